@@ -1,0 +1,233 @@
+//! Everything that a client and a server say to each other; docs/protocol.md gives the order.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Channel, ChatText, Listing, MemberId, Message, Notice, Refusal, RoomName, RoomSettings, Roster,
+    Token,
+};
+use crate::sim::{Checkpoint, Outcome, Setup, Slice};
+use crate::{Name, Tick, tick_at, time_of};
+
+/// From a client to the server. None of it names a seat, an attack or a board: a client can only
+/// say which keys it pressed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum ClientMessage {
+    /// The first message after the greeting.
+    Hello(Hello),
+    /// Asks for the server's time.
+    Ping {
+        /// The client's clock, which the answer echoes.
+        sent_ms: u64,
+        /// The round trip as the client last measured it, for showing to the room.
+        round_trip_ms: u16,
+    },
+    /// Actions and acknowledgements.
+    Play(Play),
+    /// Asks for the whole round again, after disagreeing with a checkpoint.
+    Resync,
+    /// Anything that a player asks for in the lobby or a room.
+    Request(Request),
+}
+
+/// Who a client is.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Hello {
+    /// The player's identity on this server.
+    pub token: Token,
+    /// Random for each run of the program. It tells a redial from a second window with the same key.
+    pub instance: u64,
+    /// What to call the player.
+    pub name: Name,
+    /// Whether a program is playing.
+    pub cpu: bool,
+}
+
+/// A client's part of a round. It repeats until acknowledged, so losing one costs nothing.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Play {
+    /// The [`RoundState::sync`] that this builds on.
+    pub sync: u8,
+    /// The [`RoundClock::serial`] that the client has seen.
+    pub clock: u8,
+    /// The client's own actions since the last that the server acknowledged.
+    pub actions: Option<Slice>,
+    /// How many ticks of each seat the client has.
+    pub heard: Vec<Tick>,
+}
+
+/// What a player can ask for.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Request {
+    /// The listed rooms.
+    ListRooms,
+    /// Enter a room. A player creates it if there is none of that name.
+    Join {
+        /// Its name or code.
+        room: RoomName,
+        /// Whether to watch rather than play.
+        watch: bool,
+    },
+    /// Create a room with a generated code.
+    Create,
+    /// Go back to the lobby, forfeiting any round in progress.
+    Leave,
+    /// Be ready for the next round, or not.
+    Ready(bool),
+    /// Become a spectator, or take a seat.
+    Watch(bool),
+    /// Say something to the room.
+    Chat(ChatText),
+    /// Put a member on a team: oneself or, as the host, anyone.
+    Team {
+        /// Who moves.
+        member: MemberId,
+        /// The team, from 0.
+        team: u8,
+    },
+    /// As the host, change the room.
+    Configure(Box<RoomSettings>),
+    /// As the host, remove a member.
+    Kick {
+        /// Who goes.
+        member: MemberId,
+        /// Whether their key is kept out for as long as the room lasts.
+        ban: bool,
+    },
+}
+
+/// From the server to a client.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum ServerMessage {
+    /// The server is closing the connection, and says why.
+    Goodbye(Refusal),
+    /// The answer to a ping.
+    Pong {
+        /// The ping's own time.
+        sent_ms: u64,
+        /// The server's clock.
+        server_ms: u64,
+    },
+    /// Other players' actions.
+    Feed(Feed),
+    /// A request was turned down.
+    Refused(Refusal),
+    /// The listed rooms.
+    Rooms(Vec<Listing>),
+    /// The client is in a room.
+    Entered {
+        /// The room's name, as its creator spelt it.
+        room: RoomName,
+        /// The client's member number.
+        you: MemberId,
+        /// The room's settings.
+        settings: Box<RoomSettings>,
+        /// Who is there.
+        roster: Roster,
+        /// The seed of the round that is about to be sent, if one is.
+        round: Option<u64>,
+    },
+    /// The client was put out of its room, and is in the lobby.
+    Removed(Refusal),
+    /// The room's settings changed.
+    Settings(Box<RoomSettings>),
+    /// The members, their readiness or the score changed.
+    Roster(Roster),
+    /// A line for the room's chat.
+    Notice(Notice),
+    /// A whole round so far: at its start, and for anyone who joins, returns or disagrees.
+    Round(Box<RoundState>),
+    /// The round paused or resumed.
+    Clock(RoundClock),
+    /// The server's figures at one tick, for the client to compare with its own.
+    Check(Checkpoint),
+    /// The round is over.
+    RoundEnded {
+        /// Whatever actions the client had not acknowledged.
+        rest: Feed,
+        /// The final figures.
+        last: Checkpoint,
+        /// The result.
+        outcome: Outcome,
+    },
+}
+
+/// Actions that a client has not acknowledged.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Feed {
+    /// The [`RoundState::sync`] that this builds on.
+    pub sync: u8,
+    /// How many of the client's own ticks the server has.
+    pub acknowledged: Tick,
+    /// Seats, each with some of its actions.
+    pub slices: Vec<(u8, Slice)>,
+}
+
+/// A round, from its start to now.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RoundState {
+    /// Changes each time that a client is sent a round, which voids packets still in flight.
+    pub sync: u8,
+    /// The rules, seed and players.
+    pub setup: Setup,
+    /// The member in each seat.
+    pub members: Vec<MemberId>,
+    /// When its ticks fall.
+    pub clock: RoundClock,
+    /// Every seat's actions.
+    pub tracks: Vec<Slice>,
+}
+
+/// How a round's ticks relate to the server's clock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RoundClock {
+    /// Counts pauses and resumptions.
+    pub serial: u8,
+    /// The tick at which the round stands paused, or from which it runs.
+    pub tick: Tick,
+    /// Whether it waits for a player.
+    pub paused: bool,
+    /// When `tick` begins or, if paused, when the waiting ends.
+    pub at_ms: u64,
+}
+
+impl RoundClock {
+    /// The tick in progress at a time on the server's clock.
+    pub fn tick_at(&self, server_time: Duration) -> Tick {
+        let running = server_time.saturating_sub(Duration::from_millis(self.at_ms));
+        self.tick.saturating_add(if self.paused { 0 } else { tick_at(running) })
+    }
+
+    /// When `tick` begins on the server's clock, if there is no pause first.
+    pub fn time_of(&self, tick: Tick) -> Duration {
+        Duration::from_millis(self.at_ms) + time_of(tick.saturating_sub(self.tick))
+    }
+}
+
+impl Message for ClientMessage {
+    const MAX_BYTES: usize = 4096;
+
+    fn channel(&self) -> Channel {
+        match self {
+            Self::Ping { .. } | Self::Play(_) => Channel::Unreliable,
+            _ => Channel::Reliable,
+        }
+    }
+}
+
+impl Message for ServerMessage {
+    /// A whole round is one message.
+    const MAX_BYTES: usize = 8 << 20;
+
+    fn channel(&self) -> Channel {
+        match self {
+            Self::Pong { .. } | Self::Feed(_) => Channel::Unreliable,
+            _ => Channel::Reliable,
+        }
+    }
+}

@@ -1,0 +1,29 @@
+//! The network protocol, and a player's side of it. Nothing here touches a socket or a clock.
+
+mod clock;
+mod identity;
+mod invite;
+mod lead;
+mod message;
+mod playout;
+mod room;
+mod round;
+mod session;
+mod wire;
+
+use std::time::Duration;
+
+pub use identity::{Fingerprint, PlayerKey, Token};
+pub use invite::{Address, DEFAULT_PORT, Invite, InviteError};
+pub use message::{
+    ClientMessage, Feed, Hello, Play, Request, RoundClock, RoundState, ServerMessage,
+};
+pub use room::{
+    ChatText, Listing, Member, MemberId, Notice, Refusal, RoomName, RoomSettings, Roster,
+};
+pub use round::{Round, RoundStatus};
+pub use session::{Command, Profile, Room, Session, SessionError, SessionEvent};
+pub use wire::{Channel, Message, Packet, WireError, negotiate};
+
+/// How long a player whose link is down keeps their seat.
+pub const RETURN_GRACE: Duration = Duration::from_secs(30);

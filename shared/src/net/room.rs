@@ -1,0 +1,239 @@
+//! A room as its members see it.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::rules::{self, Preset, Rules};
+use crate::sim::MAX_PLAYERS;
+use crate::text::{self, Line};
+use crate::{Name, Tick};
+
+/// A room's name or code, as someone typed it. The server decides which spellings are one room.
+pub type RoomName = Line<40>;
+
+/// One line of chat.
+pub type ChatText = Line<140>;
+
+/// A member's number in a room. It stays theirs through a dropped link.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct MemberId(pub u32);
+
+/// What the host of a room chooses.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct RoomSettings {
+    /// The rules of every round.
+    #[serde(with = "rules::as_text")]
+    pub rules: Rules,
+    /// Round wins that take a set.
+    pub first_to: u8,
+    /// How many may play.
+    pub seats: u8,
+    /// How many teams there are; 0 for all against all.
+    pub teams: u8,
+    /// Whether the lobby shows the room.
+    pub listed: bool,
+    /// Whether people may watch.
+    pub spectators: bool,
+}
+
+impl Default for RoomSettings {
+    fn default() -> Self {
+        Self {
+            rules: Preset::default().rules(),
+            first_to: 1,
+            seats: 2,
+            teams: 0,
+            listed: false,
+            spectators: true,
+        }
+    }
+}
+
+impl RoomSettings {
+    /// The longest set.
+    pub const MAX_FIRST_TO: u8 = 15;
+    /// The most teams.
+    pub const MAX_TEAMS: u8 = 4;
+    /// The garbage travel time that hides 250 ms between two players, with room for the interval
+    /// between packets and for clock error.
+    pub const FAIR_TRAVEL_TICKS: Tick = 20;
+
+    /// Checks the figures.
+    ///
+    /// # Errors
+    /// A sentence that names the one outside its limits.
+    pub fn check(&self) -> Result<(), String> {
+        text::within("first-to", self.first_to, 1..=Self::MAX_FIRST_TO)?;
+        text::within("the number of seats", self.seats, 2..=MAX_PLAYERS as u8)?;
+        if self.teams == 0 {
+            Ok(())
+        } else {
+            text::within("the number of teams", self.teams, 2..=Self::MAX_TEAMS)
+        }
+    }
+
+    /// Whether garbage travels so briefly that ordinary lag can change a match.
+    pub fn lag_can_show(&self) -> bool {
+        self.rules.garbage.travel_ticks < Self::FAIR_TRAVEL_TICKS
+    }
+}
+
+/// Who is in a room.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Roster {
+    /// Everyone, longest present first.
+    pub members: Vec<Member>,
+    /// Who may configure, kick and ban.
+    pub host: MemberId,
+    /// Whether a set has begun and is not yet won.
+    pub mid_set: bool,
+}
+
+impl Roster {
+    /// The member with this number.
+    pub fn member(&self, id: MemberId) -> Option<&Member> {
+        self.members.iter().find(|member| member.id == id)
+    }
+
+    /// The members who have a seat.
+    pub fn players(&self) -> impl Iterator<Item = &Member> {
+        self.members.iter().filter(|member| !member.watching)
+    }
+}
+
+/// One person or program in a room.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Member {
+    /// Their number.
+    pub id: MemberId,
+    /// Their name, which no other member has.
+    pub name: Name,
+    /// Whether they said that they are a program.
+    pub cpu: bool,
+    /// Whether they are a spectator.
+    pub watching: bool,
+    /// Their team, if the room has teams.
+    pub team: Option<u8>,
+    /// Whether they are ready for the next round.
+    pub ready: bool,
+    /// Whether their link is down. Their place is kept for a while.
+    pub away: bool,
+    /// Rounds won in the current set, or in the one just finished.
+    pub wins: u8,
+    /// Sets won in this room.
+    pub sets: u16,
+    /// Their round trip to the server.
+    pub ping_ms: u16,
+}
+
+/// A room in the lobby's list.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Listing {
+    /// What to join.
+    pub room: RoomName,
+    /// Its host.
+    pub host: Name,
+    /// The name of its rules.
+    pub rules: Name,
+    /// Seats taken.
+    pub players: u8,
+    /// Seats in all.
+    pub seats: u8,
+    /// Whether people may watch.
+    pub spectators: bool,
+    /// Whether a round is in progress.
+    pub playing: bool,
+}
+
+/// Something that the members of a room are told.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Notice {
+    /// A member said this.
+    Chat(Name, ChatText),
+    /// A member came in.
+    Joined(Name),
+    /// A member left.
+    Left(Name),
+    /// A member's link went down.
+    Dropped(Name),
+    /// They came back in time.
+    Returned(Name),
+    /// They did not.
+    TimedOut(Name),
+    /// The host removed a member.
+    Kicked(Name),
+    /// A member became the host.
+    NewHost(Name),
+    /// The server will close once the round is over.
+    ShuttingDown,
+}
+
+impl fmt::Display for Notice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Chat(name, text) => write!(f, "<{name}> {text}"),
+            Self::Joined(name) => write!(f, "{name} joined"),
+            Self::Left(name) => write!(f, "{name} left"),
+            Self::Dropped(name) => write!(f, "{name} lost the connection"),
+            Self::Returned(name) => write!(f, "{name} is back"),
+            Self::TimedOut(name) => write!(f, "{name} did not return"),
+            Self::Kicked(name) => write!(f, "{name} was removed by the host"),
+            Self::NewHost(name) => write!(f, "{name} is now the host"),
+            Self::ShuttingDown => write!(f, "the server will shut down after this round"),
+        }
+    }
+}
+
+/// Why the server turned something down, or put someone out.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each message says it")]
+pub enum Refusal {
+    #[error("the room is full")]
+    RoomFull,
+    #[error("there is no such room; check the name or code")]
+    NoSuchRoom,
+    #[error("a room's name needs a letter or a digit")]
+    BadRoomName,
+    #[error("too many wrong room names from this address; try again in {0} s")]
+    TooManyGuesses(u32),
+    #[error("this room does not allow spectators")]
+    NoSpectators,
+    #[error("this room has as many spectators as the server allows")]
+    SpectatorsFull,
+    #[error("the server has as many rooms as it allows")]
+    TooManyRooms,
+    #[error("the server is full")]
+    ServerFull,
+    #[error("the server has too many connections from this address")]
+    TooManyConnections,
+    #[error("the host removed you from the room")]
+    Kicked,
+    #[error("the host banned you from the room")]
+    Banned,
+    #[error("only the host can do that")]
+    NotHost,
+    #[error("that cannot change during a round")]
+    RoundInProgress,
+    #[error("you are not in a room")]
+    NotInRoom,
+    #[error("those settings are not allowed: {0}")]
+    BadSettings(Line<200>),
+    #[error("you are chatting too fast")]
+    ChatTooFast,
+    #[error("this client sent more messages than the server allows")]
+    TooManyMessages,
+    #[error("the server could not understand this client: {0}")]
+    Malformed(Line<200>),
+    #[error("the connection was idle for too long")]
+    Idle,
+    #[error("you were away for more than 30 s, and lost your place")]
+    AwayTooLong,
+    #[error("you connected again from somewhere else")]
+    Replaced,
+    #[error("the server is shutting down")]
+    ShuttingDown,
+}

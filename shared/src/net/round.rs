@@ -1,0 +1,312 @@
+//! One online round, as a player or a spectator has it.
+
+use std::time::Duration;
+
+use super::lead::Lead;
+use super::playout::Playout;
+use super::{Feed, MemberId, Play, RoundClock, RoundState, WireError};
+use crate::Tick;
+use crate::sim::{Action, Checkpoint, Event, MAX_TICKS, Outcome, Seat, Setup, Slice, Timeline};
+
+/// Actions go out every second tick, or at once after an attack.
+const TICKS_PER_PACKET: Tick = 2;
+/// With no actions to send, acknowledgements go out this often.
+const HEARTBEAT: Duration = Duration::from_millis(100);
+/// With one tick's overrun and the acknowledgements, this still fits any datagram.
+const ACTION_BYTES_PER_PACKET: usize = 500;
+
+/// What a round is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RoundStatus {
+    /// It starts, or resumes, after this long.
+    Countdown(Duration),
+    /// It is running.
+    Running,
+    /// Nothing has been heard for so long that the player's own board has had to stop.
+    Stalled,
+    /// It waits for a player to return, for at most this much longer.
+    Paused(Duration),
+    /// The server has given its result.
+    Over,
+}
+
+/// One online round.
+#[derive(Clone, Debug)]
+pub struct Round {
+    sync: u8,
+    members: Vec<MemberId>,
+    clock: RoundClock,
+    server_time: Duration,
+    /// False from a change of clock until the player's own tick comes due.
+    started: bool,
+    timeline: Timeline,
+    lead: Option<Lead>,
+    playout: Playout,
+    /// A checkpoint of the server's that the settled match has not reached.
+    unchecked: Option<Checkpoint>,
+    outcome: Option<Outcome>,
+    acknowledged: Tick,
+    sent_ticks: Tick,
+    sent_at: Option<Duration>,
+    /// The tick of an attack that has not gone out.
+    attack_to_send: Option<Tick>,
+}
+
+fn malformed(why: impl ToString) -> WireError {
+    WireError::Malformed(why.to_string())
+}
+
+impl Round {
+    /// The round that the server describes. `earlier` is what the client had of it before, whose
+    /// unacknowledged actions are kept unless the server has played those ticks itself.
+    pub(super) fn new(
+        state: RoundState,
+        you: MemberId,
+        earlier: Option<Self>,
+    ) -> Result<Self, WireError> {
+        let RoundState { sync, setup, members, clock, tracks } = state;
+        if members.len() != setup.players().len() || tracks.len() != members.len() {
+            return Err(malformed("a round's parts disagree on the number of players"));
+        }
+        let mut timeline = Timeline::new(setup);
+        for (seat, slice) in tracks.iter().enumerate() {
+            timeline.merge(seat, slice, MAX_TICKS).map_err(malformed)?;
+        }
+        let seat = members.iter().position(|&member| member == you);
+        let acknowledged = seat.map_or(0, |seat| timeline.log().track(seat).ticks());
+        if let Some(seat) = seat
+            && let Some(unsent) = earlier.and_then(|earlier| earlier.continuation_of(&tracks[seat]))
+        {
+            timeline.merge(seat, &unsent, MAX_TICKS).map_err(malformed)?;
+        }
+        while timeline.settle_tick(&mut drop) {}
+        let mut lead = seat.map(|seat| Lead::new(&timeline, seat));
+        if let Some(lead) = &mut lead {
+            lead.rebase(&timeline);
+        }
+        Ok(Self {
+            sync,
+            members,
+            clock,
+            server_time: Duration::ZERO,
+            started: false,
+            playout: Playout::new(&timeline),
+            timeline,
+            lead,
+            unchecked: None,
+            outcome: None,
+            acknowledged,
+            sent_ticks: acknowledged,
+            sent_at: None,
+            attack_to_send: None,
+        })
+    }
+
+    /// The player's own actions after `known`, if that is how their log begins.
+    fn continuation_of(mut self, known: &Slice) -> Option<Slice> {
+        let lead = self.lead.as_mut()?;
+        if self.timeline.log().track(lead.index).actions_at(lead.tick).next().is_some() {
+            lead.end_tick(&mut self.timeline, &mut drop);
+        }
+        let track = self.timeline.log_mut().track_mut(lead.index);
+        let rest = track.slice(known.ticks().end, usize::MAX);
+        track.cut(known.ticks().end);
+        (track.slice(0, usize::MAX) == *known).then_some(rest)
+    }
+
+    /// The rules, seed and players.
+    pub fn setup(&self) -> &Setup {
+        self.timeline.game().setup()
+    }
+
+    /// The room's member in each seat.
+    pub fn members(&self) -> &[MemberId] {
+        &self.members
+    }
+
+    /// This client's seat, unless it only watches.
+    pub fn own_seat(&self) -> Option<usize> {
+        self.lead.as_ref().map(|lead| lead.index)
+    }
+
+    /// A seat as it should be drawn, and the tick that it has reached. The player's own is current;
+    /// the others are as far back as their lag requires.
+    ///
+    /// # Panics
+    /// If there is no such seat.
+    pub fn seat(&self, index: usize) -> (&Seat, Tick) {
+        match &self.lead {
+            Some(lead) if lead.index == index && self.outcome.is_none() => (&lead.seat, lead.tick),
+            _ => (&self.playout.game.seats()[index], self.playout.game.tick()),
+        }
+    }
+
+    /// The match as far as it is known for everyone, and its log.
+    pub fn settled(&self) -> &Timeline {
+        &self.timeline
+    }
+
+    /// The match without the player's own ticks that the server has not acknowledged. It may have
+    /// played those itself, so they are no part of the record.
+    pub(super) fn confirmed(&self) -> Timeline {
+        let mut confirmed = Timeline::new(self.setup().clone());
+        *confirmed.log_mut() = self.timeline.log().clone();
+        if let Some(seat) = self.own_seat() {
+            confirmed.log_mut().track_mut(seat).cut(self.acknowledged);
+        }
+        while confirmed.settle_tick(&mut drop) {}
+        confirmed
+    }
+
+    /// The result, once the server has given it.
+    pub fn outcome(&self) -> Option<&Outcome> {
+        self.outcome.as_ref()
+    }
+
+    /// What the round is doing.
+    pub fn status(&self) -> RoundStatus {
+        let until = |time: Duration| time.saturating_sub(self.server_time);
+        let stuck = |lead: &Lead| lead.seat.exit().is_none() && !lead.can_play(&self.timeline);
+        if self.outcome.is_some() {
+            RoundStatus::Over
+        } else if self.clock.paused {
+            RoundStatus::Paused(until(Duration::from_millis(self.clock.at_ms)))
+        } else if !self.started {
+            RoundStatus::Countdown(until(self.start_time()))
+        } else if self.timeline.game().outcome().is_none() && self.lead.as_ref().is_some_and(stuck)
+        {
+            RoundStatus::Stalled
+        } else {
+            RoundStatus::Running
+        }
+    }
+
+    /// After a pause the clock goes back to whoever was furthest behind, and those ahead wait for
+    /// it, so that nobody loses a tick.
+    fn start_time(&self) -> Duration {
+        self.clock.time_of(self.lead.as_ref().map_or(0, |lead| lead.tick))
+    }
+
+    pub(super) fn act(&mut self, action: Action, on_event: &mut impl FnMut(Event)) -> bool {
+        let (RoundStatus::Running, Some(lead)) = (self.status(), &mut self.lead) else {
+            return false;
+        };
+        let attack_before = lead.seat.stats().attack;
+        let effective = lead.act(&mut self.timeline, action, on_event);
+        if lead.seat.stats().attack > attack_before {
+            self.attack_to_send.get_or_insert(lead.tick);
+        }
+        effective
+    }
+
+    /// Runs the ticks that are due.
+    pub(super) fn advance(&mut self, server_time: Duration, on_event: &mut impl FnMut(Event)) {
+        self.server_time = server_time;
+        if self.outcome.is_some() {
+            return;
+        }
+        self.started |= !self.clock.paused && server_time >= self.start_time();
+        let due = self.clock.tick_at(server_time);
+        self.settle();
+        while self.started
+            && let Some(lead) = self.lead.as_mut().filter(|lead| lead.tick < due)
+            && lead.end_tick(&mut self.timeline, on_event)
+        {
+            self.settle();
+        }
+        self.playout.advance(&self.timeline, due, &mut others(self.own_seat(), on_event));
+    }
+
+    fn settle(&mut self) {
+        let before = self.timeline.game().tick();
+        while self.timeline.settle_tick(&mut drop) {}
+        if let Some(lead) = self.lead.as_mut().filter(|_| self.timeline.game().tick() > before) {
+            lead.rebase(&self.timeline);
+        }
+    }
+
+    pub(super) fn set_clock(&mut self, clock: RoundClock) {
+        self.clock = clock;
+        self.started = false;
+    }
+
+    pub(super) fn take_feed(&mut self, feed: &Feed) -> Result<(), WireError> {
+        if feed.sync != self.sync || self.outcome.is_some() {
+            return Ok(());
+        }
+        self.acknowledged = self.acknowledged.max(feed.acknowledged);
+        for (seat, slice) in &feed.slices {
+            let seat = usize::from(*seat);
+            if seat >= self.members.len() || Some(seat) == self.own_seat() {
+                return Err(malformed("actions came for a seat that is not an opponent's"));
+            }
+            self.timeline.merge(seat, slice, MAX_TICKS).map_err(malformed)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn take_check(&mut self, checkpoint: Checkpoint) {
+        self.unchecked.get_or_insert(checkpoint);
+    }
+
+    /// Whether this copy of the match has turned out to differ from the server's.
+    pub(super) fn diverged(&mut self) -> bool {
+        let game = self.timeline.game();
+        let Some(theirs) = self
+            .unchecked
+            .take_if(|theirs| theirs.tick() <= game.tick() || game.outcome().is_some())
+        else {
+            return false;
+        };
+        !self.timeline.checkpoints().contains(&theirs)
+    }
+
+    /// Ends the round with the server's result. Returns false if this copy does not bear it out.
+    pub(super) fn finish(
+        &mut self,
+        last: &Checkpoint,
+        outcome: Outcome,
+        on_event: &mut impl FnMut(Event),
+    ) -> bool {
+        self.settle();
+        let game = self.timeline.game();
+        let agrees = Checkpoint::of(game) == *last && game.outcome() == Some(&outcome);
+        if agrees {
+            self.playout.play_to(&self.timeline, MAX_TICKS, &mut others(self.own_seat(), on_event));
+            self.outcome = Some(outcome);
+        }
+        agrees
+    }
+
+    /// The packet that is due, if one is.
+    pub(super) fn poll_play(&mut self, now: Duration) -> Option<Play> {
+        let log = self.timeline.log();
+        let own = self.own_seat().map(|seat| log.track(seat));
+        let ticks = own.map_or(0, |track| track.ticks());
+        let attacked = self.attack_to_send.take_if(|tick| *tick < ticks).is_some();
+        let quiet = self.sent_at.is_none_or(|sent_at| now >= sent_at + HEARTBEAT);
+        if self.outcome.is_some()
+            || !(attacked || quiet || ticks >= self.sent_ticks + TICKS_PER_PACKET)
+        {
+            return None;
+        }
+        (self.sent_at, self.sent_ticks) = (Some(now), ticks);
+        Some(Play {
+            sync: self.sync,
+            clock: self.clock.serial,
+            actions: own
+                .filter(|_| ticks > self.acknowledged)
+                .map(|track| track.slice(self.acknowledged, ACTION_BYTES_PER_PACKET)),
+            heard: (0..self.members.len()).map(|seat| log.track(seat).ticks()).collect(),
+        })
+    }
+}
+
+/// Passes on events, except the player's own locks, which the lead has already reported.
+fn others<F: FnMut(Event)>(own: Option<usize>, on_event: &mut F) -> impl FnMut(Event) + use<'_, F> {
+    move |event| match event {
+        Event::Locked { seat, .. } if Some(seat) == own => {}
+        _ => on_event(event),
+    }
+}

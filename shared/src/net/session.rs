@@ -1,0 +1,451 @@
+//! A player's side of a connection, as a state machine: packets and the time go in; packets and
+//! events come out. A transport layer owns the socket, and dials when it is told to.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use super::clock::ServerClock;
+use super::{
+    Channel, ClientMessage, Hello, Listing, MemberId, Message, Notice, Packet, PlayerKey,
+    RETURN_GRACE, Refusal, Request, RoomName, RoomSettings, Roster, Round, RoundState,
+    ServerMessage, WireError, negotiate,
+};
+use crate::Name;
+use crate::sim::{Action, Event, Timeline};
+
+const PING_INTERVAL: Duration = Duration::from_millis(500);
+/// The first pings come quickly, so that the clock is right before a countdown ends.
+const EARLY_PINGS: usize = 6;
+const EARLY_PING_INTERVAL: Duration = Duration::from_millis(100);
+/// A connection that has been silent this long is given up for a new one. That recovers sooner than
+/// the transport's own backoff, and also from a change of address or a restarted server.
+const SILENCE_BEFORE_REDIAL: Duration = Duration::from_secs(3);
+const PAUSE_BEFORE_REDIAL: Duration = Duration::from_millis(250);
+/// A little longer than the server keeps a seat, so that the server has the last word.
+const REDIAL_FOR: Duration = RETURN_GRACE.saturating_add(Duration::from_secs(5));
+/// Disagreeing this often in one round means that the two simulations differ.
+const MAX_RESYNCS: u32 = 3;
+
+/// Who is playing.
+#[derive(Clone, Debug)]
+pub struct Profile {
+    /// What to call them.
+    pub name: Name,
+    /// Their identity.
+    pub key: PlayerKey,
+    /// Whether they are a program.
+    pub cpu: bool,
+}
+
+/// What a session wants of its transport.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Command {
+    /// Drop any connection and make a new one; then call [`Session::connected`] or
+    /// [`Session::disconnected`].
+    Dial,
+    /// Send this.
+    Send(Packet),
+    /// Close the connection for good.
+    HangUp,
+}
+
+/// Something for the player to be shown.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum SessionEvent {
+    /// The player is now in a room.
+    Entered,
+    /// A request was turned down.
+    Refused(Refusal),
+    /// The player was put out of the room, and is in the lobby.
+    Removed(Refusal),
+    /// The listed rooms.
+    Rooms(Vec<Listing>),
+    /// A line for the room's chat.
+    Notice(Notice),
+    /// A round has begun, or the player has come upon one.
+    RoundStarted,
+    /// Something happened in the round.
+    Game(Event),
+    /// The record of a round that has ended or, if the player left it, as far as it is known.
+    /// Every `RoundStarted` is followed by exactly one.
+    RoundOver(Box<Timeline>),
+}
+
+/// Why a session has ended.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SessionError {
+    /// No first connection could be made. The text is the transport's.
+    #[error("{0}")]
+    Unreachable(String),
+    /// The link went down and did not come back.
+    #[error("the connection to the server was lost: {0}")]
+    Lost(String),
+    /// The server closed the connection.
+    #[error(transparent)]
+    Closed(Refusal),
+    /// The server's version or messages are unusable.
+    #[error("cannot play on this server: {0}")]
+    Wire(#[from] WireError),
+    /// The same actions keep giving the server another match.
+    #[error(
+        "this game and the server keep disagreeing about the match; one of them is damaged or altered"
+    )]
+    Diverged,
+}
+
+/// The room that a session is in.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Room {
+    /// Its name or code.
+    pub name: RoomName,
+    /// This player's number in it.
+    pub you: MemberId,
+    /// What the host has chosen.
+    pub settings: RoomSettings,
+    /// Who is there.
+    pub roster: Roster,
+}
+
+#[derive(Clone, Debug)]
+enum Link {
+    /// Waiting to dial again.
+    Down {
+        until: Duration,
+    },
+    Dialling,
+    Up {
+        greeted: bool,
+        heard_at: Duration,
+        pinged_at: Option<Duration>,
+    },
+    Ended(Option<SessionError>),
+}
+
+/// A player's side of a connection. Times are since any fixed moment, and never go back.
+#[derive(Clone, Debug)]
+pub struct Session {
+    profile: Profile,
+    instance: u64,
+    link: Link,
+    /// When the server was last heard, if it ever was.
+    contact: Option<Duration>,
+    clock: ServerClock,
+    /// A request to enter a room that has had no answer. It is repeated on a new connection.
+    entering: Option<Request>,
+    /// Set from asking to leave until the next room is entered: news of the old one is stale.
+    left: bool,
+    room: Option<Room>,
+    round: Option<Round>,
+    resyncs: u32,
+    commands: VecDeque<Command>,
+    events: VecDeque<SessionEvent>,
+}
+
+impl Session {
+    /// A session that is about to dial. `instance` is a random number.
+    pub fn new(profile: Profile, instance: u64) -> Self {
+        Self {
+            profile,
+            instance,
+            link: Link::Dialling,
+            contact: None,
+            clock: ServerClock::default(),
+            entering: None,
+            left: false,
+            room: None,
+            round: None,
+            resyncs: 0,
+            commands: VecDeque::from([Command::Dial]),
+            events: VecDeque::new(),
+        }
+    }
+
+    /// The room, if the player is in one.
+    pub fn room(&self) -> Option<&Room> {
+        self.room.as_ref()
+    }
+
+    /// The round in progress or, until the next begins, the one just finished.
+    pub fn round(&self) -> Option<&Round> {
+        self.round.as_ref()
+    }
+
+    /// Whether the server is answering. If not, the session is dialling or has ended.
+    pub fn is_connected(&self) -> bool {
+        matches!(self.link, Link::Up { greeted: true, .. })
+    }
+
+    /// Why the session ended, unless it goes on or the player closed it.
+    pub fn error(&self) -> Option<&SessionError> {
+        if let Link::Ended(error) = &self.link { error.as_ref() } else { None }
+    }
+
+    /// The recent round trip to the server.
+    pub fn round_trip(&self) -> Duration {
+        self.clock.round_trip()
+    }
+
+    /// The next thing for the transport to do.
+    pub fn poll_command(&mut self) -> Option<Command> {
+        self.commands.pop_front()
+    }
+
+    /// The next thing to show.
+    pub fn poll_event(&mut self) -> Option<SessionEvent> {
+        self.events.pop_front()
+    }
+
+    /// Asks the server for something. Entering a room waits for a connection; any other request is
+    /// dropped while there is none.
+    pub fn request(&mut self, request: Request) {
+        if matches!(request, Request::Join { .. } | Request::Create | Request::Leave) {
+            self.left = true;
+            self.exit_room();
+            self.entering = Some(request.clone()).filter(|request| *request != Request::Leave);
+        }
+        self.send(&ClientMessage::Request(request));
+    }
+
+    /// Applies one of the player's actions at once. Returns whether it had any effect.
+    pub fn act(&mut self, action: Action) -> bool {
+        let on_event = &mut |event| self.events.push_back(SessionEvent::Game(event));
+        self.round.as_mut().is_some_and(|round| round.act(action, on_event))
+    }
+
+    /// Ends the session without leaving the room: the server keeps the seat for a while.
+    pub fn hang_up(&mut self) {
+        self.end(None);
+    }
+
+    /// The transport has connected to the server that proved itself to be `server`.
+    pub fn connected(&mut self, now: Duration, server: &str) {
+        if !matches!(self.link, Link::Dialling) {
+            return;
+        }
+        self.link = Link::Up { greeted: false, heard_at: now, pinged_at: None };
+        // A restarted server has another clock.
+        self.clock = ServerClock::default();
+        self.commands.push_back(Command::Send(Packet::greeting()));
+        let Profile { name, key, cpu } = self.profile.clone();
+        self.send(&ClientMessage::Hello(Hello {
+            token: key.token(server),
+            instance: self.instance,
+            name,
+            cpu,
+        }));
+        if let Some(Room { name, you, roster, .. }) = &self.room {
+            let watch = roster.member(*you).is_some_and(|member| member.watching);
+            self.entering = Some(Request::Join { room: name.clone(), watch });
+        }
+        if let Some(request) = self.entering.clone() {
+            self.send(&ClientMessage::Request(request));
+        }
+    }
+
+    /// The transport could not connect, or has lost its connection, for the reason given.
+    pub fn disconnected(&mut self, now: Duration, why: &str) {
+        match self.contact {
+            _ if matches!(self.link, Link::Ended(_)) => {}
+            None => self.end(Some(SessionError::Unreachable(why.to_owned()))),
+            Some(contact) if now >= contact + REDIAL_FOR => {
+                self.end(Some(SessionError::Lost(why.to_owned())))
+            }
+            Some(_) => self.link = Link::Down { until: now + PAUSE_BEFORE_REDIAL },
+        }
+    }
+
+    /// Takes a packet that arrived at the time given.
+    pub fn receive(&mut self, arrived: Duration, packet: &Packet) {
+        let Link::Up { greeted, heard_at, .. } = &mut self.link else { return };
+        *heard_at = arrived;
+        let handled = match (*greeted, packet.channel) {
+            (true, _) => ServerMessage::from_bytes(&packet.bytes)
+                .map_err(SessionError::from)
+                .and_then(|message| self.handle(arrived, message)),
+            (false, Channel::Reliable) => {
+                negotiate(&packet.bytes).map(|_| *greeted = true).map_err(SessionError::from)
+            }
+            (false, Channel::Unreliable) => return,
+        };
+        match handled {
+            Ok(()) => self.contact = Some(arrived),
+            Err(error) => self.end(Some(error)),
+        }
+    }
+
+    /// Runs the ticks that are due, and sends what is due. Call it at least once a tick.
+    pub fn update(&mut self, now: Duration) {
+        match self.link {
+            Link::Down { until } if now >= until => {
+                self.link = Link::Dialling;
+                self.commands.push_back(Command::Dial);
+            }
+            Link::Up { heard_at, .. } if now >= heard_at + SILENCE_BEFORE_REDIAL => {
+                self.disconnected(now, "the server stopped answering");
+            }
+            Link::Ended(_) => return,
+            _ => self.ping_if_due(now),
+        }
+        let Some(round) = &mut self.round else { return };
+        if let Some(server_time) = self.clock.at(now) {
+            round.advance(server_time, &mut |event| {
+                self.events.push_back(SessionEvent::Game(event))
+            });
+        }
+        // A round counts as heard only once its clock is known, so that play can follow at once.
+        let play =
+            round.poll_play(now).filter(|_| self.clock.samples() > 0 && self.entering.is_none());
+        if round.diverged()
+            && let Err(error) = self.ask_for_resync()
+        {
+            self.end(Some(error));
+        }
+        if let Some(play) = play {
+            self.send(&ClientMessage::Play(play));
+        }
+    }
+
+    fn ping_if_due(&mut self, now: Duration) {
+        let Link::Up { pinged_at, .. } = &mut self.link else { return };
+        let interval =
+            if self.clock.samples() < EARLY_PINGS { EARLY_PING_INTERVAL } else { PING_INTERVAL };
+        if pinged_at.is_none_or(|last| now >= last + interval) {
+            *pinged_at = Some(now);
+            let round_trip_ms = self.round_trip().as_millis().try_into().unwrap_or(u16::MAX);
+            self.send(&ClientMessage::Ping { sent_ms: now.as_millis() as u64, round_trip_ms });
+        }
+    }
+
+    fn handle(&mut self, now: Duration, message: ServerMessage) -> Result<(), SessionError> {
+        match message {
+            ServerMessage::Goodbye(refusal) => return Err(SessionError::Closed(refusal)),
+            ServerMessage::Pong { sent_ms, server_ms } => {
+                self.clock.record(
+                    Duration::from_millis(sent_ms),
+                    Duration::from_millis(server_ms),
+                    now,
+                );
+            }
+            ServerMessage::Rooms(rooms) => self.events.push_back(SessionEvent::Rooms(rooms)),
+            ServerMessage::Refused(refusal) => {
+                let was_returning = self.entering.take().is_some() && self.room.is_some();
+                if was_returning {
+                    self.exit_room();
+                }
+                self.events.push_back(if was_returning {
+                    SessionEvent::Removed(refusal)
+                } else {
+                    SessionEvent::Refused(refusal)
+                });
+            }
+            ServerMessage::Entered { room, you, settings, roster, round }
+                if self.entering.take().is_some() =>
+            {
+                if self.round.as_ref().is_some_and(|ours| {
+                    ours.outcome().is_none() && Some(ours.setup().seed()) != round
+                }) {
+                    self.abandon_round();
+                }
+                self.left = false;
+                if self
+                    .room
+                    .replace(Room { name: room, you, settings: *settings, roster })
+                    .is_none()
+                {
+                    self.events.push_back(SessionEvent::Entered);
+                }
+            }
+            _ if self.left => {}
+            message => return self.handle_in_room(message),
+        }
+        Ok(())
+    }
+
+    fn handle_in_room(&mut self, message: ServerMessage) -> Result<(), SessionError> {
+        let Some(room) = &mut self.room else { return Ok(()) };
+        match (message, self.round.as_mut().filter(|round| round.outcome().is_none())) {
+            (ServerMessage::Removed(refusal), _) => {
+                self.exit_room();
+                self.events.push_back(SessionEvent::Removed(refusal));
+            }
+            (ServerMessage::Settings(settings), _) => room.settings = *settings,
+            (ServerMessage::Roster(roster), _) => room.roster = roster,
+            (ServerMessage::Notice(notice), _) => {
+                self.events.push_back(SessionEvent::Notice(notice))
+            }
+            (ServerMessage::Round(state), _) => {
+                let you = room.you;
+                self.take_round(*state, you)?;
+            }
+            (ServerMessage::Feed(feed), Some(round)) => round.take_feed(&feed)?,
+            (ServerMessage::Clock(clock), Some(round)) => round.set_clock(clock),
+            (ServerMessage::Check(checkpoint), Some(round)) => round.take_check(checkpoint),
+            (ServerMessage::RoundEnded { rest, last, outcome }, Some(round)) => {
+                round.take_feed(&rest)?;
+                if !round.finish(&last, outcome, &mut |event| {
+                    self.events.push_back(SessionEvent::Game(event))
+                }) {
+                    return self.ask_for_resync();
+                }
+                self.events.push_back(SessionEvent::RoundOver(Box::new(round.settled().clone())));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn take_round(&mut self, state: RoundState, you: MemberId) -> Result<(), WireError> {
+        match &self.round {
+            Some(ours) if ours.setup().seed() == state.setup.seed() => {
+                if ours.outcome().is_none() {
+                    self.round = Some(Round::new(state, you, Some(ours.clone()))?);
+                }
+            }
+            _ => {
+                let round = Round::new(state, you, None)?;
+                self.abandon_round();
+                self.round = Some(round);
+                self.resyncs = 0;
+                self.events.push_back(SessionEvent::RoundStarted);
+            }
+        }
+        Ok(())
+    }
+
+    fn ask_for_resync(&mut self) -> Result<(), SessionError> {
+        self.resyncs += 1;
+        if self.resyncs > MAX_RESYNCS {
+            return Err(SessionError::Diverged);
+        }
+        self.send(&ClientMessage::Resync);
+        Ok(())
+    }
+
+    fn exit_room(&mut self) {
+        self.abandon_round();
+        self.room = None;
+    }
+
+    fn abandon_round(&mut self) {
+        if let Some(round) = self.round.take().filter(|round| round.outcome().is_none()) {
+            self.events.push_back(SessionEvent::RoundOver(Box::new(round.confirmed())));
+        }
+    }
+
+    fn end(&mut self, error: Option<SessionError>) {
+        if !matches!(self.link, Link::Ended(_)) {
+            self.exit_room();
+            self.link = Link::Ended(error);
+            self.commands.push_back(Command::HangUp);
+        }
+    }
+
+    fn send(&mut self, message: &ClientMessage) {
+        if matches!(self.link, Link::Up { .. }) {
+            self.commands.push_back(Command::Send(message.to_packet()));
+        }
+    }
+}

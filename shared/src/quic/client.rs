@@ -1,0 +1,265 @@
+//! A [`Session`] joined to a real connection, for callers that poll rather than await.
+
+#![expect(clippy::disallowed_types, reason = "this is the layer that reads the clock")]
+
+use std::sync::{LazyLock, mpsc as blocking};
+use std::time::{Duration, Instant};
+
+use quinn::Connection;
+use tokio::runtime::Handle;
+use tokio::sync::mpsc;
+
+use super::dial::{Dialled, dial};
+use super::trust::Shown;
+use super::{read_frame, write_frame};
+use crate::files::{self, FileError, Home};
+use crate::net::{
+    Channel, Command, Invite, Message, Packet, PlayerKey, Profile, ServerMessage, Session,
+};
+
+const FIRST_DIAL_PATIENCE: Duration = Duration::from_secs(5);
+/// Short, so that a link that has come back is not kept waiting on the handshake's backoff.
+const REDIAL_PATIENCE: Duration = Duration::from_secs(2);
+/// How long a closing connection gets to deliver its last words.
+const FAREWELL: Duration = Duration::from_millis(500);
+/// Packets that may wait for the caller. Beyond that, reading stops.
+const INBOX_PACKETS: usize = 256;
+
+/// One thread does the I/O of every client in the process.
+static NETWORK: LazyLock<Handle> = LazyLock::new(|| {
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()
+        .expect("the system can poll sockets");
+    let handle = runtime.handle().clone();
+    let thread = std::thread::Builder::new().name("network".to_owned());
+    thread
+        .spawn(move || runtime.block_on(std::future::pending::<()>()))
+        .expect("the system can start a thread");
+    handle
+});
+
+/// The player's key, which is made on first use.
+///
+/// # Errors
+/// If its file cannot be read or written, or is damaged. A damaged one is left as it is.
+pub fn load_or_create_key(home: &Home) -> Result<PlayerKey, FileError> {
+    let path = home.path("player.key");
+    let text = files::read_or_create(&path, || PlayerKey::new(files::entropy()).to_text())?;
+    PlayerKey::from_text(&text).ok_or_else(|| {
+        FileError::contents(
+            &path,
+            "this is not a player key; restore it, or remove it to get a new identity",
+        )
+    })
+}
+
+/// UDP payload on the current connection.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Traffic {
+    /// Bytes to the server.
+    pub sent_bytes: u64,
+    /// Bytes from it.
+    pub received_bytes: u64,
+}
+
+enum Report {
+    Connected(Connection, Shown),
+    Packet(Instant, Packet),
+    Lost(String),
+}
+
+/// The caller's end of one connection's task. Dropping `outbox` closes the connection.
+struct Link {
+    outbox: mpsc::UnboundedSender<Packet>,
+    inbox: mpsc::Receiver<Report>,
+    connection: Option<Connection>,
+    /// Disconnects when the task has finished.
+    finished: blocking::Receiver<()>,
+}
+
+/// A session with a server over QUIC. No method blocks, except that dropping it waits briefly for
+/// its last messages to go out.
+pub struct Client {
+    session: Session,
+    invite: Invite,
+    home: Home,
+    epoch: Instant,
+    link: Option<Link>,
+    closing: Option<blocking::Receiver<()>>,
+    shown: Option<Shown>,
+}
+
+impl Client {
+    /// Starts to connect to the server of `invite`, pinning it in `home`. Its room is not entered:
+    /// that is a request to the session.
+    pub fn new(invite: Invite, profile: Profile, home: Home) -> Self {
+        let session = Session::new(profile, u64::from_le_bytes(files::entropy()));
+        Self {
+            session,
+            invite,
+            home,
+            epoch: Instant::now(),
+            link: None,
+            closing: None,
+            shown: None,
+        }
+    }
+
+    /// The session.
+    pub fn session(&self) -> &Session {
+        &self.session
+    }
+
+    /// The session, for acting, asking and taking its events.
+    pub fn session_mut(&mut self) -> &mut Session {
+        &mut self.session
+    }
+
+    /// An invite to the room that the session is in, or else to the server. It pins the server
+    /// unless an authority vouches for it, since such a server's key changes on renewal.
+    pub fn invite(&self) -> Invite {
+        Invite {
+            address: self.invite.address.clone(),
+            room: self.session.room().map(|room| room.name.clone()),
+            fingerprint: self.shown.map_or(self.invite.fingerprint, |shown| {
+                (!shown.certified).then_some(shown.fingerprint)
+            }),
+        }
+    }
+
+    /// What the current connection has carried.
+    pub fn traffic(&self) -> Traffic {
+        let stats = self.link.as_ref().and_then(|link| Some(link.connection.as_ref()?.stats()));
+        stats.map_or_else(Traffic::default, |stats| Traffic {
+            sent_bytes: stats.udp_tx.bytes,
+            received_bytes: stats.udp_rx.bytes,
+        })
+    }
+
+    /// Takes in what has arrived, runs the ticks that are due and sends what is due. Call it at
+    /// least once a tick.
+    pub fn update(&mut self) {
+        self.update_with(|_, _| {});
+    }
+
+    /// As [`Client::update`], showing `observe` each packet and when it reached this machine.
+    pub fn update_with(&mut self, mut observe: impl FnMut(Instant, &Packet)) {
+        while let Some(link) = &mut self.link
+            && let Ok(report) = link.inbox.try_recv()
+        {
+            match report {
+                Report::Connected(connection, shown) => {
+                    link.connection = Some(connection);
+                    self.shown = Some(shown);
+                    let identity = if shown.certified {
+                        self.invite.address.host.clone()
+                    } else {
+                        format!("#{}", shown.fingerprint)
+                    };
+                    self.session.connected(self.epoch.elapsed(), &identity);
+                }
+                Report::Packet(arrived, packet) => {
+                    observe(arrived, &packet);
+                    self.session.receive(arrived - self.epoch, &packet);
+                }
+                Report::Lost(why) => self.session.disconnected(self.epoch.elapsed(), &why),
+            }
+        }
+        self.session.update(self.epoch.elapsed());
+        self.obey();
+    }
+
+    fn obey(&mut self) {
+        while let Some(command) = self.session.poll_command() {
+            match command {
+                Command::Dial => self.link = Some(self.dial()),
+                // If the task is gone, its report of why is already in the inbox.
+                Command::Send(packet) => {
+                    _ = self.link.as_ref().map(|link| link.outbox.send(packet))
+                }
+                Command::HangUp => self.closing = self.link.take().map(|link| link.finished),
+            }
+        }
+    }
+
+    fn dial(&self) -> Link {
+        let (outbox, to_send) = mpsc::unbounded_channel();
+        let (reports, inbox) = mpsc::channel(INBOX_PACKETS);
+        let (finishing, finished) = blocking::channel();
+        let patience = if self.shown.is_some() { REDIAL_PATIENCE } else { FIRST_DIAL_PATIENCE };
+        let (invite, home) = (self.invite(), self.home.clone());
+        NETWORK.spawn(async move {
+            let dialled = tokio::select! {
+                dialled = dial(&invite, &home, patience) => dialled,
+                () = reports.closed() => return,
+            };
+            match dialled {
+                Ok(dialled) => converse(dialled, to_send, &reports).await,
+                Err(error) => _ = reports.send(Report::Lost(error.to_string())).await,
+            }
+            drop::<blocking::Sender<()>>(finishing);
+        });
+        Link { outbox, inbox, connection: None, finished }
+    }
+}
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        self.session.hang_up();
+        self.obey();
+        if let Some(finished) = &self.closing {
+            _ = finished.recv_timeout(2 * FAREWELL);
+        }
+    }
+}
+
+async fn converse(
+    Dialled { endpoint, connection, shown }: Dialled,
+    mut to_send: mpsc::UnboundedReceiver<Packet>,
+    reports: &mpsc::Sender<Report>,
+) {
+    let Ok((mut send, mut receive)) = connection.open_bi().await else {
+        _ = reports.send(Report::Lost("the server closed the connection".to_owned())).await;
+        return;
+    };
+    _ = reports.send(Report::Connected(connection.clone(), shown)).await;
+    let report = async |channel, bytes| {
+        _ = reports.send(Report::Packet(Instant::now(), Packet { channel, bytes })).await
+    };
+    let read_stream = async {
+        let error = loop {
+            match read_frame(&mut receive, ServerMessage::MAX_BYTES).await {
+                Ok(bytes) => report(Channel::Reliable, bytes).await,
+                Err(error) => break error,
+            }
+        };
+        _ = reports.send(Report::Lost(error.to_string())).await;
+    };
+    // Only the stream's end is reported, so that a goodbye on it is never overtaken.
+    let read_datagrams = async {
+        while let Ok(bytes) = connection.read_datagram().await {
+            report(Channel::Unreliable, bytes.into()).await;
+        }
+        std::future::pending::<()>().await;
+    };
+    let write = async {
+        while let Some(packet) = to_send.recv().await {
+            match packet.channel {
+                Channel::Reliable => _ = write_frame(&mut send, &packet.bytes).await,
+                Channel::Unreliable => _ = connection.send_datagram(packet.bytes.into()),
+            }
+        }
+        _ = send.finish();
+        _ = tokio::time::timeout(FAREWELL, send.stopped()).await;
+    };
+    tokio::select! {
+        () = read_stream => {}
+        () = read_datagrams => {}
+        () = write => {}
+    }
+    connection.close(0u8.into(), b"");
+    // One turn of the runtime sends the close; waiting out QUIC's draining period gains nothing.
+    _ = tokio::time::timeout(Duration::from_millis(10), endpoint.wait_idle()).await;
+}

@@ -1,0 +1,52 @@
+//! Messages on a stream: a four-byte little-endian length, then that many bytes.
+
+use quinn::{ReadExactError, RecvStream, SendStream, WriteError};
+
+/// Why no further message can be read.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum FrameError {
+    /// The stream or its connection has ended.
+    #[error("the connection was closed")]
+    Closed,
+    /// The length is over the limit. The message itself was not read.
+    #[error("a message of {length} bytes is over the limit of {limit}")]
+    TooLong {
+        /// The length that was claimed.
+        length: usize,
+        /// The most that is allowed.
+        limit: usize,
+    },
+}
+
+impl From<ReadExactError> for FrameError {
+    fn from(_: ReadExactError) -> Self {
+        Self::Closed
+    }
+}
+
+/// Reads one message. Dropping the future loses what it had read, so give it a loop of its own
+/// rather than an arm of a `select!` that repeats.
+///
+/// # Errors
+/// See [`FrameError`].
+pub async fn read_frame(stream: &mut RecvStream, limit: usize) -> Result<Vec<u8>, FrameError> {
+    let mut length = [0; 4];
+    stream.read_exact(&mut length).await?;
+    let length = u32::from_le_bytes(length) as usize;
+    if length > limit {
+        return Err(FrameError::TooLong { length, limit });
+    }
+    let mut bytes = vec![0; length];
+    stream.read_exact(&mut bytes).await?;
+    Ok(bytes)
+}
+
+/// Writes one message.
+///
+/// # Errors
+/// If the stream or its connection has ended.
+pub async fn write_frame(stream: &mut SendStream, bytes: &[u8]) -> Result<(), WriteError> {
+    stream.write_all(&(bytes.len() as u32).to_le_bytes()).await?;
+    stream.write_all(bytes).await
+}

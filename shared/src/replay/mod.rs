@@ -1,0 +1,140 @@
+//! Saved matches. A replay holds what happened, never the winner: that is derived by playing it.
+
+mod file;
+mod summary;
+
+use std::sync::Arc;
+
+pub use file::{MAX_FILE_BYTES, ReplayError};
+pub use summary::{PlayerSummary, Summary};
+
+use crate::Tick;
+use crate::sim::{Checkpoint, Event, Log, Match, Mismatch, Setup, Timeline};
+
+/// A match's setup and log, with checkpoints that every playback is held to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Replay {
+    ended_at: i64,
+    setup: Setup,
+    log: Log,
+    /// In tick order. The last is of the final state, and so gives the length.
+    checkpoints: Vec<Checkpoint>,
+}
+
+impl Replay {
+    /// The record of `timeline` as far as it has been played, finished or not. It must be between
+    /// two ticks. `ended_at` is in seconds since 1970, UTC.
+    pub fn of(timeline: &Timeline, ended_at: i64) -> Self {
+        let game = timeline.game();
+        let mut log = timeline.log().clone();
+        for (index, seat) in game.seats().iter().enumerate() {
+            log.track_mut(index).cut(seat.exit().map_or(game.tick(), |exit| exit.tick + 1));
+        }
+        let earlier =
+            timeline.checkpoints().iter().filter(|checkpoint| checkpoint.tick() < game.tick());
+        let checkpoints = earlier.cloned().chain([Checkpoint::of(game)]).collect();
+        Self { ended_at, setup: game.setup().clone(), log, checkpoints }
+    }
+
+    /// When the recording ended, in seconds since 1970, UTC.
+    pub fn ended_at(&self) -> i64 {
+        self.ended_at
+    }
+
+    /// The rules, seed and players.
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    /// Every player's actions.
+    pub fn log(&self) -> &Log {
+        &self.log
+    }
+
+    /// Its length.
+    pub fn ticks(&self) -> Tick {
+        self.checkpoints.last().map_or(0, Checkpoint::tick)
+    }
+
+    /// Plays it to the end, and returns the final state.
+    ///
+    /// # Errors
+    /// If the actions do not give the match that was recorded.
+    pub fn verify(&self) -> Result<Match, ReplayError> {
+        let mut game = Match::new(self.setup.clone());
+        self.check(&game)?;
+        while self.step(&mut game, &mut drop)? {}
+        Ok(game)
+    }
+
+    fn step(
+        &self,
+        game: &mut Match,
+        on_event: &mut impl FnMut(Event),
+    ) -> Result<bool, ReplayError> {
+        if game.tick() == self.ticks() {
+            return Ok(false);
+        }
+        if !game.step(&self.log, on_event) {
+            return Err(ReplayError::EndsEarly { tick: game.tick(), recorded: self.ticks() });
+        }
+        self.check(game)?;
+        Ok(true)
+    }
+
+    fn check(&self, game: &Match) -> Result<(), Mismatch> {
+        let due = self.checkpoints.binary_search_by_key(&game.tick(), Checkpoint::tick);
+        due.map_or(Ok(()), |index| self.checkpoints[index].compare(game))
+    }
+}
+
+/// A position in a replay that has been verified.
+#[derive(Clone, Debug)]
+pub struct Playback {
+    replay: Arc<Replay>,
+    /// The match at every multiple of `SNAPSHOT_TICKS`, which makes any seek short.
+    snapshots: Vec<Match>,
+    game: Match,
+}
+
+const SNAPSHOT_TICKS: Tick = 600;
+
+impl Playback {
+    /// Verifies `replay`, and stands at its start.
+    ///
+    /// # Errors
+    /// As for [`Replay::verify`].
+    pub fn new(replay: Arc<Replay>) -> Result<Self, ReplayError> {
+        let mut game = Match::new(replay.setup.clone());
+        let mut snapshots = vec![game.clone()];
+        replay.check(&game)?;
+        while replay.step(&mut game, &mut drop)? {
+            if game.tick().is_multiple_of(SNAPSHOT_TICKS) {
+                snapshots.push(game.clone());
+            }
+        }
+        Ok(Self { game: snapshots[0].clone(), snapshots, replay })
+    }
+
+    /// What is being played.
+    pub fn replay(&self) -> &Replay {
+        &self.replay
+    }
+
+    /// The match at the current position.
+    pub fn game(&self) -> &Match {
+        &self.game
+    }
+
+    /// Plays one tick. Returns false at the end.
+    pub fn step(&mut self, on_event: &mut impl FnMut(Event)) -> bool {
+        self.game.tick() < self.replay.ticks() && self.game.step(&self.replay.log, on_event)
+    }
+
+    /// Jumps to the start of `tick`, or to the end.
+    pub fn seek(&mut self, tick: Tick) {
+        let tick = tick.min(self.replay.ticks());
+        self.game.clone_from(&self.snapshots[(tick / SNAPSHOT_TICKS) as usize]);
+        while self.game.tick() < tick && self.step(&mut drop) {}
+    }
+}

@@ -1,0 +1,173 @@
+//! The figures of a match, as the result screen and the commands show them.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::sim::{Match, Seat};
+use crate::{Name, TICKS_PER_SECOND, Tick};
+
+/// A match in figures. Its serialised keys are the commands' JSON output.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Summary {
+    /// Whether the match reached a result.
+    pub complete: bool,
+    /// Who won. Nobody did in a draw or an unfinished match.
+    pub winners: Vec<Name>,
+    /// The name of the rules.
+    pub rules: Name,
+    /// Its length.
+    pub ticks: Tick,
+    /// The same in seconds.
+    pub seconds: f64,
+    /// Each player's figures, in seat order.
+    pub players: Vec<PlayerSummary>,
+}
+
+/// One player's figures. Rates are over the time that they were standing.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct PlayerSummary {
+    /// Their name.
+    pub name: Name,
+    /// Their place, if the match reached a result.
+    pub place: Option<usize>,
+    /// Pieces locked.
+    pub pieces: u32,
+    /// Rows cleared.
+    pub lines: u32,
+    /// Lines of attack, whether they cancelled or were sent.
+    pub attack: u64,
+    /// Lines that went out.
+    pub sent: u64,
+    /// Lines aimed at them.
+    pub received: u64,
+    /// What they cancelled of those.
+    pub cancelled: u64,
+    /// Points.
+    pub score: u64,
+    /// Pieces per second.
+    pub pps: f64,
+    /// Attack per minute.
+    pub apm: f64,
+    /// Attack per piece.
+    pub app: f64,
+    /// Attack plus garbage rows cleared, per 100 seconds.
+    pub vs: f64,
+    /// Keys per piece.
+    pub kpp: f64,
+    /// The final board, top row first, with `#` for a filled cell.
+    pub board: Vec<String>,
+}
+
+fn seconds(ticks: Tick) -> f64 {
+    f64::from(ticks) / f64::from(TICKS_PER_SECOND)
+}
+
+impl PlayerSummary {
+    /// The figures of `seat` when the match has run for `ticks`.
+    pub fn of(name: &Name, seat: &Seat, ticks: Tick, place: Option<usize>) -> Self {
+        let (stats, totals, board) = (seat.stats(), seat.ledger().totals(), seat.stack().board());
+        let standing = seconds(seat.exit().map_or(ticks, |exit| exit.tick + 1));
+        let per = |amount: f64, unit: f64| if unit > 0.0 { amount / unit } else { 0.0 };
+        let (pieces, attack) = (f64::from(stats.pieces), stats.attack as f64);
+        let picture = |row: &u16| {
+            format!("{row:010b}")
+                .chars()
+                .rev()
+                .map(|bit| if bit == '1' { '#' } else { '.' })
+                .collect()
+        };
+        Self {
+            name: name.clone(),
+            place,
+            pieces: stats.pieces,
+            lines: stats.lines,
+            attack: stats.attack,
+            sent: totals.sent,
+            received: totals.received,
+            cancelled: totals.cancelled,
+            score: stats.score,
+            pps: per(pieces, standing),
+            apm: per(attack * 60.0, standing),
+            app: per(attack, pieces),
+            vs: per((attack + f64::from(stats.garbage_cleared)) * 100.0, standing),
+            kpp: per(stats.presses.into(), pieces),
+            board: board.rows()[..board.height()].iter().rev().map(picture).collect(),
+        }
+    }
+}
+
+impl Summary {
+    /// The figures of `game` as it stands.
+    pub fn of(game: &Match) -> Self {
+        let (players, outcome) = (game.setup().players(), game.outcome());
+        let winners = outcome.iter().flat_map(|outcome| &outcome.winners);
+        let figures = |(index, seat): (usize, &Seat)| {
+            PlayerSummary::of(
+                &players[index].name,
+                seat,
+                game.tick(),
+                outcome.map(|outcome| outcome.places[index]),
+            )
+        };
+        Self {
+            complete: outcome.is_some(),
+            winners: winners.map(|&seat| players[seat].name.clone()).collect(),
+            rules: game.setup().rules().name.clone(),
+            ticks: game.tick(),
+            seconds: seconds(game.tick()),
+            players: game.seats().iter().enumerate().map(figures).collect(),
+        }
+    }
+
+    /// The result and the length, in one line.
+    pub fn headline(&self) -> String {
+        let names: Vec<&str> = self.winners.iter().map(Name::as_str).collect();
+        let result = match (self.complete, names.len()) {
+            (false, _) => "Unfinished".to_owned(),
+            (true, 0) if self.players.len() == 1 => "Ended".to_owned(),
+            (true, 0) => "Drawn".to_owned(),
+            (true, _) => format!("{} won", names.join(" and ")),
+        };
+        let whole = self.ticks / TICKS_PER_SECOND;
+        format!("{result} after {}:{:02} under {} rules", whole / 60, whole % 60, self.rules)
+    }
+}
+
+/// The headline, and a table with a row for each player.
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}\n", self.headline())?;
+        // Names come last, where characters of any width cannot break the columns.
+        write!(
+            f,
+            "Place  Pieces  Lines  Attack  Sent  Received  Cancelled    Score   PPS    APM   APP      VS  Player"
+        )?;
+        for player in &self.players {
+            let PlayerSummary {
+                name,
+                pieces,
+                lines,
+                attack,
+                sent,
+                received,
+                cancelled,
+                score,
+                pps,
+                apm,
+                app,
+                vs,
+                ..
+            } = player;
+            let place = player.place.map_or("-".to_owned(), |place| place.to_string());
+            write!(
+                f,
+                "\n{place:>5} {pieces:>7} {lines:>6} {attack:>7} {sent:>5} {received:>9} {cancelled:>10}"
+            )?;
+            write!(f, " {score:>8} {pps:>5.2} {apm:>6.1} {app:>5.2} {vs:>7.2}  {name}")?;
+        }
+        Ok(())
+    }
+}

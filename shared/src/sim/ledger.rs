@@ -1,0 +1,314 @@
+//! One player's garbage account: what waits, what is cancelled, what rises and with which holes.
+//!
+//! It is kept apart from the board so that it can be recomputed when news of an attack comes in.
+//! One property makes online play work, and every rule here preserves it: *the rows that rise on a
+//! lock depend only on attacks sent before that lock's horizon*, however many later ones are
+//! queued behind them.
+
+use std::collections::VecDeque;
+
+use super::random::{Purpose, Stream};
+use crate::Tick;
+use crate::rules::{Attack, Blocking, GarbageRules, WIDTH};
+
+/// An attack that has neither risen nor been cancelled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Incoming {
+    /// The lines left of it.
+    pub lines: u32,
+    /// The tick on which it was sent.
+    pub sent_at: Tick,
+    /// Its number among the attacks that this player has received, from 1.
+    serial: u32,
+}
+
+/// A player's garbage, in lines. `received` is always `cancelled + risen` plus what waits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Totals {
+    /// Attack that was left after cancelling, and went out.
+    pub sent: u64,
+    /// Attack aimed at this player.
+    pub received: u64,
+    /// What this player cancelled of that.
+    pub cancelled: u64,
+    /// What rose on the board.
+    pub risen: u64,
+}
+
+/// What the ledger needs to know of a lock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Posting {
+    pub(crate) tick: Tick,
+    /// Attacks sent before this tick have arrived.
+    pub(crate) horizon: Tick,
+    pub(super) attack: Attack,
+    pub(super) cleared: bool,
+    /// Pieces that the player had locked before this one.
+    pub(super) piece_index: u32,
+}
+
+/// What a lock comes to.
+#[derive(Default)]
+pub(super) struct Balance {
+    pub(super) cancelled: u32,
+    pub(super) outgoing: Vec<u32>,
+    /// One hole for each row that rises, the first to enter first.
+    pub(super) holes: Vec<u8>,
+}
+
+/// One player's garbage account.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Ledger {
+    waiting: VecDeque<Incoming>,
+    totals: Totals,
+    attacks_received: u32,
+    stream: Stream,
+    hole: u8,
+    /// The serial of the attack that `hole` was last used for.
+    hole_serial: u32,
+}
+
+impl Ledger {
+    pub(super) fn new(seed: u64, key: u64) -> Self {
+        let mut stream = Stream::new(seed, Purpose::Holes, key);
+        let hole = stream.below(WIDTH as u32) as u8;
+        Self {
+            waiting: VecDeque::new(),
+            totals: Totals::default(),
+            attacks_received: 0,
+            stream,
+            hole,
+            hole_serial: 0,
+        }
+    }
+
+    /// The attacks that wait, oldest first.
+    pub fn incoming(&self) -> impl Iterator<Item = Incoming> {
+        self.waiting.iter().copied()
+    }
+
+    /// The lines that wait.
+    pub fn waiting(&self) -> u64 {
+        self.totals.received - self.totals.cancelled - self.totals.risen
+    }
+
+    /// The account so far.
+    pub fn totals(&self) -> Totals {
+        self.totals
+    }
+
+    /// Queues the parts of an attack, less `crossed` lines that met an attack going the other way.
+    pub(super) fn receive(&mut self, tick: Tick, parts: &[u32], mut crossed: u32) {
+        for &part in parts {
+            let mut lines = part;
+            self.attacks_received += 1;
+            self.totals.received += u64::from(part);
+            self.totals.cancelled += u64::from(offset(&mut lines, &mut crossed));
+            if lines > 0 {
+                self.waiting.push_back(Incoming {
+                    lines,
+                    sent_at: tick,
+                    serial: self.attacks_received,
+                });
+            }
+        }
+    }
+
+    /// Cancels with a lock's attack, then raises what the lock lets in.
+    pub(super) fn post(&mut self, rules: &GarbageRules, lock: &Posting) -> Balance {
+        let mut balance = Balance::default();
+        for part in lock.attack.parts() {
+            let mut left = part;
+            if rules.blocking != Blocking::None {
+                let opening = lock.piece_index < rules.opener_pieces;
+                let doubled_from = if opening { self.doubled_from(lock.horizon) } else { None };
+                balance.cancelled += self.cancel(0, &mut left);
+                if let Some(serial) = doubled_from {
+                    balance.cancelled += self.cancel(serial, &mut { part });
+                }
+            }
+            if left > 0 {
+                self.totals.sent += u64::from(left);
+                balance.outgoing.push(left);
+            }
+        }
+        if !(lock.cleared && rules.blocking == Blocking::Combo) {
+            balance.holes = self.raise(rules, lock.horizon);
+        }
+        balance
+    }
+
+    /// The serial of the first attack that the opener phase cancels double.
+    ///
+    /// The rule is "when at least as much waits as the player has sent". Garbage that is still
+    /// travelling counts towards that only for itself and what follows it, because the player may
+    /// not have heard of it when the arrived garbage rises.
+    fn doubled_from(&self, horizon: Tick) -> Option<u32> {
+        let mut waiting = 0;
+        let tipping = self.waiting.iter().find(|incoming| {
+            waiting += u64::from(incoming.lines);
+            waiting >= self.totals.sent
+        })?;
+        Some(if tipping.sent_at < horizon { 0 } else { tipping.serial })
+    }
+
+    /// Spends `lines` on the attacks from `first_serial` on, oldest first. Returns what it cancelled.
+    fn cancel(&mut self, first_serial: u32, lines: &mut u32) -> u32 {
+        let open = self.waiting.iter_mut().filter(|incoming| incoming.serial >= first_serial);
+        let cancelled = open.map(|incoming| offset(&mut incoming.lines, lines)).sum();
+        self.waiting.retain(|incoming| incoming.lines > 0);
+        self.totals.cancelled += u64::from(cancelled);
+        cancelled
+    }
+
+    fn raise(&mut self, rules: &GarbageRules, horizon: Tick) -> Vec<u8> {
+        let mut holes = Vec::new();
+        while holes.len() < rules.rows_per_lock as usize
+            && let Some(oldest) = self.waiting.front_mut().filter(|oldest| oldest.sent_at < horizon)
+        {
+            // An attack that was cancelled whole still gets its chance to move the hole.
+            let (chances, probability) = match oldest.serial - self.hole_serial {
+                0 => (1, rules.hole_change_between_rows),
+                attacks => (attacks, rules.hole_change_between_attacks),
+            };
+            for _ in 0..chances {
+                if self.stream.chance(probability) {
+                    self.hole = self.stream.below(WIDTH as u32) as u8;
+                }
+            }
+            self.hole_serial = oldest.serial;
+            holes.push(self.hole);
+            oldest.lines -= 1;
+            if oldest.lines == 0 {
+                self.waiting.pop_front();
+            }
+        }
+        self.totals.risen += holes.len() as u64;
+        holes
+    }
+}
+
+/// Takes the smaller of two amounts from both, and returns it.
+fn offset(a: &mut u32, b: &mut u32) -> u32 {
+    let common = (*a).min(*b);
+    *a -= common;
+    *b -= common;
+    common
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::rules::{Fixed, Preset, Streak};
+
+    fn lock(lines: u32, horizon: Tick) -> Posting {
+        let attack = Attack {
+            surge: 0,
+            clear: lines,
+            all_clear: 0,
+            back_to_back: false,
+            streak: Streak::default(),
+        };
+        Posting { tick: horizon + 19, horizon, attack, cleared: lines > 0, piece_index: 0 }
+    }
+
+    fn ledger_with(parts: &[u32]) -> Ledger {
+        let mut ledger = Ledger::new(1, 1);
+        ledger.receive(10, parts, 0);
+        ledger
+    }
+
+    #[test]
+    fn an_attack_offsets_waiting_garbage_first() {
+        let rules = Preset::Standard.rules().garbage;
+        for (waiting, attack, left, sent) in
+            [(4, 3, 1, vec![]), (2, 5, 0, vec![3]), (4, 4, 0, vec![])]
+        {
+            for horizon in [0, 11] {
+                let mut ledger = ledger_with(&[waiting]);
+                let balance = ledger.post(&rules, &lock(attack, horizon));
+                assert_eq!((ledger.waiting(), &balance.outgoing), (left, &sent));
+                assert!(balance.holes.is_empty(), "a clear blocks");
+            }
+        }
+    }
+
+    #[test]
+    fn garbage_rises_once_it_has_arrived_eight_rows_at_a_time_with_a_hole_per_attack() {
+        let rules = Preset::Standard.rules().garbage;
+        let mut ledger = ledger_with(&[5, 6]);
+        assert!(ledger.post(&rules, &lock(0, 10)).holes.is_empty());
+        let first = ledger.post(&rules, &lock(0, 11)).holes;
+        let second = ledger.post(&rules, &lock(0, 11)).holes;
+        assert_ne!(first[0], first[7], "this seed draws two different holes");
+        assert_eq!(first, [[first[0]; 5].as_slice(), &[first[7]; 3]].concat());
+        assert_eq!(second, [first[7]; 3]);
+    }
+
+    #[test]
+    fn blocking_modes_differ_on_a_clear() {
+        for (blocking, sent, risen) in
+            [(Blocking::Combo, 0, 0), (Blocking::Limited, 0, 3), (Blocking::None, 2, 5)]
+        {
+            let rules = GarbageRules { blocking, ..Preset::Standard.rules().garbage };
+            let mut ledger = ledger_with(&[5]);
+            ledger.post(&rules, &lock(2, 11));
+            assert_eq!((ledger.totals.sent, ledger.totals.risen), (sent, risen), "{blocking:?}");
+        }
+    }
+
+    #[test]
+    fn the_opener_phase_cancels_double_but_never_sends_more() {
+        let rules = Preset::League.rules().garbage;
+        for (waiting, already_sent, piece_index, left, sent) in [
+            (9, 0, 0, 1, 0),
+            (6, 0, 13, 0, 0),
+            (3, 0, 0, 0, 1),
+            (9, 0, 14, 5, 0),
+            (9, 9, 0, 1, 0),
+            (9, 10, 0, 5, 0),
+        ] {
+            for horizon in [0, 11] {
+                let mut ledger = ledger_with(&[waiting]);
+                ledger.totals.sent = already_sent;
+                ledger.post(&rules, &Posting { piece_index, ..lock(4, horizon) });
+                assert_eq!((ledger.waiting(), ledger.totals.sent - already_sent), (left, sent));
+            }
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 3000, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn what_rises_does_not_depend_on_attacks_beyond_the_horizon(
+            arrived in prop::collection::vec(1..7u32, 0..4),
+            unheard in prop::collection::vec(1..7u32, 1..3),
+            attacks in prop::collection::vec(0..4u32, 1..6),
+            already_sent in 0..12u64,
+            blocking in prop::sample::select(&[Blocking::Combo, Blocking::Limited, Blocking::None]),
+        ) {
+            let half = Fixed::from_millionths(500_000);
+            let rules = GarbageRules {
+                blocking,
+                rows_per_lock: 3,
+                hole_change_between_attacks: half,
+                hole_change_between_rows: half,
+                ..Preset::League.rules().garbage
+            };
+            let mut ignorant = ledger_with(&arrived);
+            ignorant.totals.sent = already_sent;
+            let mut informed = ignorant.clone();
+            informed.receive(11, &unheard, 0);
+            for lines in attacks {
+                let posting = lock(lines, 11);
+                prop_assert_eq!(ignorant.post(&rules, &posting).holes, informed.post(&rules, &posting).holes);
+            }
+        }
+    }
+}

@@ -1,0 +1,34 @@
+//! The one simulation, which local play, the server, bots and replays all run.
+//!
+//! It has no clock, socket, file or floating point, so a [`Setup`] and a [`Log`] give the same
+//! [`Match`] on every platform.
+
+#![deny(clippy::float_arithmetic)]
+
+mod action;
+mod checkpoint;
+mod falling;
+mod game;
+mod ledger;
+mod log;
+mod random;
+mod seat;
+mod setup;
+mod targeting;
+mod timeline;
+
+pub use action::{Action, Aim, MAX_LATE_TICKS, Side, Stroke};
+pub use checkpoint::{Checkpoint, Mismatch};
+pub use falling::Falling;
+pub use game::{Event, MAX_TICKS, Match, Outcome};
+pub(crate) use ledger::Posting;
+pub use ledger::{Incoming, Ledger, Totals};
+pub use log::{Log, Slice, SliceError, Track};
+pub(crate) use seat::Effect;
+pub use seat::{Exit, ExitCause, Lock, Seat, Stats};
+pub use setup::{MAX_PLAYERS, Player, Setup, SetupError};
+pub use timeline::Timeline;
+
+/// The version of the simulation's behaviour. It rises whenever the same setup and log would give
+/// another match, and is apart from the versions of the replay and wire encodings.
+pub const VERSION: u16 = 1;

@@ -1,0 +1,121 @@
+//! Seeded chance. Replays depend on every value drawn here, and tests pin them.
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
+
+use crate::rules::{Fixed, Piece};
+
+/// What a stream is for. Streams are independent, so drawing a hole never changes a piece.
+#[derive(Clone, Copy)]
+pub(super) enum Purpose {
+    Pieces = 1,
+    Holes = 2,
+    Targets = 3,
+}
+
+/// A xoshiro256++ stream. Ranges and shuffles are our own, as `rand` is free to change its.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Stream(Xoshiro256PlusPlus);
+
+impl Stream {
+    pub(super) fn new(seed: u64, purpose: Purpose, key: u64) -> Self {
+        let mix = |value| Xoshiro256PlusPlus::seed_from_u64(value).next_u64();
+        Self(Xoshiro256PlusPlus::seed_from_u64(mix(mix(seed) ^ purpose as u64) ^ key))
+    }
+
+    /// A number in `0..bound`, biased by less than `bound` in 2^64.
+    pub(super) fn below(&mut self, bound: u32) -> u32 {
+        ((u128::from(self.0.next_u64()) * u128::from(bound)) >> 64) as u32
+    }
+
+    pub(super) fn chance(&mut self, probability: Fixed) -> bool {
+        self.below(Fixed::SCALE) < probability.millionths()
+    }
+}
+
+/// The 7-bag: all seven pieces in a random order, again and again.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Bag {
+    stream: Stream,
+    /// The current bag and the next, so that there are always seven pieces to preview.
+    pieces: [Piece; 14],
+    dealt: usize,
+}
+
+impl Bag {
+    pub(super) fn new(seed: u64, deal: u64) -> Self {
+        let stream = Stream::new(seed, Purpose::Pieces, deal);
+        let mut bag = Self { stream, pieces: [Piece::I; 14], dealt: 0 };
+        bag.refill();
+        bag.refill();
+        bag
+    }
+
+    fn refill(&mut self) {
+        let mut shuffled = Piece::ALL;
+        for last in (1..7).rev() {
+            shuffled.swap(last, self.stream.below(last as u32 + 1) as usize);
+        }
+        self.pieces.copy_within(7.., 0);
+        self.pieces[7..].copy_from_slice(&shuffled);
+        self.dealt = 0;
+    }
+
+    pub(super) fn deal(&mut self) -> Piece {
+        let piece = self.pieces[self.dealt];
+        self.dealt += 1;
+        if self.dealt == 7 {
+            self.refill();
+        }
+        piece
+    }
+
+    /// The next `count` pieces, up to seven.
+    pub(super) fn preview(&self, count: usize) -> &[Piece] {
+        &self.pieces[self.dealt..][..count.min(7)]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_deal_and_the_holes_are_pinned() {
+        let mut bag = Bag::new(1, 0);
+        let pieces: String = (0..21).map(|_| format!("{:?}", bag.deal())).collect();
+        let mut stream = Stream::new(1, Purpose::Holes, 7);
+        let holes: String = (0..20).map(|_| stream.below(10).to_string()).collect();
+        assert_eq!(format!("{pieces} {holes}"), "STJZLIOZILTSOJJOZTSIL 09506955264873448668");
+    }
+
+    #[test]
+    fn every_bag_holds_every_piece_and_previews_come_true() {
+        let mut bag = Bag::new(99, 3);
+        bag.deal();
+        for _ in 0..50 {
+            let foreseen = bag.preview(7).to_vec();
+            assert_eq!(foreseen, [(); 7].map(|()| bag.deal()));
+        }
+        let mut bag = Bag::new(5, 0);
+        for _ in 0..50 {
+            let mut dealt = [(); 7].map(|()| bag.deal());
+            dealt.sort();
+            assert_eq!(dealt, Piece::ALL);
+        }
+    }
+
+    #[test]
+    fn each_piece_is_as_likely_as_any_in_each_position() {
+        let mut counts = [[0; 7]; 7];
+        let mut bag = Bag::new(2, 0);
+        for index in 0..7 * 7000 {
+            counts[index % 7][bag.deal() as usize] += 1;
+        }
+        // Expected 1000, with a standard deviation of 29.
+        assert!(
+            counts.as_flattened().iter().all(|count| (880..1120).contains(count)),
+            "{counts:?}"
+        );
+    }
+}

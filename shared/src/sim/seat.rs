@@ -1,0 +1,471 @@
+//! One player's side of a match. Within a tick a seat touches nothing but itself.
+
+use super::action::{Action, Aim, MAX_LATE_TICKS};
+use super::falling::Falling;
+use super::ledger::{Ledger, Posting};
+use super::random::Bag;
+use super::setup::Setup;
+use crate::Tick;
+use crate::rules::score::{HARD_DROP_POINTS_PER_ROW, SOFT_DROP_POINTS_PER_ROW};
+use crate::rules::{Attack, Clear, HEIGHT, Piece, Placement, Rules, Stack, Streak, VISIBLE_HEIGHT};
+
+/// One player's board, pieces, garbage and figures.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Seat {
+    stack: Stack,
+    state: State,
+    bag: Bag,
+    previews: usize,
+    held: Option<Piece>,
+    hold_used: bool,
+    streak: Streak,
+    stats: Stats,
+    ledger: Ledger,
+    aim: Aim,
+    /// Set by [`Action::Late`], for this tick only.
+    late_ticks: u8,
+    /// Attacks made on this tick, which the match delivers when the tick ends.
+    outgoing: Vec<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum State {
+    Playing(Falling),
+    Out(Exit),
+}
+
+/// When and why a player left the match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Exit {
+    /// The tick on which it happened.
+    pub tick: Tick,
+    /// What happened.
+    pub cause: ExitCause,
+}
+
+/// The ways to lose.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ExitCause {
+    /// A new piece had no room.
+    BlockOut,
+    /// A piece locked wholly above the skyline.
+    LockOut,
+    /// Garbage pushed a block off the top.
+    PushOut,
+    /// The player gave up, or was gone.
+    Forfeit,
+}
+
+/// A player's running figures.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Pieces locked.
+    pub pieces: u32,
+    /// Rows cleared.
+    pub lines: u32,
+    /// Those of them that were garbage.
+    pub garbage_cleared: u32,
+    /// Lines of attack, whether they cancelled or were sent.
+    pub attack: u64,
+    /// Points.
+    pub score: u64,
+    /// Keys pressed, not counting repeats.
+    pub presses: u32,
+}
+
+/// A piece locking, with all that it caused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Lock {
+    /// Where the piece locked.
+    pub placement: Placement,
+    /// How far a hard drop took it.
+    pub dropped_rows: u32,
+    /// Bit y is set if row y was cleared.
+    pub cleared_rows: u64,
+    /// The kind of clear.
+    pub clear: Clear,
+    /// Its attack before cancelling.
+    pub attack: Attack,
+    /// Waiting lines that it cancelled.
+    pub cancelled: u32,
+    /// Lines that went out.
+    pub sent: u32,
+    /// Garbage rows that rose.
+    pub risen: u32,
+    pub(crate) posting: Posting,
+}
+
+/// What an action did.
+pub(crate) enum Effect {
+    Nothing,
+    Done,
+    Locked(Lock),
+}
+
+impl Seat {
+    pub(crate) fn new(setup: &Setup, index: usize) -> Self {
+        let (rules, player) = (setup.rules(), &setup.players()[index]);
+        let mut bag = Bag::new(setup.seed(), player.deal);
+        let first = rules.pieces.spawn(Stack::EMPTY.board(), bag.deal(), false);
+        let first = first.expect("an empty board has room");
+        Self {
+            stack: Stack::EMPTY,
+            state: State::Playing(Falling::new(first, rules.pieces.spawn)),
+            bag,
+            previews: rules.pieces.previews as usize,
+            held: None,
+            hold_used: false,
+            streak: Streak::default(),
+            stats: Stats::default(),
+            ledger: Ledger::new(setup.seed(), player.key),
+            aim: Aim::default(),
+            late_ticks: 0,
+            outgoing: Vec::new(),
+        }
+    }
+
+    /// The locked blocks.
+    pub fn stack(&self) -> &Stack {
+        &self.stack
+    }
+
+    /// The piece in play, unless the player is out.
+    pub fn falling(&self) -> Option<&Falling> {
+        match &self.state {
+            State::Playing(falling) => Some(falling),
+            State::Out(_) => None,
+        }
+    }
+
+    /// When and why the player went out, if they have.
+    pub fn exit(&self) -> Option<Exit> {
+        match self.state {
+            State::Playing(_) => None,
+            State::Out(exit) => Some(exit),
+        }
+    }
+
+    /// The coming pieces that the player may see.
+    pub fn previews(&self) -> &[Piece] {
+        self.bag.preview(self.previews)
+    }
+
+    /// The piece put aside.
+    pub fn held(&self) -> Option<Piece> {
+        self.held
+    }
+
+    /// Whether hold has been used since the last lock.
+    pub fn hold_used(&self) -> bool {
+        self.hold_used
+    }
+
+    /// The combo and the back-to-back chain.
+    pub fn streak(&self) -> Streak {
+        self.streak
+    }
+
+    /// The running figures.
+    pub fn stats(&self) -> Stats {
+        self.stats
+    }
+
+    /// The garbage account.
+    pub fn ledger(&self) -> &Ledger {
+        &self.ledger
+    }
+
+    /// How this player's attacks choose a target.
+    pub fn aim(&self) -> Aim {
+        self.aim
+    }
+
+    pub(crate) fn act(&mut self, rules: &Rules, tick: Tick, action: Action) -> Effect {
+        let State::Playing(falling) = &mut self.state else { return Effect::Nothing };
+        let board = self.stack.board();
+        self.stats.presses += u32::from(action.is_press());
+        let done = match action {
+            Action::Shift(side, _) => falling.shift(board, &rules.lock, side as i8),
+            Action::Turn(turn) => falling.turn(board, rules, turn),
+            Action::SoftDrop(_) | Action::SonicDrop(_) => {
+                let most = if matches!(action, Action::SoftDrop(_)) { 1 } else { HEIGHT as u32 };
+                let rows = falling.descend(board, most);
+                self.stats.score += u64::from(rows) * SOFT_DROP_POINTS_PER_ROW;
+                rows > 0
+            }
+            Action::HardDrop => {
+                let rows = falling.descend(board, HEIGHT as u32);
+                self.stats.score += u64::from(rows) * HARD_DROP_POINTS_PER_ROW;
+                let landed = *falling;
+                return Effect::Locked(self.lock(rules, tick, landed, rows));
+            }
+            Action::Hold if rules.pieces.hold && !self.hold_used => {
+                let swapped = self.held.replace(falling.placement().piece);
+                let next = swapped.unwrap_or_else(|| self.bag.deal());
+                self.hold_used = true;
+                self.spawn(rules, tick, next);
+                true
+            }
+            Action::Hold => false,
+            Action::Aim(aim) => std::mem::replace(&mut self.aim, aim) != aim,
+            Action::Late(ticks) => {
+                self.late_ticks = ticks.min(MAX_LATE_TICKS);
+                true
+            }
+            Action::Forfeit => {
+                self.state = State::Out(Exit { tick, cause: ExitCause::Forfeit });
+                true
+            }
+        };
+        if done { Effect::Done } else { Effect::Nothing }
+    }
+
+    /// Ends this seat's part of a tick with gravity and lock delay.
+    pub(crate) fn finish_tick(&mut self, rules: &Rules, tick: Tick) -> Option<Lock> {
+        let mut lock = None;
+        if let State::Playing(falling) = &mut self.state {
+            let gravity = rules.gravity.at(tick, rules.score.level(self.stats.lines));
+            if falling.tick(self.stack.board(), &rules.lock, gravity) {
+                let rested = *falling;
+                lock = Some(self.lock(rules, tick, rested, 0));
+            }
+        }
+        self.late_ticks = 0;
+        lock
+    }
+
+    fn lock(&mut self, rules: &Rules, tick: Tick, falling: Falling, dropped_rows: u32) -> Lock {
+        let placement = falling.placement();
+        let rows = self.stack.lock(placement);
+        let clear = Clear {
+            lines: rows.mask.count_ones(),
+            spin: falling.spin(),
+            all_clear: self.stack.board().height() == 0,
+            removed_garbage: rows.garbage > 0,
+        };
+        let attack = rules.attack.attack(clear, self.streak, rules.attack.multiplier_at(tick));
+        let posting = Posting {
+            tick,
+            horizon: rules.garbage.horizon(tick).saturating_sub(self.late_ticks.into()),
+            attack,
+            cleared: clear.lines > 0,
+            piece_index: self.stats.pieces,
+        };
+        let balance = self.ledger.post(&rules.garbage, &posting);
+        let overflowed =
+            balance.holes.iter().fold(false, |over, &hole| self.stack.raise(hole) | over);
+        self.outgoing.extend(&balance.outgoing);
+
+        self.streak = attack.streak;
+        self.hold_used = false;
+        self.stats.score += rules.score.points(clear, &attack, rules.score.level(self.stats.lines));
+        self.stats.pieces += 1;
+        self.stats.lines += clear.lines;
+        self.stats.garbage_cleared += rows.garbage;
+        self.stats.attack += u64::from(attack.lines());
+
+        if rules.top_out.lock_out && placement.bottom() >= VISIBLE_HEIGHT as i8 {
+            self.state = State::Out(Exit { tick, cause: ExitCause::LockOut });
+        } else if rules.top_out.push_out && overflowed {
+            self.state = State::Out(Exit { tick, cause: ExitCause::PushOut });
+        } else {
+            let next = self.bag.deal();
+            self.spawn(rules, tick, next);
+        }
+        Lock {
+            placement,
+            dropped_rows,
+            cleared_rows: rows.mask,
+            clear,
+            attack,
+            cancelled: balance.cancelled,
+            sent: balance.outgoing.iter().sum(),
+            risen: balance.holes.len() as u32,
+            posting,
+        }
+    }
+
+    fn spawn(&mut self, rules: &Rules, tick: Tick, piece: Piece) {
+        let clutch = rules.top_out.clutch && self.streak.combo > 0;
+        self.state = match rules.pieces.spawn(self.stack.board(), piece, clutch) {
+            Some(placement) => State::Playing(Falling::new(placement, rules.pieces.spawn)),
+            None => State::Out(Exit { tick, cause: ExitCause::BlockOut }),
+        };
+    }
+
+    pub(crate) fn take_outgoing(&mut self) -> Vec<u32> {
+        std::mem::take(&mut self.outgoing)
+    }
+
+    pub(super) fn receive(&mut self, tick: Tick, parts: &[u32], crossed: u32) {
+        self.ledger.receive(tick, parts, crossed);
+    }
+
+    /// Recomputes the ledger from that of `settled`, an earlier state of this seat that knows of
+    /// more attacks, and the locks made since. The board is not touched, and need not be.
+    pub(crate) fn rebase_ledger<'a>(
+        &mut self,
+        rules: &Rules,
+        settled: &Self,
+        since: impl IntoIterator<Item = &'a Posting>,
+    ) {
+        self.ledger.clone_from(&settled.ledger);
+        for posting in since {
+            self.ledger.post(&rules.garbage, posting);
+        }
+    }
+}
+
+#[cfg(test)]
+impl Seat {
+    /// Replaces the board, and puts `placement` in play.
+    pub(crate) fn arrange(&mut self, picture: &[&str], placement: Placement) {
+        use crate::rules::{Block, Board, SpawnRow};
+        self.stack = Stack::of(Board::from_picture(picture), Block::Piece(Piece::J));
+        assert!(self.stack.board().fits(placement));
+        self.state = State::Playing(Falling::new(placement, SpawnRow::TwentyThenNineteen));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::{Facing, Preset, Turn};
+    use crate::sim::{Side, Stroke};
+
+    /// An upright I in column 9, with its lowest cell in `row`.
+    fn upright_i(row: i8) -> Placement {
+        Placement { piece: Piece::I, facing: Facing::East, x: 7, y: row }
+    }
+
+    fn seat(preset: Preset) -> (Rules, Seat) {
+        let setup = Setup::sample(preset.rules(), 1, 1);
+        (preset.rules(), Seat::new(&setup, 0))
+    }
+
+    fn hard_drop(seat: &mut Seat, rules: &Rules, tick: Tick) -> Lock {
+        match seat.act(rules, tick, Action::HardDrop) {
+            Effect::Locked(lock) => lock,
+            _ => panic!("a hard drop locks"),
+        }
+    }
+
+    fn in_play(seat: &Seat) -> Piece {
+        seat.falling().unwrap().placement().piece
+    }
+
+    #[test]
+    fn hold_works_once_a_piece_and_respawns_what_it_returns() {
+        let (rules, mut seat) = seat(Preset::Standard);
+        let (fresh, next) = (*seat.falling().unwrap(), seat.previews()[0]);
+        seat.act(&rules, 0, Action::Turn(Turn::Clockwise));
+        seat.act(&rules, 0, Action::Hold);
+        assert_eq!((seat.held(), in_play(&seat)), (Some(fresh.placement().piece), next));
+        assert!(matches!(seat.act(&rules, 0, Action::Hold), Effect::Nothing));
+        hard_drop(&mut seat, &rules, 0);
+        seat.act(&rules, 0, Action::Hold);
+        assert_eq!(seat.falling(), Some(&fresh));
+    }
+
+    #[test]
+    fn drops_score_by_the_row() {
+        let (rules, mut seat) = seat(Preset::Standard);
+        seat.act(&rules, 0, Action::SoftDrop(Stroke::Press));
+        seat.act(&rules, 0, Action::SoftDrop(Stroke::Repeat));
+        hard_drop(&mut seat, &rules, 0);
+        assert_eq!((seat.stats().score, seat.stats().presses), (2 + 17 * 2, 2));
+    }
+
+    #[test]
+    fn an_all_clear_is_judged_before_garbage_enters() {
+        let (mut rules, mut seat) = seat(Preset::Standard);
+        rules.garbage.blocking = crate::rules::Blocking::Limited;
+        seat.arrange(&["#########."; 4], upright_i(10));
+        seat.receive(0, &[12], 0);
+        let lock = hard_drop(&mut seat, &rules, 100);
+        assert!(lock.clear.all_clear);
+        assert_eq!((lock.cancelled, lock.risen, seat.stack().board().height()), (10, 2, 2));
+    }
+
+    #[test]
+    fn garbage_is_ready_exactly_its_travel_time_after_it_was_sent_unless_news_is_late() {
+        for (tick, late, risen) in
+            [(119, 0, 0), (120, 0, 3), (124, 5, 0), (125, 5, 3), (180, 255, 3)]
+        {
+            let (rules, mut seat) = seat(Preset::Standard);
+            seat.receive(100, &[3], 0);
+            seat.act(&rules, tick, Action::Late(late));
+            assert_eq!(hard_drop(&mut seat, &rules, tick).risen, risen, "tick {tick}");
+        }
+    }
+
+    #[test]
+    fn a_blocked_spawn_loses_and_so_does_a_blocked_hold() {
+        let tower = ["....#....."; 22];
+        for action in [Action::HardDrop, Action::Hold] {
+            let (rules, mut seat) = seat(Preset::League);
+            seat.arrange(&tower, upright_i(10));
+            seat.act(&rules, 7, action);
+            assert_eq!(seat.exit(), Some(Exit { tick: 7, cause: ExitCause::BlockOut }));
+            assert!(matches!(
+                seat.act(&rules, 8, Action::Shift(Side::Left, Stroke::Press)),
+                Effect::Nothing
+            ));
+        }
+    }
+
+    #[test]
+    fn a_clear_lifts_a_blocked_spawn_only_with_clutch() {
+        let mut tower = vec!["....#....."; 23];
+        tower.push("#########.");
+        for (preset, exit) in
+            [(Preset::League, None), (Preset::Standard, Some(ExitCause::BlockOut))]
+        {
+            let (rules, mut seat) = seat(preset);
+            seat.arrange(&tower, upright_i(10));
+            assert_eq!(hard_drop(&mut seat, &rules, 0).clear.lines, 1);
+            assert_eq!(seat.exit().map(|exit| exit.cause), exit);
+        }
+    }
+
+    #[test]
+    fn locking_wholly_above_the_skyline_loses_except_in_league() {
+        for (preset, height, exit) in [
+            (Preset::Standard, 20, Some(ExitCause::LockOut)),
+            (Preset::Standard, 19, None),
+            (Preset::League, 20, None),
+        ] {
+            let (rules, mut seat) = seat(preset);
+            seat.arrange(&vec![".........#"; height], upright_i(25));
+            hard_drop(&mut seat, &rules, 0);
+            assert_eq!(seat.exit().map(|exit| exit.cause), exit);
+        }
+    }
+
+    #[test]
+    fn garbage_that_pushes_a_block_off_the_top_loses_except_in_league() {
+        for (preset, lines, exit) in [
+            (Preset::Standard, 3, Some(ExitCause::PushOut)),
+            (Preset::Standard, 2, None),
+            (Preset::League, 3, None),
+        ] {
+            let (rules, mut seat) = seat(preset);
+            seat.arrange(&["#........."; 38], upright_i(5));
+            seat.receive(0, &[lines], 0);
+            hard_drop(&mut seat, &rules, 100);
+            assert_eq!(seat.exit().map(|exit| exit.cause), exit);
+        }
+    }
+
+    #[test]
+    fn a_league_quad_through_garbage_earns_the_special_bonus() {
+        let (rules, mut seat) = seat(Preset::League);
+        seat.arrange(&["#........."], upright_i(10));
+        (0..4).for_each(|_| _ = seat.stack.raise(9));
+        assert_eq!(hard_drop(&mut seat, &rules, 0).attack.lines(), 5);
+        assert_eq!(seat.stats().garbage_cleared, 4);
+    }
+}

@@ -1,0 +1,151 @@
+//! What is fixed before a match starts.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Name;
+use crate::rules::{self, Rules, RulesError};
+
+/// The most players in one match.
+pub const MAX_PLAYERS: usize = 16;
+
+/// One participant.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Player {
+    /// What to call them.
+    pub name: Name,
+    /// Decides their garbage holes and their tie-breaks, so that the seat decides nothing.
+    /// No two players of a match share one.
+    pub key: u64,
+    /// Players with the same deal get the same pieces. It is 0 unless bots are being compared.
+    pub deal: u64,
+    /// Players on one team win together and never attack each other. `None` plays alone.
+    pub team: Option<u8>,
+}
+
+impl Player {
+    /// A player on no team, with the common deal.
+    pub fn new(name: Name, key: u64) -> Self {
+        Self { name, key, deal: 0, team: None }
+    }
+
+    pub(super) fn sides_with(&self, other: &Self) -> bool {
+        self.key == other.key || (self.team.is_some() && self.team == other.team)
+    }
+}
+
+/// The rules, the seed and the players, in seat order. It is valid by construction.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "Unchecked")]
+pub struct Setup {
+    #[serde(with = "rules::as_text")]
+    rules: Rules,
+    seed: u64,
+    players: Vec<Player>,
+}
+
+#[derive(Deserialize)]
+struct Unchecked {
+    #[serde(with = "rules::as_text")]
+    rules: Rules,
+    seed: u64,
+    players: Vec<Player>,
+}
+
+impl TryFrom<Unchecked> for Setup {
+    type Error = SetupError;
+
+    fn try_from(Unchecked { rules, seed, players }: Unchecked) -> Result<Self, SetupError> {
+        Self::new(rules, seed, players)
+    }
+}
+
+/// Why a match cannot be set up.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SetupError {
+    /// There are no players, or too many.
+    #[error("a match takes 1 to {MAX_PLAYERS} players, not {0}")]
+    PlayerCount(usize),
+    /// Two players have one key.
+    #[error("two players have the same key")]
+    SharedKey,
+    /// The rules are outside their limits.
+    #[error(transparent)]
+    Rules(#[from] RulesError),
+}
+
+impl Setup {
+    /// Checks and bundles what a match starts from.
+    ///
+    /// # Errors
+    /// See [`SetupError`].
+    pub fn new(rules: Rules, seed: u64, players: Vec<Player>) -> Result<Self, SetupError> {
+        rules.check()?;
+        if !(1..=MAX_PLAYERS).contains(&players.len()) {
+            return Err(SetupError::PlayerCount(players.len()));
+        }
+        let repeats =
+            |(seat, player): (usize, &Player)| players[..seat].iter().any(|p| p.key == player.key);
+        if players.iter().enumerate().any(repeats) {
+            return Err(SetupError::SharedKey);
+        }
+        Ok(Self { rules, seed, players })
+    }
+
+    /// A match of all against all, with keys in seat order.
+    ///
+    /// # Errors
+    /// See [`SetupError`].
+    pub fn free_for_all(
+        rules: Rules,
+        seed: u64,
+        names: impl IntoIterator<Item = Name>,
+    ) -> Result<Self, SetupError> {
+        Self::new(
+            rules,
+            seed,
+            names.into_iter().zip(0..).map(|(name, key)| Player::new(name, key)).collect(),
+        )
+    }
+
+    /// The rules.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// The seed of every random stream.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// The players, in seat order.
+    pub fn players(&self) -> &[Player] {
+        &self.players
+    }
+
+    #[cfg(test)]
+    pub(crate) fn sample(rules: Rules, seed: u64, players: usize) -> Self {
+        Self::free_for_all(rules, seed, (0..players).map(|seat| Name::new(&format!("P{seat}"))))
+            .unwrap()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::Preset;
+
+    #[test]
+    fn impossible_matches_are_refused() {
+        let with_keys = |rules, keys: &[u64]| {
+            Setup::new(rules, 0, keys.iter().map(|&key| Player::new(Name::new("a"), key)).collect())
+        };
+        let mut rules = Preset::Standard.rules();
+        assert_eq!(with_keys(rules.clone(), &[]), Err(SetupError::PlayerCount(0)));
+        assert_eq!(with_keys(rules.clone(), &[0; 17]), Err(SetupError::PlayerCount(17)));
+        assert_eq!(with_keys(rules.clone(), &[4, 5, 4]), Err(SetupError::SharedKey));
+        rules.score.lines_per_level = 0;
+        assert!(matches!(with_keys(rules, &[1]), Err(SetupError::Rules(_))));
+    }
+}

@@ -1,0 +1,268 @@
+//! Text that people type: names, and files saved by any editor.
+
+use std::fmt::{self, Display};
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+/// A short line of plain text that is safe to draw, print and log.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(from = "String")]
+pub struct Name(String);
+
+impl Name {
+    /// The most characters that a name keeps.
+    pub const MAX_CHARS: usize = 24;
+
+    /// Cleans `text` with [`plain`]. If nothing is left, the name is "Player".
+    pub fn new(text: &str) -> Self {
+        let cleaned = plain(text, Self::MAX_CHARS);
+        Self(if cleaned.is_empty() { "Player".to_owned() } else { cleaned })
+    }
+
+    /// The name as text.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl From<String> for Name {
+    fn from(text: String) -> Self {
+        Self::new(&text)
+    }
+}
+
+impl Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0)
+    }
+}
+
+/// At most `MAX_CHARS` of plain text, possibly none. Whatever a peer sends is cleaned on arrival.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "String")]
+pub struct Line<const MAX_CHARS: usize>(String);
+
+impl<const MAX_CHARS: usize> Line<MAX_CHARS> {
+    /// The most characters that it keeps.
+    pub const MAX_CHARS: usize = MAX_CHARS;
+
+    /// Cleans `text` with [`plain`].
+    pub fn new(text: &str) -> Self {
+        Self(plain(text, MAX_CHARS))
+    }
+
+    /// The text.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// Whether nothing was left after cleaning.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+impl<const MAX_CHARS: usize> From<String> for Line<MAX_CHARS> {
+    fn from(text: String) -> Self {
+        Self::new(&text)
+    }
+}
+
+impl<const MAX_CHARS: usize> Display for Line<MAX_CHARS> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0)
+    }
+}
+
+/// The ASCII character that a full-width one stands for; any other is unchanged.
+pub(crate) fn narrow(c: char) -> char {
+    match c {
+        '！'..='～' => char::from((c as u32 - 0xfee0) as u8),
+        _ => c,
+    }
+}
+
+/// At most `max_chars` of `text` on one line: spaces are trimmed and merged, and characters that
+/// could drive a terminal, reorder text or hide in it are dropped.
+pub fn plain(text: &str, max_chars: usize) -> String {
+    let hidden = |c: char| {
+        c.is_control()
+            || matches!(c, '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}')
+            || matches!(c, '\u{2060}'..='\u{206f}' | '\u{feff}')
+    };
+    let mut line = String::new();
+    let visible = text.chars().filter(|&c| c.is_whitespace() || !hidden(c));
+    let mut length = 0;
+    for c in visible {
+        if length == max_chars {
+            break;
+        }
+        if !c.is_whitespace() || !(line.is_empty() || line.ends_with(' ')) {
+            line.push(if c.is_whitespace() { ' ' } else { c });
+            length += 1;
+        }
+    }
+    line.truncate(line.trim_end().len());
+    line
+}
+
+/// A path as a message can show it: a file name is somebody's text too.
+pub fn printable(path: &Path) -> String {
+    path.to_string_lossy().replace(char::is_control, "\u{fffd}")
+}
+
+/// A mistake in a text file, and where it is.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}, column {column}: {message}")]
+pub struct TomlError {
+    line: usize,
+    column: usize,
+    message: String,
+}
+
+impl TomlError {
+    fn after(before: &str, message: &str) -> Self {
+        let last_line = before.rsplit('\n').next().unwrap_or_default();
+        Self {
+            line: before.matches('\n').count() + 1,
+            column: last_line.chars().count() + 1,
+            message: plain(message, 300),
+        }
+    }
+}
+
+/// The text of a file saved as UTF-8 or, with a byte order mark, as UTF-16.
+///
+/// # Errors
+/// If it is in neither encoding. Guessing a legacy one would silently garble names.
+pub fn decode(bytes: &[u8]) -> Result<String, TomlError> {
+    const ADVICE: &str = "this is not Unicode text; save the file as UTF-8";
+    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units: Vec<u16> = rest.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
+        String::from_utf16(&units).map_err(|_| TomlError::after("", ADVICE))
+    };
+    match bytes {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        _ => str::from_utf8(bytes).map(str::to_owned).map_err(|error| {
+            TomlError::after(&String::from_utf8_lossy(&bytes[..error.valid_up_to()]), ADVICE)
+        }),
+    }
+}
+
+/// Reads TOML as people save and type it: with a byte order mark, any line ending, and the wide
+/// spaces and curly quotes that input methods and word processors put in.
+///
+/// # Errors
+/// If the text is not TOML or does not describe a `T`.
+pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T, TomlError> {
+    let text = tidy(text);
+    toml::from_str(&text).map_err(|error| {
+        let start = error.span().map_or(0, |span| span.start);
+        TomlError::after(text.get(..start).unwrap_or(&text), error.message())
+    })
+}
+
+/// Replaces look-alikes of TOML's punctuation, but never inside a string.
+fn tidy(text: &str) -> String {
+    let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let mut closers: &[char] = &[];
+    let mut escaped = false;
+    let tidy_char = |c: char| {
+        let was_escaped = std::mem::take(&mut escaped);
+        if c == '\n' {
+            closers = &[];
+            return c;
+        }
+        if !closers.is_empty() {
+            escaped = c == '\\' && !was_escaped && closers[0] == '"';
+            let closes = closers.contains(&c) && !was_escaped;
+            return if closes { std::mem::take(&mut closers)[0] } else { c };
+        }
+        closers = match narrow(c) {
+            '"' => &['"'],
+            '\'' => &['\''],
+            '“' | '”' => &['"', '”', '“'],
+            '‘' | '’' => &['\'', '’'],
+            '#' => &['\n'],
+            _ => &[],
+        };
+        match c {
+            '“' | '”' | '‘' | '’' => closers[0],
+            '\u{a0}' | '\u{202f}' | '\u{3000}' => ' ',
+            _ => narrow(c),
+        }
+    };
+    text.chars().map(tidy_char).collect()
+}
+
+/// Checks a figure from a file against its limits.
+///
+/// # Errors
+/// A sentence that names `key`, the value and the limits.
+pub fn within<T: PartialOrd + Display>(
+    key: &str,
+    value: T,
+    range: RangeInclusive<T>,
+) -> Result<(), String> {
+    if range.contains(&value) {
+        return Ok(());
+    }
+    Err(format!("{key} is {value}, but must be from {} to {}", range.start(), range.end()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[derive(Debug, PartialEq, Deserialize)]
+    struct Sample {
+        name: String,
+        size: u32,
+    }
+
+    fn read(bytes: &[u8]) -> Result<Sample, TomlError> {
+        from_toml(&decode(bytes)?)
+    }
+
+    #[test]
+    fn names_are_one_short_plain_line() {
+        assert_eq!(Name::new("  Ada \n\t Byron ").as_str(), "Ada Byron");
+        assert_eq!(Name::new("\u{1b}[31mred\u{202e}").as_str(), "[31mred");
+        assert_eq!(Name::new(" \u{200b} ").as_str(), "Player");
+        assert_eq!(Name::new(&"あ".repeat(99)).as_str().chars().count(), Name::MAX_CHARS);
+    }
+
+    #[test]
+    fn files_read_the_same_however_they_were_saved() {
+        let clean = "# it's a comment\nname = \"a　“b” \\\"１\"\nsize = 12\n";
+        let expected = Sample { name: "a　“b” \"１".into(), size: 12 };
+        let utf16: Vec<u8> =
+            format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for bytes in [
+            clean.into(),
+            format!("\u{feff}{clean}").into_bytes(),
+            clean.replace('\n', "\r\n").into_bytes(),
+            clean.replace('\n', "\r").into_bytes(),
+            clean.replace("size = 12", "size　＝\u{a0}１２").into_bytes(),
+            utf16,
+        ] {
+            assert_eq!(read(&bytes).as_ref(), Ok(&expected));
+        }
+        assert_eq!(read("name = “it’s”\nsize = 1".as_bytes()).unwrap().name, "it’s");
+    }
+
+    #[test]
+    fn mistakes_are_located() {
+        let error = |bytes| read(bytes).unwrap_err().to_string();
+        assert!(error(b"name = \"a\"\r\nsize = many").starts_with("line 2, column 8:"));
+        assert_eq!(
+            error(b"size = 1\nname = \"Ren\xe9\""),
+            "line 2, column 12: this is not Unicode text; save the file as UTF-8"
+        );
+    }
+}
