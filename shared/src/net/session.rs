@@ -64,7 +64,10 @@ pub enum SessionEvent {
     /// A line for the room's chat.
     Notice(Notice),
     /// A round has begun, or the player has come upon one.
-    RoundStarted,
+    RoundStarted {
+        /// The player's seat, unless they only watch.
+        seat: Option<usize>,
+    },
     /// Something happened in the round.
     Game(Event),
     /// The record of a round that has ended or, if the player left it, as far as it is known.
@@ -407,9 +410,9 @@ impl Session {
             _ => {
                 let round = Round::new(state, you, None)?;
                 self.abandon_round();
+                self.events.push_back(SessionEvent::RoundStarted { seat: round.own_seat() });
                 self.round = Some(round);
                 self.resyncs = 0;
-                self.events.push_back(SessionEvent::RoundStarted);
             }
         }
         Ok(())

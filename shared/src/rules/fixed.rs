@@ -73,7 +73,6 @@ impl fmt::Display for Fixed {
 }
 
 #[cfg(test)]
-#[expect(clippy::float_arithmetic)]
 mod tests {
     use super::*;
 

@@ -87,7 +87,6 @@ pub enum AirborneDelay {
 }
 
 #[cfg(test)]
-#[expect(clippy::float_arithmetic)]
 mod tests {
     use super::*;
     use crate::rules::Preset;

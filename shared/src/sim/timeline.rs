@@ -79,6 +79,15 @@ impl Timeline {
         self.log.track_mut(seat).merge(slice, limit)
     }
 
+    /// Extends a player's log to `ticks` with no actions, in place of a player who is gone.
+    ///
+    /// # Panics
+    /// If there is no such seat.
+    pub fn idle_until(&mut self, seat: usize, ticks: Tick) {
+        let track = self.log.track_mut(seat);
+        (track.ticks()..ticks.min(super::MAX_TICKS)).for_each(|_| track.end_tick());
+    }
+
     /// Ends a player's log with a forfeit, on the first tick that they have not sent.
     ///
     /// # Panics

@@ -1,0 +1,97 @@
+//! `counterstack-bot join`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, bail};
+use counterstack_bot::{Guest, Opponent, Threaded};
+use counterstack_shared::files::{self, Home};
+use counterstack_shared::net::{Invite, Notice, Profile, Request, SessionEvent};
+use counterstack_shared::quic::{Client, load_or_create_key};
+use counterstack_shared::replay::{Replay, Summary};
+use counterstack_shared::{Name, text};
+
+/// A fraction of a tick, so that no tick is noticed late.
+const POLL_INTERVAL: Duration = Duration::from_millis(4);
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// HOST[:PORT]/ROOM, or an invite copied from the game.
+    invite: Invite,
+    /// Which opponent plays; `counterstack-bot opponents` lists them.
+    #[arg(long, default_value = "medium")]
+    opponent: Opponent,
+    /// Its pace in pieces a second, instead of its own.
+    #[arg(long)]
+    pps: Option<f64>,
+    /// The name that the room sees [default: CPU and the opponent's name].
+    #[arg(long)]
+    name: Option<String>,
+    /// How many rounds to play before leaving.
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    rounds: u32,
+    /// Where to save the replays [default: with the game's own].
+    #[arg(long, value_name = "DIR")]
+    replays: Option<PathBuf>,
+    /// Print the last round as one JSON object, as `counterstack replay verify` does.
+    #[arg(long)]
+    json: bool,
+}
+
+/// Plays the rounds, and returns the report of the last. Progress goes to standard error.
+pub(crate) fn run(arguments: Arguments) -> anyhow::Result<String> {
+    let Arguments { invite, opponent, pps, name, rounds, replays, json } = arguments;
+    let room = invite.room.clone().context("the invite names no room; write it as HOST/ROOM")?;
+    let pace = pps.unwrap_or(opponent.pieces_per_second());
+    let opponent = opponent.at_pace(pace)?;
+    let home = Home::locate();
+    let replays = replays.unwrap_or_else(|| home.path("replays"));
+    std::fs::create_dir_all(&replays)
+        .with_context(|| format!("cannot keep replays in {}", text::printable(&replays)))?;
+    let name = Name::new(&name.unwrap_or_else(|| format!("CPU {}", opponent.name())));
+    let profile = Profile { name, key: load_or_create_key(&home)?, cpu: true };
+
+    let mut guest = Guest::new(opponent, u64::from_le_bytes(files::entropy()), Threaded::spawn);
+    let mut client = Client::new(invite, profile, home);
+    client.session_mut().request(Request::Join { room: room.clone(), watch: false });
+    let (mut played, mut seated) = (0, false);
+    loop {
+        client.update();
+        let session = client.session_mut();
+        while let Some(event) = session.poll_event() {
+            match event {
+                SessionEvent::Entered => eprintln!("in the room {room}"),
+                SessionEvent::Notice(Notice::Chat(..)) => {}
+                SessionEvent::Notice(notice) => eprintln!("{notice}"),
+                SessionEvent::Refused(refusal) if session.room().is_some() => {
+                    eprintln!("{refusal}")
+                }
+                SessionEvent::Refused(refusal) | SessionEvent::Removed(refusal) => {
+                    bail!("{room}: {refusal}")
+                }
+                SessionEvent::RoundStarted { seat } => seated = seat.is_some(),
+                SessionEvent::RoundOver(timeline) if seated => {
+                    let path =
+                        files::save_replay(&replays, &Replay::of(&timeline, files::unix_time()))?;
+                    let summary = Summary::of(timeline.game());
+                    eprintln!("{}; saved {}", summary.headline(), text::printable(&path));
+                    played += u32::from(summary.complete);
+                    if played == rounds {
+                        session.request(Request::Leave);
+                        return Ok(if json {
+                            serde_json::to_string(&summary)?
+                        } else {
+                            summary.to_string()
+                        });
+                    }
+                }
+                _ => {}
+            }
+        }
+        if let Some(error) = session.error() {
+            bail!("{error}");
+        }
+        guest.update(session);
+        std::thread::sleep(POLL_INTERVAL);
+    }
+}

@@ -1,0 +1,60 @@
+//! The `counterstack-bot` command.
+
+mod join;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use counterstack_bot::Opponent;
+use serde_json::json;
+
+/// Counterstack's CPU, without a window.
+#[derive(Parser)]
+#[command(version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play in an online room.
+    #[command(
+        after_help = "Example: counterstack-bot join localhost/club --opponent hard --rounds 3"
+    )]
+    Join(join::Arguments),
+    /// List the opponents, weakest first.
+    #[command(after_help = "Example: counterstack-bot opponents --json")]
+    Opponents {
+        /// Print one JSON object.
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+fn opponents(as_json: bool) -> String {
+    let all = Opponent::all();
+    if as_json {
+        let entry = |opponent: &Opponent| json!({ "name": opponent.name(), "pps": opponent.pieces_per_second() });
+        return json!({ "opponents": all.iter().map(entry).collect::<Vec<_>>() }).to_string();
+    }
+    let line = |opponent: &Opponent| {
+        format!("{:<8} {:.1} pieces a second", opponent.name(), opponent.pieces_per_second())
+    };
+    all.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+fn main() -> ExitCode {
+    let report = match Arguments::parse().command {
+        Command::Join(arguments) => join::run(arguments),
+        Command::Opponents { json } => Ok(opponents(json)),
+    };
+    match report.and_then(|report| Ok(writeln!(std::io::stdout(), "{report}")?)) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

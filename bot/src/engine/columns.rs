@@ -1,0 +1,44 @@
+//! A board as ten bit masks, one a column, so that a whole column is tested in one operation.
+
+use counterstack_shared::rules::{Board, Placement, WIDTH};
+
+/// Bit y of column x is cell (x, y).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Columns(pub(crate) [u64; WIDTH]);
+
+impl From<&Board> for Columns {
+    fn from(board: &Board) -> Self {
+        let column =
+            |x| board.rows().iter().enumerate().map(|(y, row)| u64::from(row >> x & 1) << y).sum();
+        Self(std::array::from_fn(column))
+    }
+}
+
+impl Columns {
+    pub(crate) fn heights(&self) -> [i32; WIDTH] {
+        self.0.map(|column| (u64::BITS - column.leading_zeros()) as i32)
+    }
+
+    pub(crate) fn height(&self) -> i32 {
+        (u64::BITS - self.0.iter().fold(0, |any, column| any | column).leading_zeros()) as i32
+    }
+
+    pub(crate) fn fits(&self, placement: Placement) -> bool {
+        placement.cells().into_iter().all(|(x, y)| self.0[x as usize] >> y & 1 == 0)
+    }
+
+    /// Adds a piece, removes the rows that it completes, and returns them as a mask.
+    pub(crate) fn lock(&mut self, placement: Placement) -> u64 {
+        for (x, y) in placement.cells() {
+            self.0[x as usize] |= 1 << y;
+        }
+        let full = self.0.iter().fold(u64::MAX, |all, column| all & column);
+        let mut left = full;
+        while left != 0 {
+            let below = (1 << left.ilog2()) - 1;
+            self.0 = self.0.map(|column| column & below | column >> 1 & !below);
+            left &= below;
+        }
+        full
+    }
+}

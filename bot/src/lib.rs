@@ -1,0 +1,39 @@
+//! Counterstack's CPU opponents.
+//!
+//! A [`Pilot`] sits in a seat and presses keys. It puts what a person there could see into a
+//! [`Question`], and a [`Mind`] somewhere else turns that into an [`Answer`].
+//!
+//! ```
+//! use counterstack_bot::{Immediate, Pilot};
+//! use counterstack_shared::sim::{Match, Setup};
+//! use counterstack_shared::{Name, rules::Preset};
+//!
+//! let rules = Preset::Standard.rules();
+//! let mut pilot = Pilot::new("medium".parse()?, &rules, 1, Immediate::default());
+//! let mut game = Match::new(Setup::free_for_all(rules, 7, [Name::new("CPU")])?);
+//! while game.tick() < 3600 {
+//!     while let Some(action) = pilot.poll(&game.seats()[0], game.tick())
+//!         && game.act(0, action, &mut drop)
+//!     {}
+//!     game.end_tick(&mut drop);
+//! }
+//! assert!(game.seats()[0].stats().lines > 20);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod engine;
+mod guest;
+mod opponent;
+mod path;
+mod pilot;
+#[cfg(feature = "native")]
+mod thread;
+mod view;
+
+pub use guest::Guest;
+pub use opponent::{Opponent, OpponentError};
+pub use pilot::{Immediate, Mind, Pilot};
+#[cfg(feature = "native")]
+pub use thread::Threaded;
+pub use view::{Answer, Question};
+use view::{Move, View};

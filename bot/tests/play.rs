@@ -1,0 +1,129 @@
+//! The opponents at the real match, through ordinary actions.
+
+mod table;
+
+use std::collections::VecDeque;
+
+use counterstack_bot::{Answer, Immediate, Mind, Opponent, Pilot, Question};
+use counterstack_shared::Name;
+use counterstack_shared::replay::Summary;
+use counterstack_shared::rules::{Fixed, Preset, Rules, Spin};
+use counterstack_shared::sim::{Event, Match, Setup};
+use table::Table;
+
+fn opponent(name: &str) -> Opponent {
+    name.parse().unwrap()
+}
+
+#[test]
+fn the_top_opponent_survives_and_attacks_with_spins() {
+    let mut spins = 0;
+    let mut table = Table::new(Preset::Guideline.rules(), 1, &[opponent("hard")]);
+    let game = table.play(500, &mut |event| {
+        spins +=
+            u32::from(matches!(event, Event::Locked { lock, .. } if lock.clear.spin == Spin::Full));
+    });
+    let summary = Summary::of(game);
+    assert!(
+        !summary.complete && summary.players[0].app >= 0.5 && spins >= 20,
+        "{spins} spins, {summary}"
+    );
+}
+
+#[test]
+fn each_opponent_beats_the_one_below_at_equal_pace() {
+    for pair in Opponent::all().windows(2) {
+        let pair = [&pair[0], &pair[1]].map(|opponent| opponent.clone().at_pace(2.0).unwrap());
+        for seed in 0..3 {
+            let mut table = Table::new(Preset::Standard.rules(), seed, &pair);
+            assert_eq!(
+                table.play(u32::MAX, &mut drop).outcome().unwrap().winners,
+                [1],
+                "{}, seed {seed}",
+                pair[1].name()
+            );
+        }
+    }
+}
+
+#[test]
+fn the_chosen_pace_is_kept() {
+    for pace in [0.5, 1.7, 7.0, 20.0] {
+        let mut table =
+            Table::new(Preset::Guideline.rules(), 2, &[opponent("medium").at_pace(pace).unwrap()]);
+        let measured = Summary::of(table.play(300, &mut drop)).players[0].pps;
+        assert!((measured / pace - 1.0).abs() < 0.03, "asked for {pace}, got {measured}");
+    }
+}
+
+#[test]
+fn unusual_rules_are_played_legally() {
+    let changes: [fn(&mut Rules); 4] = [
+        |rules| rules.pieces.hold = false,
+        |rules| rules.pieces.previews = 0,
+        |rules| (rules.pieces.previews, rules.pieces.hold) = (0, false),
+        |rules| rules.gravity.rows_per_tick = Fixed::from_millionths(20_000_000),
+    ];
+    for (index, change) in changes.into_iter().enumerate() {
+        for &preset in Preset::ALL {
+            let mut rules = preset.rules();
+            change(&mut rules);
+            let mut table = Table::new(rules, 3, &[opponent("medium")]);
+            assert_eq!(table.play(100, &mut drop).outcome(), None, "change {index} to {preset}");
+        }
+    }
+}
+
+/// Answers every question, stale or not, after some polls.
+#[derive(Default)]
+struct Slow<const POLLS: u32>(VecDeque<Answer>, u32);
+
+impl<const POLLS: u32> Mind for Slow<POLLS> {
+    fn ask(&mut self, question: Question) {
+        self.0.push_back(question.think());
+    }
+
+    fn answer(&mut self) -> Option<Answer> {
+        self.1 = if self.0.is_empty() { 0 } else { self.1 + 1 };
+        self.0.pop_front_if(|_| self.1.is_multiple_of(POLLS))
+    }
+}
+
+/// `Table::play` fails on any action that is not possible.
+#[test]
+fn a_plan_that_garbage_or_gravity_has_overtaken_is_discarded() {
+    for gravity in [20_000, 1_000_000] {
+        let mut rules = Preset::Standard.rules();
+        rules.gravity.rows_per_tick = Fixed::from_millionths(gravity);
+        // A piece locks by itself, and lets garbage in, while the mind is still on it.
+        rules.lock.delay_ticks = 8;
+        rules.attack.clears = [1, 2, 3, 4];
+        let mut table =
+            Table::<Slow<13>>::with_minds(rules, 4, &[opponent("medium"), opponent("easy")]);
+        let game = table.play(u32::MAX, &mut drop);
+        assert!(game.seats().iter().any(|seat| seat.ledger().totals().risen > 0));
+    }
+}
+
+#[test]
+fn hidden_state_does_not_change_a_move() {
+    let rules = Preset::Standard.rules();
+    let game =
+        |seed| Match::new(Setup::free_for_all(rules.clone(), seed, [Name::new("CPU")]).unwrap());
+    let visible =
+        |game: &Match| (game.seats()[0].falling().copied(), game.seats()[0].previews().to_vec());
+    let first = game(0);
+    let lookalike = (1..).map(game).find(|other| visible(other) == visible(&first)).unwrap();
+    let first_move = |mut game: Match| {
+        let mut pilot = Pilot::new(opponent("hard"), &rules, 1, Immediate::default());
+        while game.seats()[0].stats().pieces == 0 {
+            if let Some(action) = pilot.poll(&game.seats()[0], game.tick()) {
+                game.act(0, action, &mut drop);
+            }
+            game.end_tick(&mut drop);
+        }
+        (game.seats()[0].stack().clone(), game.seats()[0].held())
+    };
+    assert_ne!(first.seats(), lookalike.seats());
+    assert_eq!(first_move(first), first_move(lookalike));
+}
