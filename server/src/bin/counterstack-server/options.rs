@@ -1,0 +1,116 @@
+//! The server's flags and its configuration file. A flag overrides the file.
+
+use std::net::SocketAddr;
+use std::path::{Path, PathBuf};
+
+use clap::{Parser, ValueEnum};
+use counterstack_server::{Certificate, Config, Limits};
+use counterstack_shared::files::{self, FileError};
+use serde::Deserialize;
+
+/// Hosts Counterstack rooms. It needs no configuration.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Example: counterstack-server --listen 0.0.0.0:7450 --metrics 127.0.0.1:9450"
+)]
+pub(crate) struct Flags {
+    /// The UDP address for players [default: [::]:7450, which is all IPv6 and IPv4].
+    #[arg(long, value_name = "ADDR:PORT")]
+    listen: Option<SocketAddr>,
+    /// A TOML file of these options; docs/hosting.md has an example.
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Serve Prometheus metrics at http://ADDR:PORT/metrics.
+    #[arg(long, value_name = "ADDR:PORT")]
+    metrics: Option<SocketAddr>,
+    /// A PEM certificate chain from an authority, instead of the server's own.
+    #[arg(long, value_name = "FILE", requires = "key")]
+    certificate: Option<PathBuf>,
+    /// That certificate's PEM private key.
+    #[arg(long, value_name = "FILE", requires = "certificate")]
+    key: Option<PathBuf>,
+    /// How logs are written to standard error [default: text].
+    #[arg(long)]
+    log_format: Option<LogFormat>,
+    /// Also log each connection and each refused request.
+    #[arg(long)]
+    verbose: bool,
+    /// Connections in all [default: 2000].
+    #[arg(long, value_name = "N")]
+    max_connections: Option<usize>,
+    /// Connections from one IPv4 address or IPv6 /64 [default: 64].
+    #[arg(long, value_name = "N")]
+    max_connections_per_address: Option<usize>,
+    /// Rooms in all [default: 1000].
+    #[arg(long, value_name = "N")]
+    max_rooms: Option<usize>,
+    /// Spectators in one room [default: 32].
+    #[arg(long, value_name = "N")]
+    max_spectators: Option<usize>,
+    /// Minutes after which a client that does nothing is closed [default: 30].
+    #[arg(long, value_name = "N")]
+    idle_minutes: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum LogFormat {
+    #[default]
+    Text,
+    Json,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct File {
+    listen: Option<SocketAddr>,
+    metrics: Option<SocketAddr>,
+    log_format: LogFormat,
+    verbose: bool,
+    certificate: Option<Certificate>,
+    limits: Limits,
+}
+
+#[derive(Debug)]
+pub(crate) struct Options {
+    pub(crate) config: Config,
+    pub(crate) metrics: Option<SocketAddr>,
+    pub(crate) log_format: LogFormat,
+    pub(crate) verbose: bool,
+}
+
+impl Flags {
+    pub(crate) fn resolve(self) -> Result<Options, FileError> {
+        let file: File =
+            self.config.as_deref().map(files::read_toml).transpose()?.unwrap_or_default();
+        // A service's working directory is nowhere in particular, so paths start from the file.
+        let folder = self.config.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+        let from_file = file.certificate.map(|Certificate { chain, key }| Certificate {
+            chain: folder.join(chain),
+            key: folder.join(key),
+        });
+
+        let mut config = Config::default();
+        config.listen = self.listen.or(file.listen).unwrap_or(config.listen);
+        config.certificate = self
+            .certificate
+            .zip(self.key)
+            .map(|(chain, key)| Certificate { chain, key })
+            .or(from_file);
+        config.limits = file.limits;
+        let limits = &mut config.limits;
+        limits.connections = self.max_connections.unwrap_or(limits.connections);
+        limits.connections_per_address =
+            self.max_connections_per_address.unwrap_or(limits.connections_per_address);
+        limits.rooms = self.max_rooms.unwrap_or(limits.rooms);
+        limits.spectators = self.max_spectators.unwrap_or(limits.spectators);
+        limits.idle_minutes = self.idle_minutes.unwrap_or(limits.idle_minutes);
+        Ok(Options {
+            config,
+            metrics: self.metrics.or(file.metrics),
+            log_format: self.log_format.unwrap_or(file.log_format),
+            verbose: self.verbose || file.verbose,
+        })
+    }
+}

@@ -1,0 +1,129 @@
+//! Getting a connection into a room: as its creator, as a newcomer, or back into its own seat.
+
+use std::time::Duration;
+
+use counterstack_shared::net::{Hello, MemberId, Refusal, RoomName};
+
+use super::names::{RoomKey, looks_like_a_code};
+use super::{Hub, Stage};
+use crate::context::ConnectionId;
+use crate::limits::WRONG_GUESSES;
+use crate::room::{Room, RoomId};
+
+/// A live client is heard at least twice a second.
+const DEAD_AFTER: Duration = Duration::from_millis(1500);
+
+/// A request to join, which may have to wait a moment; see [`Claim::Unclear`].
+pub(super) struct HeldJoin {
+    pub(super) room: RoomName,
+    pub(super) watch: bool,
+    pub(super) since: Duration,
+}
+
+/// Whether a client is already a member of the room that it asks for.
+enum Claim {
+    Newcomer,
+    Returning(MemberId, Option<ConnectionId>),
+    /// A member has the same key and name, and was heard just now. That is either the same game,
+    /// killed and restarted, or a second copy on the same machine. Its next packet, or its silence,
+    /// will tell.
+    Unclear,
+}
+
+impl Hub {
+    pub(super) fn create(
+        &mut self,
+        id: ConnectionId,
+        name: Option<RoomName>,
+    ) -> Result<(), Refusal> {
+        if self.context.shutting_down {
+            return Err(Refusal::ShuttingDown);
+        }
+        let room = self.rooms.open(&mut self.context, name)?;
+        self.admit(id, room, false)
+    }
+
+    pub(super) fn join(&mut self, id: ConnectionId, join: HeldJoin) -> Result<(), Refusal> {
+        let found = self.rooms.find(&RoomKey::of(&join.room).ok_or(Refusal::BadRoomName)?);
+        let (Some(hello), Some(connection)) = (self.hello(id), self.connections.get(&id)) else {
+            return Ok(());
+        };
+        let address = connection.address;
+        let claim = found
+            .and_then(|room| self.rooms.get(room))
+            .map(|room| self.claim(room, &hello, join.since));
+        match (found, claim) {
+            (_, Some(Claim::Unclear)) => {
+                self.connections
+                    .entry(id)
+                    .and_modify(|connection| connection.held_join = Some(join));
+                return Ok(());
+            }
+            (Some(room), Some(Claim::Returning(member, stale))) => {
+                self.connections.entry(id).and_modify(|connection| connection.room = Some(room));
+                self.rooms.with(&mut self.context, room, |room, context| {
+                    room.readmit(context, member, id, &hello)
+                });
+                stale.into_iter().for_each(|stale| self.dismiss(stale, Refusal::Replaced));
+                return Ok(());
+            }
+            _ if self.context.shutting_down => return Err(Refusal::ShuttingDown),
+            _ => {}
+        }
+        // A right guess is refused as well, or the refusals would tell which guesses were wrong.
+        let guesses = &mut self.sources.entry(address).or_default().wrong_guesses;
+        let wait = guesses.wait(WRONG_GUESSES, self.context.now);
+        if !wait.is_zero() {
+            return Err(Refusal::TooManyGuesses(wait.as_secs() as u32 + 1));
+        }
+        if let Some(room) = found {
+            return self.admit(id, room, join.watch);
+        }
+        guesses.spend(WRONG_GUESSES, self.context.now);
+        if join.watch || looks_like_a_code(&join.room) {
+            return Err(Refusal::NoSuchRoom);
+        }
+        self.create(id, Some(join.room))
+    }
+
+    pub(super) fn retry_held_join(&mut self, id: ConnectionId) {
+        if let Some(join) =
+            self.connections.get_mut(&id).and_then(|connection| connection.held_join.take())
+        {
+            let result = self.join(id, join);
+            self.report(id, result);
+        }
+    }
+
+    fn claim(&self, room: &Room, hello: &Hello, asked_at: Duration) -> Claim {
+        let mut claim = Claim::Newcomer;
+        for (member, instance, link) in room.namesakes(hello) {
+            let heard_at = link
+                .and_then(|link| self.connections.get(&link))
+                .map(|connection| connection.heard_at);
+            if instance == hello.instance {
+                return Claim::Returning(member, link);
+            } else if heard_at.is_none_or(|heard_at| self.context.now >= heard_at + DEAD_AFTER) {
+                claim = Claim::Returning(member, link);
+            } else if matches!(claim, Claim::Newcomer) && heard_at <= Some(asked_at) {
+                claim = Claim::Unclear;
+            }
+        }
+        claim
+    }
+
+    fn admit(&mut self, id: ConnectionId, room: RoomId, watch: bool) -> Result<(), Refusal> {
+        let hello = self.hello(id).expect("requests are taken only after a hello");
+        self.connections.entry(id).and_modify(|connection| connection.room = Some(room));
+        self.rooms
+            .with(&mut self.context, room, |room, context| room.admit(context, id, hello, watch))
+            .unwrap_or(Err(Refusal::NoSuchRoom))
+    }
+
+    fn hello(&self, id: ConnectionId) -> Option<Hello> {
+        match &self.connections.get(&id)?.stage {
+            Stage::Known(hello) => Some(hello.clone()),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,323 @@
+//! The whole server as a state machine: packets and the time go in; packets and a deadline come out.
+//! This file keeps the connections, and holds each to the limits.
+
+mod entry;
+mod names;
+mod rooms;
+
+use std::collections::{BTreeMap, HashMap};
+use std::net::{IpAddr, Ipv6Addr};
+use std::time::Duration;
+
+use counterstack_shared::net::{
+    Channel, ClientMessage, Hello, Message, Packet, Refusal, Request, ServerMessage, negotiate,
+};
+use counterstack_shared::text::Line;
+
+use crate::context::{ConnectionId, Context, Output};
+use crate::limits::{Allowance, MESSAGES, REQUESTS, SILENCE};
+use crate::room::{Room, RoomId};
+use crate::{Limits, Metrics};
+use entry::HeldJoin;
+use rooms::Rooms;
+
+const SWEEP_INTERVAL: Duration = Duration::from_millis(500);
+
+struct Connection {
+    address: IpAddr,
+    stage: Stage,
+    /// The last room that it entered. The room knows whether it is still there.
+    room: Option<RoomId>,
+    held_join: Option<HeldJoin>,
+    heard_at: Duration,
+    /// When it last did more than ping.
+    active_at: Duration,
+    messages: Allowance,
+    requests: Allowance,
+}
+
+enum Stage {
+    AwaitingGreeting,
+    AwaitingHello,
+    Known(Hello),
+}
+
+/// What is remembered of one source of connections.
+#[derive(Default)]
+struct Source {
+    connections: usize,
+    wrong_guesses: Allowance,
+}
+
+pub(crate) struct Hub {
+    context: Context,
+    connections: BTreeMap<ConnectionId, Connection>,
+    sources: HashMap<IpAddr, Source>,
+    rooms: Rooms,
+    connections_made: u64,
+    sweep_at: Duration,
+}
+
+/// One subscriber has one IPv4 address but a whole IPv6 /64.
+pub(crate) fn source_of(address: IpAddr) -> IpAddr {
+    match address.to_canonical() {
+        IpAddr::V6(v6) => Ipv6Addr::from_bits(v6.to_bits() >> 64 << 64).into(),
+        v4 => v4,
+    }
+}
+
+fn malformed(why: impl ToString) -> Refusal {
+    Refusal::Malformed(Line::new(&why.to_string()))
+}
+
+impl Hub {
+    pub(crate) fn new(limits: Limits, metrics: Metrics, entropy: [u8; 32]) -> Self {
+        Self {
+            context: Context::new(limits, metrics, entropy),
+            connections: BTreeMap::new(),
+            sources: HashMap::new(),
+            rooms: Rooms::default(),
+            connections_made: 0,
+            sweep_at: Duration::ZERO,
+        }
+    }
+
+    pub(crate) fn poll_output(&mut self) -> Option<Output> {
+        self.context.outputs.pop_front()
+    }
+
+    /// When [`Hub::wake`] is next needed.
+    pub(crate) fn deadline(&self) -> Duration {
+        self.rooms.deadline().map_or(self.sweep_at, |deadline| deadline.min(self.sweep_at))
+    }
+
+    /// Takes a new connection. If there is no room for it, it is told why and closed.
+    pub(crate) fn connect(&mut self, now: Duration, address: IpAddr) -> ConnectionId {
+        self.context.now = now;
+        self.connections_made += 1;
+        let (id, address) = (ConnectionId(self.connections_made), source_of(address));
+        let source = self.sources.entry(address).or_default();
+        source.connections += 1;
+        let crowded = source.connections > self.context.limits.connections_per_address;
+        let connection = Connection {
+            address,
+            stage: Stage::AwaitingGreeting,
+            room: None,
+            held_join: None,
+            heard_at: now,
+            active_at: now,
+            messages: Allowance::default(),
+            requests: Allowance::default(),
+        };
+        self.connections.insert(id, connection);
+        self.context.metrics.connections.inc();
+        self.context.send_packet(id, Packet::greeting());
+        if crowded {
+            self.dismiss(id, Refusal::TooManyConnections);
+        } else if self.connections.len() > self.context.limits.connections {
+            self.dismiss(id, Refusal::ServerFull);
+        }
+        id
+    }
+
+    /// The transport has lost a connection. Its seat, if it has one, is kept for a while.
+    pub(crate) fn disconnect(&mut self, now: Duration, id: ConnectionId) {
+        self.context.now = now;
+        self.close(id);
+    }
+
+    /// The transport has found that a connection's bytes are not messages.
+    pub(crate) fn reject(&mut self, now: Duration, id: ConnectionId, why: &str) {
+        self.context.now = now;
+        self.dismiss(id, malformed(why));
+    }
+
+    pub(crate) fn receive(
+        &mut self,
+        now: Duration,
+        id: ConnectionId,
+        channel: Channel,
+        bytes: &[u8],
+    ) {
+        self.context.now = now;
+        self.context.metrics.messages_received.inc();
+        if let Err(refusal) = self.try_receive(id, channel, bytes) {
+            self.dismiss(id, refusal);
+        }
+    }
+
+    pub(crate) fn wake(&mut self, now: Duration) {
+        self.context.now = now;
+        self.rooms.wake(&mut self.context);
+        if now >= self.sweep_at {
+            self.sweep_at = now + SWEEP_INTERVAL;
+            self.sweep();
+        }
+    }
+
+    /// Starts no more rounds, and closes each connection once its round is over.
+    pub(crate) fn begin_shutdown(&mut self, now: Duration) {
+        self.context.now = now;
+        if !std::mem::replace(&mut self.context.shutting_down, true) {
+            for id in self.rooms.ids() {
+                self.rooms.with(&mut self.context, id, Room::announce_shutdown);
+            }
+            self.sweep();
+        }
+    }
+
+    /// Whether a shutdown has no round left to wait for.
+    pub(crate) fn is_finished(&self) -> bool {
+        self.context.shutting_down && self.context.metrics.rounds_running.get() == 0
+    }
+
+    pub(crate) fn dismiss_everyone(&mut self, now: Duration) {
+        self.context.now = now;
+        while let Some((&id, _)) = self.connections.first_key_value() {
+            self.dismiss(id, Refusal::ShuttingDown);
+        }
+    }
+
+    /// An error ends the connection.
+    fn try_receive(
+        &mut self,
+        id: ConnectionId,
+        channel: Channel,
+        bytes: &[u8],
+    ) -> Result<(), Refusal> {
+        let now = self.context.now;
+        let Some(connection) = self.connections.get_mut(&id) else { return Ok(()) };
+        if !connection.messages.spend(MESSAGES, now) {
+            return Err(Refusal::TooManyMessages);
+        }
+        match (&connection.stage, channel) {
+            (Stage::Known(_), _) => connection.heard_at = now,
+            // A datagram can overtake the greeting and the hello.
+            (_, Channel::Unreliable) => return Ok(()),
+            (Stage::AwaitingGreeting, _) => {
+                connection.stage = Stage::AwaitingHello;
+                return negotiate(bytes).map(drop).map_err(malformed);
+            }
+            (Stage::AwaitingHello, _) => {
+                let ClientMessage::Hello(hello) =
+                    ClientMessage::from_bytes(bytes).map_err(malformed)?
+                else {
+                    return Err(malformed("it did not start with a hello"));
+                };
+                tracing::debug!(connection = id.0, address = %connection.address, name = ?hello.name.as_str(), "connected");
+                connection.stage = Stage::Known(hello);
+                return Ok(());
+            }
+        }
+        let message = ClientMessage::from_bytes(bytes).map_err(malformed)?;
+        if !matches!(message, ClientMessage::Ping { .. }) {
+            connection.active_at = now;
+        }
+        match message {
+            ClientMessage::Ping { sent_ms, round_trip_ms } => {
+                self.context
+                    .send(id, &ServerMessage::Pong { sent_ms, server_ms: now.as_millis() as u64 });
+                self.in_room(id, |room, _| room.note_ping(id, round_trip_ms));
+                self.retry_held_join(id);
+            }
+            ClientMessage::Play(play) => {
+                self.in_room(id, |room, context| room.play(context, id, &play))
+                    .transpose()
+                    .map_err(malformed)?;
+            }
+            ClientMessage::Resync => _ = self.in_room(id, |room, _| room.resync(id)),
+            ClientMessage::Request(request) => {
+                let allowed = connection.requests.spend(REQUESTS, now);
+                let result =
+                    if allowed { self.request(id, request) } else { Err(Refusal::TooManyMessages) };
+                self.report(id, result);
+            }
+            _ => return Err(malformed("it said hello twice")),
+        }
+        Ok(())
+    }
+
+    fn request(&mut self, id: ConnectionId, request: Request) -> Result<(), Refusal> {
+        if matches!(request, Request::Join { .. } | Request::Create | Request::Leave) {
+            self.in_room(id, |room, context| room.leave(context, id));
+            self.connections.entry(id).and_modify(|connection| connection.held_join = None);
+        }
+        match request {
+            Request::ListRooms => {
+                self.context.send(id, &ServerMessage::Rooms(self.rooms.listings()))
+            }
+            Request::Join { room, watch } => {
+                self.join(id, HeldJoin { room, watch, since: self.context.now })?
+            }
+            Request::Create => self.create(id, None)?,
+            Request::Leave => {}
+            request => self
+                .in_room(id, |room, context| room.request(context, id, request))
+                .unwrap_or(Err(Refusal::NotInRoom))?,
+        }
+        Ok(())
+    }
+
+    fn report(&mut self, id: ConnectionId, result: Result<(), Refusal>) {
+        if let Err(refusal) = result {
+            tracing::debug!(connection = id.0, reason = %refusal, "refused");
+            self.context.refuse(id, ServerMessage::Refused, refusal);
+        }
+    }
+
+    fn in_room<T>(
+        &mut self,
+        id: ConnectionId,
+        deed: impl FnOnce(&mut Room, &mut Context) -> T,
+    ) -> Option<T> {
+        self.rooms.with(&mut self.context, self.connections.get(&id)?.room?, deed)
+    }
+
+    /// Closes a connection on purpose. Its player leaves their room, and forfeits.
+    fn dismiss(&mut self, id: ConnectionId, refusal: Refusal) {
+        let Some(connection) = self.connections.get(&id) else { return };
+        tracing::info!(connection = id.0, address = %connection.address, reason = ?refusal.to_string(), "closing a connection");
+        // Being turned out by a shutdown loses nobody a round.
+        let forfeits = refusal != Refusal::ShuttingDown;
+        self.context.refuse(id, ServerMessage::Goodbye, refusal);
+        if forfeits {
+            self.in_room(id, |room, context| room.leave(context, id));
+        }
+        self.close(id);
+    }
+
+    fn close(&mut self, id: ConnectionId) {
+        self.in_room(id, |room, context| room.lose_link(context, id));
+        if let Some(connection) = self.connections.remove(&id) {
+            self.sources.entry(connection.address).and_modify(|source| source.connections -= 1);
+            self.context.metrics.connections.dec();
+            self.context.outputs.push_back(Output::Close(id));
+        }
+    }
+
+    fn sweep(&mut self) {
+        let now = self.context.now;
+        let idle = Duration::from_secs(60 * self.context.limits.idle_minutes);
+        let verdict = |(&id, connection): (&ConnectionId, &Connection)| {
+            let room = connection.room.and_then(|room| self.rooms.get(room));
+            // One that has not entered a room yet may be a player on the way back to a round.
+            let has_business = room.map_or(now < connection.active_at + SILENCE, Room::is_playing);
+            match () {
+                () if now >= connection.heard_at + SILENCE => Some((id, None)),
+                () if now >= connection.active_at + idle => Some((id, Some(Refusal::Idle))),
+                () if self.context.shutting_down && !has_business => {
+                    Some((id, Some(Refusal::ShuttingDown)))
+                }
+                () => None,
+            }
+        };
+        for (id, refusal) in self.connections.iter().filter_map(verdict).collect::<Vec<_>>() {
+            match refusal {
+                Some(refusal) => self.dismiss(id, refusal),
+                None => self.close(id),
+            }
+        }
+        self.sources
+            .retain(|_, source| source.connections > 0 || !source.wrong_guesses.is_full(now));
+    }
+}

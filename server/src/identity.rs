@@ -1,0 +1,57 @@
+//! The server's certificate: its own lasting one, or one that an authority issued.
+
+use std::path::Path;
+
+use counterstack_shared::files::{self, FileError};
+use counterstack_shared::net::Fingerprint;
+use counterstack_shared::quic::{ALPN, crypto, fingerprint_of};
+use rustls::pki_types::pem::PemObject;
+use rustls::pki_types::{CertificateDer, PrivateKeyDer};
+
+pub(crate) struct Identity {
+    pub(crate) tls: rustls::ServerConfig,
+    pub(crate) fingerprint: Fingerprint,
+}
+
+impl Identity {
+    /// Reads a file that holds both key and certificate, making it if there is none. Players pin
+    /// this key, so a damaged file is reported and never replaced.
+    pub(crate) fn own(path: &Path) -> Result<Self, FileError> {
+        files::read_or_create(path, || {
+            let made = rcgen::generate_simple_self_signed(["counterstack".to_owned()])
+                .expect("the name is valid");
+            made.signing_key.serialize_pem() + &made.cert.pem()
+        })?;
+        Self::load(path, path)
+    }
+
+    pub(crate) fn load(chain_path: &Path, key_path: &Path) -> Result<Self, FileError> {
+        let pem = |path| {
+            files::read_text(path).map(|text| text.trim_start_matches('\u{feff}').to_owned())
+        };
+        let no_certificate =
+            || FileError::contents(chain_path, "it holds no certificate in PEM form");
+        let chain: Result<Vec<_>, _> =
+            CertificateDer::pem_slice_iter(pem(chain_path)?.as_bytes()).collect();
+        let chain = chain.map_err(|_| no_certificate())?;
+        let fingerprint =
+            chain.first().and_then(|leaf| fingerprint_of(leaf).ok()).ok_or_else(no_certificate)?;
+        let key = PrivateKeyDer::from_pem_slice(pem(key_path)?.as_bytes())
+            .map_err(|_| FileError::contents(key_path, "it holds no private key in PEM form"))?;
+        let mut tls = rustls::ServerConfig::builder_with_provider(crypto())
+            .with_protocol_versions(&[&rustls::version::TLS13])
+            .expect("ring supports TLS 1.3")
+            .with_no_client_auth()
+            .with_single_cert(chain, key)
+            .map_err(|error| {
+                FileError::contents(
+                    key_path,
+                    format_args!("the key does not suit the certificate: {error}"),
+                )
+            })?;
+        tls.alpn_protocols = vec![ALPN.to_vec()];
+        // Clients verify the certificate on every connection, so resumption would only cost memory.
+        tls.send_tls13_tickets = 0;
+        Ok(Self { tls, fingerprint })
+    }
+}

@@ -1,0 +1,188 @@
+//! Counterstack's server. It relays each player's actions to the room, replays them itself, and
+//! announces only the results of its own replay.
+//!
+//! ```no_run
+//! use counterstack_server::{Config, Server};
+//! use counterstack_shared::files::Home;
+//!
+//! let server = Server::start(&Config::default(), &Home::locate())?;
+//! println!("{}", server.invite());
+//! # Ok::<(), counterstack_server::StartError>(())
+//! ```
+
+mod context;
+mod endpoint;
+mod hub;
+mod identity;
+mod limits;
+mod metrics;
+mod room;
+
+use std::io;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::path::PathBuf;
+use std::thread::JoinHandle;
+
+use counterstack_shared::files::{FileError, Home};
+use counterstack_shared::net::{DEFAULT_PORT, Fingerprint, Invite};
+use serde::Deserialize;
+use tokio::sync::mpsc;
+
+use endpoint::Order;
+use identity::Identity;
+pub use limits::Limits;
+pub use metrics::Metrics;
+
+/// How a server is set up. The default needs nothing else.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Config {
+    /// The UDP address to listen on. `[::]` means every IPv6 and IPv4 address.
+    pub listen: SocketAddr,
+    /// A certificate from an authority, instead of the server's own.
+    pub certificate: Option<Certificate>,
+    /// What clients may use.
+    pub limits: Limits,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            listen: SocketAddr::new(Ipv6Addr::UNSPECIFIED.into(), DEFAULT_PORT),
+            certificate: None,
+            limits: Limits::default(),
+        }
+    }
+}
+
+/// The PEM files of a certificate.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Certificate {
+    /// The certificate, followed by those of its issuers.
+    pub chain: PathBuf,
+    /// Its private key.
+    pub key: PathBuf,
+}
+
+/// Why a server did not start.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum StartError {
+    /// Another program has the port.
+    #[error("UDP port {0} is in use; is another server running?")]
+    PortInUse(u16),
+    /// The address cannot be listened on.
+    #[error("cannot listen on {0}: {1}")]
+    Listen(SocketAddr, io::Error),
+    /// The certificate or its key is unusable.
+    #[error(transparent)]
+    Identity(#[from] FileError),
+    /// A limit is outside its own limits. The text names it.
+    #[error("{0}")]
+    Limits(String),
+}
+
+/// A server running on a thread of its own. Dropping it tells every client and stops it at once.
+#[derive(Debug)]
+pub struct Server {
+    address: SocketAddr,
+    fingerprint: Fingerprint,
+    metrics: Metrics,
+    orders: mpsc::UnboundedSender<Order>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Server {
+    /// Starts a server. Its own certificate is kept in `home`, and made there on first use.
+    ///
+    /// # Errors
+    /// See [`StartError`].
+    pub fn start(config: &Config, home: &Home) -> Result<Self, StartError> {
+        config.limits.check().map_err(StartError::Limits)?;
+        let Identity { tls, fingerprint } = match &config.certificate {
+            Some(Certificate { chain, key }) => Identity::load(chain, key)?,
+            None => Identity::own(&home.path("server.pem"))?,
+        };
+        let failed = |error: io::Error| match error.kind() {
+            io::ErrorKind::AddrInUse => StartError::PortInUse(config.listen.port()),
+            _ => StartError::Listen(config.listen, error),
+        };
+        let socket = endpoint::bind(config.listen).map_err(failed)?;
+        let address = socket.local_addr().map_err(failed)?;
+        let runtime =
+            tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(failed)?;
+        let endpoint = {
+            let _inside = runtime.enter();
+            endpoint::open(socket, tls).map_err(failed)?
+        };
+        let (orders, inbox) = mpsc::unbounded_channel();
+        let metrics = Metrics::default();
+        let (limits, counters) = (config.limits.clone(), metrics.clone());
+        let serve = move || {
+            tokio::task::LocalSet::new()
+                .block_on(&runtime, endpoint::serve(endpoint, limits, counters, inbox))
+        };
+        let thread =
+            std::thread::Builder::new().name("server".to_owned()).spawn(serve).map_err(failed)?;
+        Ok(Self { address, fingerprint, metrics, orders, thread: Some(thread) })
+    }
+
+    /// The address that it listens on, with the real port if it was given 0.
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// An invite to its lobby for other machines. If it listens everywhere, this has the machine's
+    /// address on the local network.
+    pub fn invite(&self) -> Invite {
+        self.invite_through(|| {
+            let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter();
+            let usable = interfaces.filter(|interface| {
+                interface.ip().is_ipv4() && !interface.is_loopback() && !interface.is_link_local()
+            });
+            // Container bridges and tunnels seldom use the range that home routers do.
+            let rank =
+                |ip: &IpAddr| !matches!(ip, IpAddr::V4(v4) if v4.octets().starts_with(&[192, 168]));
+            usable
+                .filter(if_addrs::Interface::is_oper_up)
+                .map(|interface| interface.ip())
+                .min_by_key(rank)
+        })
+    }
+
+    /// An invite to its lobby for this machine.
+    pub fn local_invite(&self) -> Invite {
+        self.invite_through(|| None)
+    }
+
+    fn invite_through(&self, any_address: impl FnOnce() -> Option<IpAddr>) -> Invite {
+        let mut address = self.address;
+        if address.ip().is_unspecified() {
+            address.set_ip(any_address().unwrap_or(Ipv4Addr::LOCALHOST.into()));
+        }
+        Invite { address: address.into(), room: None, fingerprint: Some(self.fingerprint) }
+    }
+
+    /// Its counters.
+    pub fn metrics(&self) -> &Metrics {
+        &self.metrics
+    }
+
+    /// Lets running rounds finish, starts no others, and then stops. It returns at once.
+    pub fn finish_rounds(&self) {
+        _ = self.orders.send(Order::FinishRounds);
+    }
+
+    /// Resolves when the server has stopped.
+    pub async fn stopped(&self) {
+        self.orders.closed().await;
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        _ = self.orders.send(Order::Stop);
+        _ = self.thread.take().map(JoinHandle::join);
+    }
+}

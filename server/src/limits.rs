@@ -1,0 +1,107 @@
+//! Every bound on what a peer can make the server do, in one place. docs/hosting.md lists them.
+
+use std::time::Duration;
+
+use counterstack_shared::sim::MAX_LATE_TICKS;
+use counterstack_shared::{Tick, text};
+use serde::Deserialize;
+
+/// The limits that an operator can change.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Connections in all.
+    pub connections: usize,
+    /// Connections from one IPv4 address or one IPv6 /64.
+    pub connections_per_address: usize,
+    /// Rooms in all.
+    pub rooms: usize,
+    /// Spectators in one room.
+    pub spectators: usize,
+    /// Minutes that a client may go without asking for anything, playing or watching.
+    pub idle_minutes: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            connections: 2000,
+            connections_per_address: 64,
+            rooms: 1000,
+            spectators: 32,
+            idle_minutes: 30,
+        }
+    }
+}
+
+impl Limits {
+    pub(crate) fn check(&self) -> Result<(), String> {
+        text::within("limits.connections", self.connections, 2..=1_000_000)?;
+        text::within(
+            "limits.connections_per_address",
+            self.connections_per_address,
+            1..=1_000_000,
+        )?;
+        text::within("limits.rooms", self.rooms, 1..=1_000_000)?;
+        text::within("limits.spectators", self.spectators, 0..=1000)?;
+        text::within("limits.idle_minutes", self.idle_minutes, 1..=525_600)
+    }
+}
+
+/// A client sends about 35 messages a second. The burst covers what queues up during an outage.
+pub(crate) const MESSAGES: Rate = Rate { burst: 1000, each: Duration::from_millis(7) };
+/// Requests make work for a whole room.
+pub(crate) const REQUESTS: Rate = Rate { burst: 40, each: Duration::from_millis(100) };
+pub(crate) const CHAT: Rate = Rate { burst: 5, each: Duration::from_secs(1) };
+/// Names of rooms that do not exist, for each address.
+pub(crate) const WRONG_GUESSES: Rate = Rate { burst: 20, each: Duration::from_secs(3) };
+
+/// A connection that has said nothing for this long is closed. Clients ping twice a second.
+pub(crate) const SILENCE: Duration = Duration::from_secs(4);
+/// Reliable messages that may wait for a client to read them, in bytes.
+pub(crate) const BACKLOG_BYTES: usize = 256 << 10;
+pub(crate) const LISTED_ROOMS: usize = 100;
+pub(crate) const BANS_PER_ROOM: usize = 256;
+
+/// How far a seat may run ahead of the server's clock. Later ticks wait until they are due.
+pub(crate) const AHEAD_TICKS: Tick = 6;
+/// How far a seat may fall behind the server's clock before its link counts as dropped.
+pub(crate) const BEHIND_TICKS: Tick = 60;
+/// How often in one round a duel waits for the same player.
+pub(crate) const PAUSES: u8 = 3;
+
+// The server must step in before the other players' own boards have to stop.
+const _: () = assert!(BEHIND_TICKS <= MAX_LATE_TICKS as Tick);
+
+/// `burst` at once, and then one for `each` that passes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rate {
+    pub(crate) burst: u32,
+    pub(crate) each: Duration,
+}
+
+/// What is left of a [`Rate`], kept as the moment when all of it will be back.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Allowance {
+    full_at: Duration,
+}
+
+impl Allowance {
+    /// How long until one more can be spent.
+    pub(crate) fn wait(&self, rate: Rate, now: Duration) -> Duration {
+        self.full_at.saturating_sub(now + rate.each * (rate.burst - 1))
+    }
+
+    pub(crate) fn spend(&mut self, rate: Rate, now: Duration) -> bool {
+        let allowed = self.wait(rate, now).is_zero();
+        if allowed {
+            self.full_at = self.full_at.max(now) + rate.each;
+        }
+        allowed
+    }
+
+    pub(crate) fn is_full(&self, now: Duration) -> bool {
+        self.full_at <= now
+    }
+}

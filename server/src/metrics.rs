@@ -1,0 +1,53 @@
+//! What the server counts, for Prometheus.
+
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::registry::Registry;
+
+/// A handle on the server's counters. Copies share them.
+#[derive(Clone, Debug, Default)]
+pub struct Metrics {
+    pub(crate) connections: Gauge,
+    pub(crate) rooms: Gauge,
+    pub(crate) rounds_running: Gauge,
+    pub(crate) rounds_finished: Counter,
+    pub(crate) messages_received: Counter,
+    pub(crate) messages_sent: Counter,
+    pub(crate) pauses: Counter,
+    pub(crate) resyncs: Counter,
+    pub(crate) slow_readers: Counter,
+    refusals: Family<[(&'static str, String); 1], Counter>,
+}
+
+impl Metrics {
+    pub(crate) fn count_refusal(&self, refusal: &counterstack_shared::net::Refusal) {
+        // The variant's name alone: its fields would give the label unbounded values.
+        let reason = format!("{refusal:?}").chars().take_while(char::is_ascii_alphabetic).collect();
+        self.refusals.get_or_create(&[("reason", reason)]).inc();
+    }
+
+    /// The current values, in the OpenMetrics text format.
+    pub fn to_text(&self) -> String {
+        let this = self.clone();
+        let mut registry = Registry::with_prefix("counterstack");
+        registry.register("connections", "Open connections", this.connections);
+        registry.register("rooms", "Open rooms", this.rooms);
+        registry.register("rounds_running", "Rounds in progress", this.rounds_running);
+        registry.register("rounds_finished", "Rounds that reached a result", this.rounds_finished);
+        registry.register("messages_received", "Messages from clients", this.messages_received);
+        registry.register("messages_sent", "Messages to clients", this.messages_sent);
+        registry.register("pauses", "Times that a duel waited for a player", this.pauses);
+        registry.register(
+            "resyncs",
+            "Rounds sent again to a client that returned or disagreed",
+            this.resyncs,
+        );
+        registry.register("slow_readers", "Connections closed for not reading", this.slow_readers);
+        registry.register("refusals", "Requests and connections turned down", this.refusals);
+        let mut text = String::new();
+        prometheus_client::encoding::text::encode(&mut text, &registry)
+            .expect("writing to a string cannot fail");
+        text
+    }
+}

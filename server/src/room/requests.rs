@@ -1,0 +1,155 @@
+//! What the members of a room can ask for.
+
+use counterstack_shared::net::{
+    ChatText, MemberId, Notice, Refusal, Request, RoomSettings, ServerMessage,
+};
+use counterstack_shared::text::Line;
+
+use super::Room;
+use crate::context::{ConnectionId, Context};
+use crate::limits::{BANS_PER_ROOM, CHAT};
+
+fn bad_settings(why: &str) -> Refusal {
+    Refusal::BadSettings(Line::new(why))
+}
+
+impl Room {
+    pub(crate) fn request(
+        &mut self,
+        context: &mut Context,
+        connection: ConnectionId,
+        request: Request,
+    ) -> Result<(), Refusal> {
+        let index = self.index_on(connection).ok_or(Refusal::NotInRoom)?;
+        let asker = self.occupants[index].member.id;
+        let as_host = if asker == self.host { Ok(()) } else { Err(Refusal::NotHost) };
+        match request {
+            Request::Chat(text) => return self.chat(context, index, text),
+            // For a round's own players this would carry over its end, and skip the ready check.
+            Request::Ready(_) if self.require_not_playing(asker).is_err() => {}
+            Request::Ready(ready) => {
+                self.occupants[index].member.ready = ready && !self.occupants[index].member.watching
+            }
+            Request::Watch(watch) => self.change_role(context, asker, watch)?,
+            Request::Team { member, team } if member == asker => self.change_team(member, team)?,
+            Request::Team { member, team } => {
+                as_host.and_then(|()| self.change_team(member, team))?
+            }
+            Request::Configure(settings) => {
+                as_host.and_then(|()| self.configure(context, *settings))?
+            }
+            Request::Kick { member, ban } => {
+                as_host.and_then(|()| self.kick(context, member, ban))?
+            }
+            _ => unreachable!("the hub handles {request:?}"),
+        }
+        self.roster_changed = true;
+        Ok(())
+    }
+
+    fn require_not_playing(&self, member: MemberId) -> Result<(), Refusal> {
+        let seated = self.round.as_ref().is_some_and(|round| round.seat_of(member).is_some());
+        if seated && self.is_playing() { Err(Refusal::RoundInProgress) } else { Ok(()) }
+    }
+
+    fn chat(&mut self, context: &mut Context, index: usize, text: ChatText) -> Result<(), Refusal> {
+        if !self.occupants[index].chat.spend(CHAT, context.now) {
+            return Err(Refusal::ChatTooFast);
+        }
+        if !text.is_empty() {
+            self.tell(context, Notice::Chat(self.occupants[index].member.name.clone(), text));
+        }
+        Ok(())
+    }
+
+    fn change_role(
+        &mut self,
+        context: &mut Context,
+        member: MemberId,
+        watch: bool,
+    ) -> Result<(), Refusal> {
+        self.require_not_playing(member)?;
+        if self
+            .occupants
+            .iter()
+            .any(|occupant| occupant.member.id == member && occupant.member.watching != watch)
+        {
+            self.make_space(context, watch)?;
+            let (index, team) =
+                (self.index_of(member).ok_or(Refusal::NotInRoom)?, self.smallest_team());
+            let member = &mut self.occupants[index].member;
+            (member.watching, member.team, member.ready, member.wins) =
+                (watch, team.filter(|_| !watch), false, 0);
+        }
+        Ok(())
+    }
+
+    fn change_team(&mut self, member: MemberId, team: u8) -> Result<(), Refusal> {
+        let index = self.index_of(member).filter(|&index| !self.occupants[index].member.watching);
+        let index = index
+            .filter(|_| team < self.settings.teams)
+            .ok_or_else(|| bad_settings("there is no such player or team"))?;
+        if self.is_playing() {
+            return Err(Refusal::RoundInProgress);
+        }
+        self.occupants[index].member.team = Some(team);
+        self.call_off_set();
+        Ok(())
+    }
+
+    fn configure(&mut self, context: &mut Context, settings: RoomSettings) -> Result<(), Refusal> {
+        settings.check().map_err(|why| bad_settings(&why))?;
+        if self.is_playing() {
+            return Err(Refusal::RoundInProgress);
+        } else if usize::from(settings.seats) < self.players().count() {
+            return Err(bad_settings("there would be fewer seats than players"));
+        }
+        let before = std::mem::replace(&mut self.settings, settings);
+        let now = &self.settings;
+        if now.teams != before.teams {
+            let players = self.occupants.iter_mut().filter(|occupant| !occupant.member.watching);
+            players
+                .zip(0u8..)
+                .for_each(|(occupant, order)| occupant.member.team = order.checked_rem(now.teams));
+        }
+        // Nobody is held to a game that they did not agree to.
+        if (&now.rules, now.first_to, now.teams) != (&before.rules, before.first_to, before.teams) {
+            self.call_off_set();
+        }
+        self.unready_everyone();
+        self.arrive_ready = false;
+        while let Some(index) = self
+            .occupants
+            .iter()
+            .position(|occupant| occupant.member.watching && !self.settings.spectators)
+        {
+            self.put_out(context, index, Refusal::NoSpectators);
+        }
+        context.broadcast(
+            self.connections(),
+            &ServerMessage::Settings(Box::new(self.settings.clone())),
+        );
+        Ok(())
+    }
+
+    fn kick(&mut self, context: &mut Context, member: MemberId, ban: bool) -> Result<(), Refusal> {
+        // Otherwise a host who was losing could win by removing the opponent.
+        self.require_not_playing(member)?;
+        let Some(index) = self.index_of(member).filter(|_| member != self.host) else {
+            return Ok(());
+        };
+        if ban {
+            self.banned.truncate(BANS_PER_ROOM - 1);
+            self.banned.push_front(self.occupants[index].hello.token);
+        }
+        self.put_out(context, index, if ban { Refusal::Banned } else { Refusal::Kicked });
+        Ok(())
+    }
+
+    fn put_out(&mut self, context: &mut Context, index: usize, reason: Refusal) {
+        if let Some(connection) = self.occupants[index].connection() {
+            context.refuse(connection, ServerMessage::Removed, reason);
+        }
+        self.remove(context, index, Notice::Kicked);
+    }
+}
