@@ -159,15 +159,16 @@ pub fn decode(bytes: &[u8]) -> Result<String, TomlError> {
 /// # Errors
 /// If the text is not TOML or does not describe a `T`.
 pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T, TomlError> {
-    let text = tidy(text);
+    let text = tidy_toml(text);
     toml::from_str(&text).map_err(|error| {
         let start = error.span().map_or(0, |span| span.start);
         TomlError::after(text.get(..start).unwrap_or(&text), error.message())
     })
 }
 
-/// Replaces look-alikes of TOML's punctuation, but never inside a string.
-fn tidy(text: &str) -> String {
+/// The text that [`from_toml`] parses: look-alikes of TOML's punctuation are replaced, but never
+/// inside a string.
+pub fn tidy_toml(text: &str) -> String {
     let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let mut closers: &[char] = &[];

@@ -173,8 +173,10 @@ pub(crate) fn for_each_placement(
     for facing in Facing::ALL {
         for lane in 0..LANES {
             let mut reported = 0;
-            for spin in [Spin::Full, Spin::Mini, Spin::None] {
-                let mut rows = by_spin[spin as usize][facing as usize][lane] & !reported;
+            for (spin, positions) in
+                [Spin::None, Spin::Mini, Spin::Full].into_iter().zip(&by_spin).rev()
+            {
+                let mut rows = positions[facing as usize][lane] & !reported;
                 reported |= rows;
                 while rows != 0 {
                     let (x, y) = (lane as i8 - MARGIN, rows.trailing_zeros() as i8 - MARGIN);

@@ -1,0 +1,197 @@
+//! The `counterstack` command: the game, and the tools that need no window.
+
+mod input;
+mod messages;
+mod paint;
+mod screens;
+mod settings;
+mod shell;
+mod stage;
+mod tools;
+mod ui;
+mod window;
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Args, Parser, Subcommand};
+use counterstack_bot::Opponent;
+use counterstack_shared::Name;
+use counterstack_shared::files::Home;
+use counterstack_shared::net::{Invite, RoomName};
+
+use messages::{tr, tr_with};
+use screens::{Alert, CpuMatch, Hosting, Menu, Online, Screen, Viewer};
+use settings::Settings;
+use shell::Shell;
+
+/// An open falling-block versus game. With no command, it opens the menu.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Settings, replays and keys are kept in the folder that COUNTERSTACK_HOME names, if it is set."
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// Play under this name, instead of the one in the settings.
+    #[arg(long, global = true)]
+    name: Option<String>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Go straight into a match against the CPU.
+    #[command(after_help = "Example: counterstack cpu hard --pps 1.5 --rules league")]
+    Cpu {
+        /// easy, medium or hard [default: the last one played].
+        opponent: Option<Opponent>,
+        /// Its pace in pieces a second, instead of its own.
+        #[arg(long)]
+        pps: Option<f64>,
+        /// A preset or a rule file [default: the last preset played].
+        #[arg(long)]
+        rules: Option<String>,
+    },
+    /// Run a server in the game, open a room and show its invite.
+    #[command(after_help = "Example: counterstack host --room friday")]
+    Host {
+        /// The room's name [default: a generated code].
+        #[arg(long)]
+        room: Option<String>,
+        /// The UDP address to listen on [default: the one in the settings, at first [::]:7450].
+        #[arg(long, value_name = "ADDR:PORT")]
+        listen: Option<SocketAddr>,
+        /// A preset or a rule file [default: standard].
+        #[arg(long)]
+        rules: Option<String>,
+    },
+    /// Join a room or, with no room named, see a server's lobby.
+    #[command(after_help = "Example: counterstack join 192.168.1.20/friday")]
+    Join {
+        /// HOST[:PORT]/ROOM, or an invite copied from the game.
+        invite: Invite,
+        /// Watch rather than play.
+        #[arg(long)]
+        watch: bool,
+    },
+    /// Watch or check a saved match.
+    #[command(subcommand)]
+    Replay(ReplayCommand),
+    /// Work with rule files.
+    #[command(subcommand)]
+    Rules(RulesCommand),
+}
+
+#[derive(Subcommand)]
+enum ReplayCommand {
+    /// Play a replay in the window.
+    #[command(after_help = "Example: counterstack replay view match.csreplay")]
+    View {
+        /// The replay.
+        file: PathBuf,
+    },
+    /// Replay a match from its actions, and say who won.
+    #[command(after_help = "Example: counterstack replay verify match.csreplay --json")]
+    Verify(Report),
+    /// Print each player's figures.
+    #[command(after_help = "Example: counterstack replay stats match.csreplay")]
+    Stats(Report),
+}
+
+#[derive(Args)]
+struct Report {
+    /// The replay.
+    file: PathBuf,
+    /// Print one JSON object.
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum RulesCommand {
+    /// Check a rule file, and point at any mistake.
+    #[command(after_help = "Example: counterstack rules check house.toml")]
+    Check {
+        /// A rule file or a preset.
+        rules: String,
+    },
+    /// Print rules as a file, to start your own from.
+    #[command(after_help = "Example: counterstack rules show league > house.toml")]
+    Show {
+        /// A rule file or a preset.
+        rules: String,
+    },
+}
+
+fn main() -> ExitCode {
+    match run(Arguments::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(Arguments { command, name }: Arguments) -> anyhow::Result<()> {
+    let rules_from = |given: Option<String>| given.as_deref().map(tools::load_rules).transpose();
+    match command {
+        None => play(name, |_| Ok(None)),
+        Some(Command::Cpu { opponent, pps, rules }) => {
+            let rules = rules_from(rules)?;
+            play(name, |shell| {
+                let opponent = opponent.unwrap_or_else(|| shell.settings.cpu.opponent());
+                let pace = pps.unwrap_or(opponent.pieces_per_second());
+                let rules = rules.unwrap_or_else(|| shell.settings.cpu.rules.rules());
+                Ok(Some(Box::new(CpuMatch::new(shell, opponent.at_pace(pace)?, rules))))
+            })
+        }
+        Some(Command::Host { room, listen, rules }) => {
+            let hosting = Hosting {
+                room: room.as_deref().map(RoomName::new),
+                listen,
+                rules: rules_from(rules)?,
+            };
+            play(name, |shell| Ok(Some(Box::new(Online::host(shell, hosting)?))))
+        }
+        Some(Command::Join { invite, watch }) => {
+            play(name, |shell| Ok(Some(Box::new(Online::join(shell, invite, watch)?))))
+        }
+        Some(Command::Replay(ReplayCommand::View { file })) => {
+            let viewer = Viewer::open(&file)?;
+            play(name, |_| Ok(Some(Box::new(viewer))))
+        }
+        Some(Command::Replay(ReplayCommand::Verify(Report { file, json }))) => {
+            tools::verify(&file, json)
+        }
+        Some(Command::Replay(ReplayCommand::Stats(Report { file, json }))) => {
+            tools::stats(&file, json)
+        }
+        Some(Command::Rules(RulesCommand::Check { rules })) => tools::check_rules(&rules),
+        Some(Command::Rules(RulesCommand::Show { rules })) => tools::show_rules(&rules),
+    }
+}
+
+/// Opens the window on the menu, with the screen that `first` makes on top of it.
+fn play(
+    name: Option<String>,
+    first: impl FnOnce(&mut Shell) -> anyhow::Result<Option<Box<dyn Screen>>>,
+) -> anyhow::Result<()> {
+    let home = Home::locate();
+    let loaded = Settings::load(&home).inspect_err(|error| eprintln!("warning: {error}"));
+    window::require_display()?;
+    let alert = loaded.as_ref().err().map(|error| {
+        Alert::new(tr("settings_broken"), &tr_with("settings_broken_detail", &[("error", error)]))
+    });
+    let mut settings = loaded.unwrap_or_default();
+    if let Some(name) = name {
+        settings.name = Name::new(&name);
+    }
+    let mut shell = Shell::new(home, settings);
+    let mut screens: Vec<Box<dyn Screen>> = vec![Box::new(Menu::new(&shell))];
+    screens.extend(first(&mut shell)?);
+    screens.extend(alert.map(|alert| Box::new(alert) as Box<dyn Screen>));
+    window::run(shell, screens)
+}

@@ -1,0 +1,80 @@
+//! One texture that holds every picture, each made when it is first needed.
+
+use std::collections::HashMap;
+
+use macroquad::math::{Rect, Vec2};
+use macroquad::texture::{Image, Texture2D};
+
+use super::shapes::Shape;
+use super::text::Face;
+
+pub(super) const SIDE: usize = 2048;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Key {
+    Shape(Shape),
+    /// A character, at a size in quarter pixels.
+    Glyph(Face, char, u16),
+}
+
+/// A grey picture, which is tinted when it is drawn.
+pub(super) struct Picture {
+    pub(super) width: usize,
+    pub(super) height: usize,
+    /// From the point at which it is drawn to its top-left corner.
+    pub(super) offset: Vec2,
+    /// Brightness and opacity, row by row.
+    pub(super) pixels: Vec<(f32, f32)>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Sprite {
+    /// Its place in the texture, in pixels.
+    pub(super) source: Rect,
+    pub(super) offset: Vec2,
+}
+
+pub(super) struct Atlas {
+    pub(super) texture: Texture2D,
+    sprites: HashMap<Key, Sprite>,
+    /// Pictures go side by side on shelves: the next free corner, and the top of the next shelf.
+    cursor: (usize, usize),
+    next_shelf: usize,
+}
+
+impl Atlas {
+    pub(super) fn new() -> Self {
+        let texture = Texture2D::from_rgba8(SIDE as u16, SIDE as u16, &vec![0; SIDE * SIDE * 4]);
+        Self { texture, sprites: HashMap::new(), cursor: (0, 0), next_shelf: 0 }
+    }
+
+    pub(super) fn get(&self, key: Key) -> Option<Sprite> {
+        self.sprites.get(&key).copied()
+    }
+
+    /// Returns `None` if the texture is full.
+    pub(super) fn insert(&mut self, key: Key, picture: &Picture) -> Option<Sprite> {
+        // A clear border keeps filtering from picking up a neighbour.
+        let (width, height) = (picture.width + 2, picture.height + 2);
+        let (x, y) = if self.cursor.0 + width > SIDE { (0, self.next_shelf) } else { self.cursor };
+        if x + width > SIDE || y + height > SIDE {
+            return None;
+        }
+        self.cursor = (x + width, y);
+        self.next_shelf = self.next_shelf.max(y + height);
+
+        let mut bytes = [255, 255, 255, 0].repeat(width * height);
+        for (index, &(brightness, opacity)) in picture.pixels.iter().enumerate() {
+            let at = 4 * ((index / picture.width + 1) * width + index % picture.width + 1);
+            let [grey, alpha] = [brightness, opacity].map(|level| (level * 255.0).round() as u8);
+            bytes[at..at + 4].copy_from_slice(&[grey, grey, grey, alpha]);
+        }
+        let image = Image { bytes, width: width as u16, height: height as u16 };
+        self.texture.update_part(&image, x as i32, y as i32, width as i32, height as i32);
+        let source =
+            Rect::new((x + 1) as f32, (y + 1) as f32, picture.width as f32, picture.height as f32);
+        let sprite = Sprite { source, offset: picture.offset };
+        self.sprites.insert(key, sprite);
+        Some(sprite)
+    }
+}

@@ -1,0 +1,179 @@
+//! A surface measured in units that follow the window, with every edge on a whole pixel.
+
+use macroquad::color::Color;
+use macroquad::math::{Rect, Vec2, vec2};
+use macroquad::models::{Mesh, Vertex, draw_mesh};
+
+use super::atlas::{self, Atlas, Key, Picture, Sprite};
+use super::shapes::{Icon, Shape};
+
+/// Every screen is laid out to fit this, and the window is scaled until it does.
+const LEAST_SIZE: Vec2 = vec2(480.0, 720.0);
+/// Within macroquad's default of 5000 indices for one draw call.
+const QUADS_PER_MESH: usize = 800;
+/// Larger pictures are stretched from this size, so that any one fits the atlas.
+const LARGEST_PICTURE: f32 = 500.0;
+
+pub(crate) struct Canvas {
+    atlas: Atlas,
+    mesh: Mesh,
+    /// Pixels in one unit.
+    scale: f32,
+    size: Vec2,
+    /// Pixels in one of macroquad's coordinates.
+    dpi: f32,
+}
+
+impl Canvas {
+    pub(crate) fn new() -> Self {
+        let atlas = Atlas::new();
+        let mesh = Mesh {
+            vertices: Vec::new(),
+            indices: Vec::new(),
+            texture: Some(atlas.texture.clone()),
+        };
+        Self { atlas, mesh, scale: 1.0, size: LEAST_SIZE, dpi: 1.0 }
+    }
+
+    pub(crate) fn begin(&mut self, pixels: Vec2, dpi: f32) {
+        let pixels = pixels.max(Vec2::splat(16.0));
+        self.scale = (pixels / LEAST_SIZE).min_element();
+        (self.size, self.dpi) = (pixels / self.scale, dpi);
+    }
+
+    /// Hands what has been drawn to macroquad.
+    pub(crate) fn flush(&mut self) {
+        draw_mesh(&self.mesh);
+        self.mesh.vertices.clear();
+        self.mesh.indices.clear();
+    }
+
+    pub(crate) fn bounds(&self) -> Rect {
+        Rect::new(0.0, 0.0, self.size.x, self.size.y)
+    }
+
+    pub(crate) fn pixels_per_unit(&self) -> f32 {
+        self.scale
+    }
+
+    pub(crate) fn fill(&mut self, rect: Rect, color: Color) {
+        self.gradient(rect, color, color);
+    }
+
+    pub(crate) fn gradient(&mut self, rect: Rect, top: Color, bottom: Color) {
+        let middle = self.shape(Shape::Solid).source.center();
+        self.quad(self.to_pixels(rect), Rect::new(middle.x, middle.y, 0.0, 0.0), top, bottom);
+    }
+
+    pub(crate) fn rounded(&mut self, rect: Rect, radius: f32, color: Color) {
+        self.stretch_rounded(rect, radius, 0, color);
+    }
+
+    pub(crate) fn outline(&mut self, rect: Rect, radius: f32, width: f32, color: Color) {
+        self.stretch_rounded(
+            rect,
+            radius.max(width),
+            (width * self.scale).round().max(1.0) as u16,
+            color,
+        );
+    }
+
+    /// One cell of a piece. `rect` should be a whole number of pixels wide.
+    pub(crate) fn block(&mut self, rect: Rect, color: Color) {
+        self.square(rect, color, Shape::Block);
+    }
+
+    pub(crate) fn icon(&mut self, icon: Icon, centre: Vec2, side: f32, color: Color) {
+        let rect = Rect::new(centre.x - side / 2.0, centre.y - side / 2.0, side, side);
+        self.square(rect, color, |side| Shape::Icon(icon, side));
+    }
+
+    /// A soft light that fades out towards the edges of `rect`.
+    pub(crate) fn glow(&mut self, rect: Rect, color: Color) {
+        let source = self.shape(Shape::Glow).source;
+        self.quad(self.to_pixels(rect), source, color, color);
+    }
+
+    fn square(&mut self, rect: Rect, color: Color, shape: impl Fn(u16) -> Shape) {
+        let (target, side) = (self.to_pixels(rect), (rect.w * self.scale).round().max(1.0));
+        let source = self.shape(shape(side.min(LARGEST_PICTURE) as u16)).source;
+        self.quad(Rect { w: side, h: side, ..target }, source, color, color);
+    }
+
+    fn stretch_rounded(&mut self, rect: Rect, radius: f32, stroke: u16, color: Color) {
+        let target = self.to_pixels(rect);
+        let radius = (radius * self.scale)
+            .round()
+            .min(target.size().min_element() / 2.0)
+            .clamp(0.0, LARGEST_PICTURE)
+            .floor();
+        let source = self.shape(Shape::Rounded { radius: radius as u16, stroke }).source;
+        // Start and length of the three bands along one axis, on the screen and in the texture.
+        let bands = |to: f32, length: f32, from: f32| {
+            [
+                (to, radius, from, radius),
+                (to + radius, length - 2.0 * radius, from + radius + 1.5, 0.0),
+                (to + length - radius, radius, from + radius + 3.0, radius),
+            ]
+        };
+        for (row, (y, h, v, tall)) in bands(target.y, target.h, source.y).into_iter().enumerate() {
+            for (column, (x, w, u, wide)) in
+                bands(target.x, target.w, source.x).into_iter().enumerate()
+            {
+                if stroke == 0 || (row, column) != (1, 1) {
+                    self.quad(Rect::new(x, y, w, h), Rect::new(u, v, wide, tall), color, color);
+                }
+            }
+        }
+    }
+
+    fn to_pixels(&self, rect: Rect) -> Rect {
+        let (from, to) = (
+            (rect.point() * self.scale).round(),
+            ((rect.point() + rect.size()) * self.scale).round(),
+        );
+        // A hairline stays visible however small the window is.
+        let size =
+            if rect.size().min_element() > 0.0 { (to - from).max(Vec2::ONE) } else { Vec2::ZERO };
+        Rect::new(from.x, from.y, size.x, size.y)
+    }
+
+    fn shape(&mut self, shape: Shape) -> Sprite {
+        self.sprite(Key::Shape(shape), || shape.picture())
+    }
+
+    pub(super) fn sprite(&mut self, key: Key, picture: impl FnOnce() -> Picture) -> Sprite {
+        if let Some(sprite) = self.atlas.get(key) {
+            return sprite;
+        }
+        let picture = picture();
+        self.atlas.insert(key, &picture).unwrap_or_else(|| {
+            // What is already drawn still needs the old texture, so the atlas moves to a new one.
+            self.flush();
+            self.atlas = Atlas::new();
+            self.mesh.texture = Some(self.atlas.texture.clone());
+            self.atlas.insert(key, &picture).expect("no picture is larger than an empty atlas")
+        })
+    }
+
+    /// Both rectangles are in pixels.
+    pub(super) fn quad(&mut self, target: Rect, source: Rect, top: Color, bottom: Color) {
+        if target.w <= 0.0 || target.h <= 0.0 || top.a.max(bottom.a) <= 0.0 {
+            return;
+        }
+        if self.mesh.vertices.len() == 4 * QUADS_PER_MESH {
+            self.flush();
+        }
+        let first = self.mesh.vertices.len() as u16;
+        self.mesh.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
+        let corners = [(Vec2::ZERO, top), (Vec2::X, top), (Vec2::ONE, bottom), (Vec2::Y, bottom)];
+        self.mesh.vertices.extend(corners.map(|(corner, color)| {
+            let position = (target.point() + corner * target.size()) / self.dpi;
+            Vertex::new2(
+                position.extend(0.0),
+                (source.point() + corner * source.size()) / atlas::SIDE as f32,
+                color,
+            )
+        }));
+    }
+}

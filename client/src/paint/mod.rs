@@ -1,0 +1,16 @@
+//! Drawing. Every shape and glyph is rasterised at the size it is shown, into one texture, so the
+//! picture is sharp at any window size and needs no shader beyond WebGL 1's.
+
+mod atlas;
+mod canvas;
+mod geometry;
+mod shapes;
+mod text;
+pub(crate) mod theme;
+
+pub(crate) use canvas::Canvas;
+pub(crate) use geometry::Cut;
+pub(crate) use shapes::Icon;
+pub(crate) use text::Style;
+#[cfg(test)]
+pub(crate) use text::has_glyph;

@@ -1,0 +1,102 @@
+//! The game's art, computed from distances so that it is smooth at every size.
+
+use macroquad::math::{Vec2, vec2};
+
+use super::atlas::Picture;
+
+/// Sizes are in pixels.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Shape {
+    Solid,
+    /// A rounded square whose middle row and column stretch. It is filled if `stroke` is 0.
+    Rounded {
+        radius: u16,
+        stroke: u16,
+    },
+    Block(u16),
+    Glow,
+    Icon(Icon, u16),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Icon {
+    Left,
+    Right,
+    Tick,
+    Play,
+    Pause,
+    ToStart,
+    ToEnd,
+}
+
+impl Shape {
+    pub(super) fn picture(self) -> Picture {
+        let side = match self {
+            Self::Solid => 3,
+            Self::Rounded { radius, .. } => 2 * radius + 3,
+            Self::Block(side) | Self::Icon(_, side) => side,
+            Self::Glow => 128,
+        };
+        let (side, half) = (usize::from(side), f32::from(side) / 2.0);
+        let from_centre =
+            |index: usize| vec2((index % side) as f32, (index / side) as f32) + 0.5 - half;
+        let pixels = (0..side * side).map(|index| self.shade(from_centre(index), half)).collect();
+        Picture { width: side, height: side, offset: Vec2::ZERO, pixels }
+    }
+
+    /// Brightness and opacity at a point, in a square that reaches `half` from its centre.
+    fn shade(self, at: Vec2, half: f32) -> (f32, f32) {
+        match self {
+            Self::Solid => (1.0, 1.0),
+            Self::Rounded { radius, stroke } => {
+                let edge = rounded_square(at, half, radius.into());
+                (
+                    1.0,
+                    inside(edge) - if stroke == 0 { 0.0 } else { inside(edge + f32::from(stroke)) },
+                )
+            }
+            Self::Block(_) => {
+                // A bright rim, lit from above, around a sunken face.
+                let edge = rounded_square(at, half - (half * 0.05).max(0.5), half * 0.26);
+                let face = inside(rounded_square(at, half * 0.62, half * 0.16));
+                let down = at.y / half;
+                ((0.9 - 0.11 * down) * (1.0 - face) + (0.78 + 0.04 * down) * face, inside(edge))
+            }
+            Self::Glow => (1.0, (1.0 - at.length_squared() / (half * half)).max(0.0).powi(3)),
+            Self::Icon(icon, _) => (1.0, inside(icon.distance(at / half) * half)),
+        }
+    }
+}
+
+impl Icon {
+    /// The distance from its outline, in a square from -1 to 1.
+    fn distance(self, at: Vec2) -> f32 {
+        let stroke = |from: Vec2, to: Vec2| {
+            let along = ((at - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0);
+            at.distance(from.lerp(to, along)) - 0.17
+        };
+        let triangle =
+            |left: f32, tip: f32| (left - at.x).max((at.x - tip) * 0.5 + at.y.abs() * 0.866);
+        match self {
+            Self::Right => stroke(vec2(-0.3, -0.65), vec2(0.35, 0.0))
+                .min(stroke(vec2(-0.3, 0.65), vec2(0.35, 0.0))),
+            Self::Tick => stroke(vec2(-0.7, 0.05), vec2(-0.2, 0.55))
+                .min(stroke(vec2(-0.2, 0.55), vec2(0.7, -0.5))),
+            Self::Play => triangle(-0.6, 0.85),
+            Self::Pause => ((at.x.abs() - 0.42).abs() - 0.22).max(at.y.abs() - 0.75),
+            Self::ToEnd => triangle(-0.75, 0.5).min(stroke(vec2(0.6, -0.55), vec2(0.6, 0.55))),
+            Self::Left => Self::Right.distance(-at),
+            Self::ToStart => Self::ToEnd.distance(-at),
+        }
+    }
+}
+
+fn rounded_square(at: Vec2, half: f32, radius: f32) -> f32 {
+    let beyond = at.abs() - (half - radius);
+    beyond.max(Vec2::ZERO).length() + beyond.max_element().min(0.0) - radius
+}
+
+/// How much of a pixel is covered, given its centre's distance from an outline.
+fn inside(distance: f32) -> f32 {
+    (0.5 - distance).clamp(0.0, 1.0)
+}

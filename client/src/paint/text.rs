@@ -1,0 +1,204 @@
+//! Measuring, wrapping and drawing text.
+
+use std::sync::LazyLock;
+
+use ab_glyph::{Font, FontRef, PxScale};
+use macroquad::color::Color;
+use macroquad::math::{Rect, Vec2, vec2};
+
+use super::atlas::{Key, Picture};
+use super::{Canvas, theme};
+
+/// Glyphs are read when first drawn, so a font with thousands of kanji costs nothing at start-up.
+static FONTS: LazyLock<[FontRef<'static>; 2]> = LazyLock::new(|| {
+    let files: [&[u8]; 2] = [
+        include_bytes!("../../assets/fonts/Oxanium-Bold.ttf"),
+        include_bytes!("../../assets/fonts/MPLUS1-Medium.ttf"),
+    ];
+    files.map(|file| FontRef::try_from_slice(file).expect("the embedded fonts are valid"))
+});
+
+const CAP_HEIGHT: f32 = 0.71;
+const LINE_HEIGHT: f32 = 1.4;
+/// A line that does not fit shrinks this far before it is cut short.
+const SMALLEST_FIT: f32 = 0.7;
+const LARGEST_PIXELS: f32 = 900.0;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Face {
+    /// For headings, labels and figures. Its digits all have one width.
+    Display,
+    /// For sentences, and for whatever the display face lacks.
+    Body,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Style {
+    face: Face,
+    size: f32,
+    color: Color,
+    /// The share of the spare width that goes to the left of the text.
+    align: f32,
+}
+
+impl Style {
+    pub(crate) fn display(size: f32) -> Self {
+        Self { face: Face::Display, size, color: theme::TEXT, align: 0.0 }
+    }
+
+    pub(crate) fn body(size: f32) -> Self {
+        Self { face: Face::Body, ..Self::display(size) }
+    }
+
+    pub(crate) fn color(self, color: Color) -> Self {
+        Self { color, ..self }
+    }
+
+    pub(crate) fn muted(self) -> Self {
+        self.color(theme::MUTED)
+    }
+
+    pub(crate) fn centre(self) -> Self {
+        Self { align: 0.5, ..self }
+    }
+
+    pub(crate) fn right(self) -> Self {
+        Self { align: 1.0, ..self }
+    }
+
+    pub(crate) fn line_height(self) -> f32 {
+        self.size * LINE_HEIGHT
+    }
+
+    pub(crate) fn width(self, text: &str) -> f32 {
+        text.chars().map(|c| self.advance(c)).sum()
+    }
+
+    fn advance(self, c: char) -> f32 {
+        let font = font_for(self.face, c);
+        font.h_advance_unscaled(font.glyph_id(c)) * self.size / units_per_em(font)
+    }
+
+    /// Breaks text at spaces or, where there is none, as in Japanese or a path, between characters.
+    pub(crate) fn wrap(self, text: &str, width: f32) -> Vec<&str> {
+        let mut lines = Vec::new();
+        for mut rest in text.lines() {
+            loop {
+                let mut used = 0.0;
+                let overflow = rest.char_indices().find(|&(at, c)| {
+                    used += self.advance(c);
+                    used > width && at > 0 && c != ' '
+                });
+                let Some((overflow, _)) = overflow else { break lines.push(rest) };
+                let (line, after) = rest
+                    .split_at(rest[..overflow].rfind(' ').filter(|&at| at > 0).unwrap_or(overflow));
+                lines.push(line);
+                rest = after.trim_start();
+            }
+        }
+        lines
+    }
+}
+
+fn font_for(face: Face, c: char) -> &'static FontRef<'static> {
+    let own = &FONTS[face as usize];
+    if own.glyph_id(c).0 == 0 { &FONTS[Face::Body as usize] } else { own }
+}
+
+fn units_per_em(font: &FontRef<'_>) -> f32 {
+    font.units_per_em().unwrap_or(1000.0)
+}
+
+#[cfg(test)]
+pub(crate) fn has_glyph(c: char) -> bool {
+    FONTS[Face::Body as usize].glyph_id(c).0 != 0
+}
+
+fn rasterise(face: Face, c: char, pixels_per_em: f32) -> Picture {
+    let font = font_for(face, c);
+    let scale = PxScale::from(pixels_per_em * font.height_unscaled() / units_per_em(font));
+    let Some(outline) = font.outline_glyph(font.glyph_id(c).with_scale(scale)) else {
+        return Picture { width: 0, height: 0, offset: Vec2::ZERO, pixels: Vec::new() };
+    };
+    let bounds = outline.px_bounds();
+    let (width, height) = (bounds.width() as usize, bounds.height() as usize);
+    let mut pixels = vec![(1.0, 0.0); width * height];
+    // Light text on a dark ground looks thin if coverage is blended as it is.
+    outline.draw(|x, y, coverage| {
+        pixels[y as usize * width + x as usize].1 = coverage.clamp(0.0, 1.0).powf(0.85)
+    });
+    Picture { width, height, offset: vec2(bounds.min.x, bounds.min.y), pixels }
+}
+
+impl Canvas {
+    /// One line, in the middle of `rect`'s height. It never spills out sideways.
+    pub(crate) fn text(&mut self, rect: Rect, text: &str, mut style: Style) {
+        let natural = style.width(text);
+        if natural > rect.w {
+            // In steps, so that a changing figure does not need new glyphs on every frame.
+            style.size *= ((rect.w / natural * 20.0).floor() / 20.0).max(SMALLEST_FIT);
+        }
+        let mut shortened = None;
+        if style.width(text) > rect.w + 0.5 {
+            let mut room = rect.w - style.advance('…');
+            let fitting = text.chars().take_while(|&c| {
+                room -= style.advance(c);
+                room >= 0.0
+            });
+            shortened = Some(fitting.chain(['…']).collect::<String>());
+        }
+        let text = shortened.as_deref().unwrap_or(text);
+        let scale = self.pixels_per_unit();
+        let quarter_pixels = ((style.size * scale).min(LARGEST_PIXELS) * 4.0).round();
+        let mut pen = vec2(
+            rect.x + (rect.w - style.width(text)) * style.align,
+            rect.center().y + style.size * CAP_HEIGHT / 2.0,
+        );
+        for c in text.chars() {
+            let sprite = self.sprite(Key::Glyph(style.face, c, quarter_pixels as u16), || {
+                rasterise(style.face, c, quarter_pixels / 4.0)
+            });
+            let corner = (pen * scale).round() + sprite.offset;
+            self.quad(
+                Rect { x: corner.x, y: corner.y, ..sprite.source },
+                sprite.source,
+                style.color,
+                style.color,
+            );
+            pen.x += style.advance(c);
+        }
+    }
+
+    /// As many wrapped lines as fit, from the top of `rect`. Returns the height that they take.
+    pub(crate) fn paragraph(&mut self, rect: Rect, text: &str, style: Style) -> f32 {
+        let (lines, h) = (style.wrap(text, rect.w), style.line_height());
+        let shown = lines.len().min((rect.h / h + 0.01) as usize);
+        for (index, line) in lines[..shown].iter().enumerate() {
+            self.text(Rect { y: rect.y + index as f32 * h, h, ..rect }, line.trim_end(), style);
+        }
+        shown as f32 * h
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wrapping_keeps_every_word_and_the_width() {
+        let style = Style::body(10.0);
+        for text in [
+            "one two three four five six seven",
+            "/a/very/long/path/with/no/spaces/in/it",
+            "日本語の文には空白がありません",
+        ] {
+            let lines = style.wrap(text, 60.0);
+            assert!(
+                lines.len() > 1 && lines.iter().all(|line| style.width(line) <= 60.0),
+                "{lines:?}"
+            );
+            assert_eq!(lines.concat().replace(' ', ""), text.replace(' ', ""));
+        }
+        assert_eq!(style.wrap("ab", 0.0), ["a", "b"]);
+    }
+}

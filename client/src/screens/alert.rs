@@ -1,0 +1,27 @@
+//! Something that went wrong, and why.
+
+use std::fmt::Display;
+
+use super::{Next, Screen};
+use crate::messages::{sentence, tr};
+use crate::paint::theme;
+use crate::shell::Shell;
+use crate::ui::{Intent, Ui};
+
+pub(crate) struct Alert {
+    title: String,
+    text: String,
+}
+
+impl Alert {
+    pub(crate) fn new(title: &str, cause: &dyn Display) -> Self {
+        Self { title: title.to_owned(), text: sentence(cause) }
+    }
+}
+
+impl Screen for Alert {
+    fn frame(&mut self, _: &mut Shell, ui: &mut Ui) -> Next {
+        let rect = ui.dialog((&self.title, theme::CORAL), &self.text, 1);
+        Next::back_if(ui.button("ok", rect, tr("ok")) || ui.take(Intent::Back))
+    }
+}

@@ -1,0 +1,117 @@
+//! The screens, and the stack that they sit on.
+
+mod alert;
+mod cpu_match;
+mod cpu_setup;
+mod menu;
+mod online;
+mod replays;
+mod result;
+mod settings;
+mod viewer;
+
+pub(crate) use alert::Alert;
+pub(crate) use cpu_match::CpuMatch;
+pub(crate) use menu::Menu;
+pub(crate) use online::{Hosting, Online};
+pub(crate) use viewer::Viewer;
+
+use crate::shell::Shell;
+use crate::ui::{Id, Ui};
+
+pub(crate) trait Screen {
+    /// Handles this frame's input, and draws.
+    fn frame(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next;
+
+    /// Whether the keys belong to a falling piece.
+    fn is_playing(&self) -> bool {
+        false
+    }
+
+    /// Called on each frame while another screen covers this one. Returns whether it needs the
+    /// player back at once.
+    fn covered_frame(&mut self, _shell: &mut Shell, _ui: &Ui) -> bool {
+        false
+    }
+
+    /// Called when it is on top again.
+    fn uncovered(&mut self, _shell: &mut Shell) {}
+
+    /// Called before it is dropped, also when the window closes.
+    fn close(&mut self, _shell: &mut Shell) {}
+}
+
+pub(crate) enum Next {
+    Stay,
+    Open(Box<dyn Screen>),
+    Replace(Box<dyn Screen>),
+    Back,
+}
+
+impl Next {
+    fn open(screen: impl Screen + 'static) -> Self {
+        Self::Open(Box::new(screen))
+    }
+
+    /// Opens a screen or, if it could not be made, says why under `title`.
+    fn open_or_explain(
+        screen: Result<impl Screen + 'static, impl std::fmt::Display>,
+        title: &str,
+    ) -> Self {
+        screen.map_or_else(|error| Self::open(Alert::new(title, &error)), Self::open)
+    }
+
+    fn back_if(asked: bool) -> Self {
+        if asked { Self::Back } else { Self::Stay }
+    }
+}
+
+/// Each screen is kept with the focus to give back to it.
+pub(crate) struct Screens(Vec<(Box<dyn Screen>, Option<Id>)>);
+
+impl Screens {
+    pub(crate) fn new(screens: Vec<Box<dyn Screen>>) -> Self {
+        Self(screens.into_iter().map(|screen| (screen, None)).collect())
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub(crate) fn is_playing(&self) -> bool {
+        self.0.last().is_some_and(|(screen, _)| screen.is_playing())
+    }
+
+    pub(crate) fn frame(&mut self, shell: &mut Shell, ui: &mut Ui) {
+        let Some(((top, focus), covered)) = self.0.split_last_mut() else { return };
+        let wanted_back = covered
+            .iter_mut()
+            .fold(false, |wanted, (screen, _)| screen.covered_frame(shell, ui) | wanted);
+        let next = top.frame(shell, ui);
+        *focus = ui.focus();
+        match if wanted_back { Next::Back } else { next } {
+            Next::Stay => return,
+            Next::Open(screen) => self.0.push((screen, None)),
+            Next::Replace(screen) => {
+                self.pop(shell);
+                self.0.push((screen, None));
+            }
+            Next::Back => {
+                self.pop(shell);
+                self.0.last_mut().into_iter().for_each(|(screen, _)| screen.uncovered(shell));
+            }
+        }
+        shell.save_settings();
+        ui.change_screen(self.0.last().and_then(|&(_, focus)| focus));
+    }
+
+    pub(crate) fn close(&mut self, shell: &mut Shell) {
+        while !self.is_empty() {
+            self.pop(shell);
+        }
+    }
+
+    fn pop(&mut self, shell: &mut Shell) {
+        self.0.pop().into_iter().for_each(|(mut screen, _)| screen.close(shell));
+    }
+}

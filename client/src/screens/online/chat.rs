@@ -1,0 +1,66 @@
+//! A room's chat, and its notices.
+
+use std::collections::VecDeque;
+
+use counterstack_shared::net::{ChatText, Notice, Request};
+use macroquad::math::Rect;
+
+use crate::messages::{sentence, tr, tr_with};
+use crate::paint::{Cut, Style};
+use crate::ui::{Field, GAP, Ui};
+
+const LINES_KEPT: usize = 50;
+
+pub(super) struct Chat {
+    notices: VecDeque<Notice>,
+    draft: Field,
+}
+
+pub(super) fn wording(notice: &Notice) -> String {
+    match notice {
+        Notice::Chat(name, text) => tr_with("notice_chat", &[("name", name), ("text", text)]),
+        Notice::Joined(name) => tr_with("notice_joined", &[("name", name)]),
+        Notice::Left(name) => tr_with("notice_left", &[("name", name)]),
+        Notice::Dropped(name) => tr_with("notice_dropped", &[("name", name)]),
+        Notice::Returned(name) => tr_with("notice_returned", &[("name", name)]),
+        Notice::TimedOut(name) => tr_with("notice_timed_out", &[("name", name)]),
+        Notice::Kicked(name) => tr_with("notice_kicked", &[("name", name)]),
+        Notice::NewHost(name) => tr_with("notice_new_host", &[("name", name)]),
+        Notice::ShuttingDown => tr("notice_shutting_down").to_owned(),
+        other => sentence(other),
+    }
+}
+
+impl Chat {
+    pub(super) fn new() -> Self {
+        Self { notices: VecDeque::new(), draft: Field::new("", ChatText::MAX_CHARS) }
+    }
+
+    pub(super) fn add(&mut self, notice: Notice) {
+        self.notices.truncate(LINES_KEPT - 1);
+        self.notices.push_front(notice);
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, mut area: Rect) -> Option<Request> {
+        let sent = ui.field("chat", area.cut_bottom(44.0, GAP), &mut self.draft, tr("chat_hint"));
+        area = area.inset(4.0, 0.0);
+        for notice in &self.notices {
+            // The colour tells a notice from a player who imitates one.
+            let style = if matches!(notice, Notice::Chat(..)) {
+                Style::body(15.0)
+            } else {
+                Style::body(14.0).muted()
+            };
+            let text = wording(notice);
+            let height = style.wrap(&text, area.w).len() as f32 * style.line_height();
+            if height > area.h {
+                break;
+            }
+            ui.canvas.paragraph(area.cut_bottom(height, 3.0), &text, style);
+        }
+        let text =
+            sent.then(|| ChatText::new(&self.draft.text())).filter(|text| !text.is_empty())?;
+        self.draft.set("");
+        Some(Request::Chat(text))
+    }
+}

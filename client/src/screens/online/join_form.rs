@@ -1,0 +1,69 @@
+//! Typing or pasting an invite.
+
+use counterstack_shared::Name;
+use counterstack_shared::net::Invite;
+
+use super::Online;
+use crate::messages::{sentence, tr};
+use crate::paint::{Cut, Style, theme};
+use crate::screens::{Next, Screen};
+use crate::shell::Shell;
+use crate::ui::{Field, GAP, ROW, Ui};
+
+pub(in crate::screens) struct JoinForm {
+    invite: Field,
+    name: Field,
+    /// A mistake, with the text that it was found in.
+    mistake: Option<(String, String)>,
+}
+
+impl JoinForm {
+    pub(in crate::screens) fn new(shell: &Shell) -> Self {
+        let settings = &shell.settings;
+        Self {
+            invite: Field::new(&settings.online.last_invite, 400),
+            name: Field::new(settings.name.as_str(), Name::MAX_CHARS),
+            mistake: None,
+        }
+    }
+}
+
+impl Screen for JoinForm {
+    fn frame(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
+        let (mut column, back) = ui.page(tr("menu_join"), 680.0);
+        ui.canvas.paragraph(column.cut_top(72.0, GAP), tr("join_help"), Style::body(16.0).muted());
+        let mut line = column.cut_top(ROW, GAP);
+        let paste = line.cut_right(100.0, GAP);
+        let mut play = ui.field("invite", line, &mut self.invite, tr("join_hint"));
+        if ui.button("paste", paste, tr("paste")) {
+            self.invite.set(&ui.inbox.paste());
+        }
+        play |=
+            ui.labelled_field("name", column.cut_top(ROW, 24.0), tr("your_name"), &mut self.name);
+        shell.settings.name = Name::new(&self.name.text());
+        let [first, second] = column.cut_top(56.0, 20.0).columns(GAP);
+        play |= ui.button("play", first, tr("join"));
+        let watch = ui.button("watch", second, tr("watch"));
+
+        let text = self.invite.text();
+        if let Some((mistake, _)) = self.mistake.as_ref().filter(|(_, found_in)| *found_in == text)
+        {
+            ui.canvas.paragraph(column, mistake, Style::body(16.0).color(theme::CORAL));
+        }
+        match (play || watch).then(|| text.parse::<Invite>()) {
+            Some(Ok(invite)) => {
+                shell.settings.online.last_invite = text;
+                return Next::open_or_explain(
+                    Online::join(shell, invite, watch),
+                    tr("cannot_join"),
+                );
+            }
+            Some(Err(_)) if text.trim().is_empty() => {
+                self.mistake = Some((tr("join_empty").to_owned(), text))
+            }
+            Some(Err(error)) => self.mistake = Some((sentence(&error), text)),
+            None => {}
+        }
+        Next::back_if(back)
+    }
+}

@@ -1,0 +1,382 @@
+//! Online play: one connection, shown as whichever of lobby, room, round and result it is in.
+
+mod chat;
+mod cpus;
+mod join_form;
+pub(super) mod last_room;
+mod lobby;
+mod room;
+mod room_settings;
+mod round;
+
+use std::net::SocketAddr;
+
+use counterstack_server::{Config, Server, StartError};
+use counterstack_shared::Name;
+use counterstack_shared::net::{
+    Address, Invite, Notice, Profile, Request, RoomName, RoomSettings, Round, Session, SessionEvent,
+};
+use counterstack_shared::quic::{Client, load_or_create_key};
+use counterstack_shared::rules::Rules;
+use counterstack_shared::sim::{Action, Aim};
+pub(super) use join_form::JoinForm;
+use macroquad::math::Rect;
+
+use super::cpu_setup::describe;
+use super::result::{Choice, Finished};
+use super::{Alert, Next, Screen};
+use crate::input::Controls;
+use crate::messages::{sentence, tr, tr_with};
+use crate::paint::{Cut, Icon, theme};
+use crate::shell::Shell;
+use crate::stage::Stage;
+use crate::ui::{GAP, Intent, ROW, Ui};
+use cpus::Cpus;
+use lobby::Lobby;
+use room::{RoomView, Wish, score_of};
+
+/// How to host. What is left out comes from the settings, or is generated.
+#[derive(Default)]
+pub(crate) struct Hosting {
+    pub(crate) room: Option<RoomName>,
+    pub(crate) listen: Option<SocketAddr>,
+    pub(crate) rules: Option<Rules>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum View {
+    Connecting,
+    Lobby,
+    Room,
+    Round,
+    /// The round, under the menu that Escape opens. It goes on meanwhile.
+    RoundMenu,
+    Result,
+}
+
+pub(crate) struct Online {
+    /// Before the client, so that they leave first.
+    cpus: Cpus,
+    client: Client,
+    /// The address that others should use, if the server is this game's own.
+    hosted_at: Option<Address>,
+    own_rules: Option<Rules>,
+    /// Whether leaving a room goes back to the lobby, rather than to the menu.
+    came_by_lobby: bool,
+    view: View,
+    lobby: Lobby,
+    room: RoomView,
+    stage: Stage,
+    controls: Controls,
+    own_seat: Option<usize>,
+    finished: Option<Finished>,
+}
+
+impl Online {
+    pub(crate) fn join(shell: &Shell, invite: Invite, watch: bool) -> anyhow::Result<Self> {
+        let request = invite.room.clone().map(|room| Request::Join { room, watch });
+        Self::connect(shell, invite, request)
+    }
+
+    pub(crate) fn host(
+        shell: &mut Shell,
+        Hosting { room, listen, rules }: Hosting,
+    ) -> anyhow::Result<Self> {
+        let server = match shell.server.take() {
+            Some(server) => server,
+            None => {
+                let mut config = Config::default();
+                config.listen = listen.unwrap_or(shell.settings.online.listen);
+                match Server::start(&config, &shell.home) {
+                    // The invite carries the port, so unless one was asked for, any will do.
+                    Err(StartError::PortInUse(_)) if listen.is_none() => {
+                        config.listen.set_port(0);
+                        Server::start(&config, &shell.home)?
+                    }
+                    started => started?,
+                }
+            }
+        };
+        let (local, shared) = (server.local_invite(), server.invite());
+        shell.server = Some(server);
+        let mut online = Self::connect(
+            shell,
+            local,
+            Some(room.map_or(Request::Create, |room| Request::Join { room, watch: false })),
+        )?;
+        (online.hosted_at, online.own_rules) = (Some(shared.address), rules);
+        Ok(online)
+    }
+
+    fn connect(shell: &Shell, invite: Invite, request: Option<Request>) -> anyhow::Result<Self> {
+        let profile = Profile {
+            name: shell.settings.name.clone(),
+            key: load_or_create_key(&shell.home)?,
+            cpu: false,
+        };
+        let (mut client, came_by_lobby) =
+            (Client::new(invite, profile, shell.home.clone()), request.is_none());
+        request.into_iter().for_each(|request| client.session_mut().request(request));
+        Ok(Self {
+            cpus: Cpus::default(),
+            client,
+            hosted_at: None,
+            own_rules: None,
+            came_by_lobby,
+            view: View::Connecting,
+            lobby: Lobby::new(),
+            room: RoomView::new(None),
+            stage: Stage::default(),
+            controls: Controls::default(),
+            own_seat: None,
+            finished: None,
+        })
+    }
+
+    fn invite(&self) -> Invite {
+        let invite = self.client.invite();
+        Invite { address: self.hosted_at.clone().unwrap_or(invite.address), ..invite }
+    }
+
+    fn live_round(&self) -> Option<&Round> {
+        self.client.session().round().filter(|round| round.outcome().is_none())
+    }
+
+    /// Whether the player has a board that is still in the round.
+    fn is_standing(&self) -> bool {
+        self.live_round()
+            .zip(self.own_seat)
+            .is_some_and(|(round, seat)| round.seat(seat).0.exit().is_none())
+    }
+
+    /// Takes in the network, then this frame's keys, then all that they caused.
+    fn update(&mut self, shell: &mut Shell, ui: &Ui) {
+        self.client.update();
+        let aim = self
+            .live_round()
+            .zip(self.own_seat)
+            .map_or(Aim::default(), |(round, seat)| round.seat(seat).0.aim());
+        let (playing, session) = (self.is_playing(), self.client.session_mut());
+        self.controls.update(
+            ui.now,
+            &ui.events,
+            (&shell.settings.handling, &shell.settings.keys),
+            aim,
+            |action| playing && session.act(action),
+        );
+        self.take_events(shell, ui.now);
+        if self.view == View::Connecting
+            && self.came_by_lobby
+            && self.client.session().is_connected()
+        {
+            self.view = View::Lobby;
+        }
+        if let Some(failure) = self.cpus.poll_failure() {
+            shell.complain(&tr_with("room_cpu_failed", &[("error", &failure)]));
+        }
+    }
+
+    fn take_events(&mut self, shell: &mut Shell, now: std::time::Duration) {
+        while let Some(event) = self.client.session_mut().poll_event() {
+            match event {
+                SessionEvent::Entered => self.entered(),
+                SessionEvent::Refused(refusal) if self.client.session().room().is_some() => {
+                    shell.complain(&refusal)
+                }
+                SessionEvent::Refused(refusal) | SessionEvent::Removed(refusal) => {
+                    eprintln!("warning: {refusal}");
+                    last_room::forget(&shell.home);
+                    (self.view, self.lobby.reason, self.cpus) =
+                        (View::Lobby, Some(sentence(&refusal)), Cpus::default());
+                }
+                SessionEvent::Rooms(rooms) => self.lobby.rooms = rooms,
+                SessionEvent::Notice(notice) => {
+                    let in_play = matches!(self.view, View::Round | View::RoundMenu)
+                        && matches!(notice, Notice::Chat(..));
+                    if self.view != View::Room && !in_play {
+                        shell.inform(&chat::wording(&notice));
+                    }
+                    self.room.chat.add(notice);
+                }
+                SessionEvent::RoundStarted { seat } => {
+                    (self.view, self.own_seat, self.stage, self.finished) =
+                        (View::Round, seat, Stage::default(), None);
+                    // A hosted server ends with the game, so there would be nothing to return to.
+                    if seat.is_some() && self.hosted_at.is_none() {
+                        last_room::remember(&shell.home, &self.invite())
+                            .unwrap_or_else(|error| shell.complain(&error));
+                    }
+                }
+                SessionEvent::Game(event) => self.stage.observe(now, event),
+                SessionEvent::RoundOver(timeline) if timeline.game().tick() > 0 => {
+                    self.finished = Some(Finished::save(shell, &timeline, self.own_seat, now));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn entered(&mut self) {
+        (self.view, self.room, self.finished) =
+            (View::Room, RoomView::new(self.own_rules.clone()), None);
+        if self.hosted_at.is_some() {
+            use std::io::Write;
+            _ = writeln!(std::io::stdout(), "{}", self.invite());
+        }
+        if let Some(rules) = self.own_rules.clone() {
+            let mut settings = RoomSettings::default();
+            settings.rules = rules;
+            self.client.session_mut().request(Request::Configure(Box::new(settings)));
+        }
+    }
+
+    fn leave_room(&mut self, shell: &mut Shell) -> Next {
+        self.cpus = Cpus::default();
+        self.client.session_mut().request(Request::Leave);
+        last_room::forget(&shell.home);
+        self.view = View::Lobby;
+        Next::back_if(!self.came_by_lobby)
+    }
+
+    fn show_room(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
+        let (invite, running) = (self.invite(), self.live_round().is_some());
+        let Some(room) = self.client.session().room() else { return Next::Stay };
+        match self.room.show(ui, room, &invite, running) {
+            Some(Wish::Request(request)) => self.client.session_mut().request(request),
+            Some(Wish::CopyInvite) => {
+                macroquad::miniquad::window::clipboard_set(&invite.to_string());
+                shell.inform(tr("room_copied"));
+            }
+            Some(Wish::SeatCpu(opponent)) => {
+                let name = Name::new(&tr_with("cpu_name", &[("name", &describe(&opponent).0)]));
+                self.cpus.seat(self.client.invite(), shell.home.clone(), opponent, name);
+            }
+            Some(Wish::WatchRound) => self.view = View::Round,
+            Some(Wish::Leave) => return self.leave_room(shell),
+            None => {}
+        }
+        Next::Stay
+    }
+
+    fn show_round(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
+        let session = self.client.session();
+        let Some((room, round)) = session.room().zip(session.round()) else {
+            self.view = View::Room;
+            return Next::Stay;
+        };
+        round::draw(ui, &mut self.stage, room, round, session.is_connected());
+        if let Some(finished) = &mut self.finished {
+            self.view = if finished.is_due(ui) { View::Result } else { View::Round };
+        } else if self.view == View::RoundMenu {
+            let mut rows = ui.dialog((tr("round_menu"), theme::TEXT), "", 3);
+            if ui.button("stay", rows.cut_top(ROW, GAP), tr("resume")) || ui.take(Intent::Back) {
+                self.view = View::Round;
+            }
+            if ui.button("give up", rows.cut_top(ROW, GAP), tr("give_up"))
+                && self.client.session_mut().act(Action::Forfeit)
+            {
+                self.view = View::Round;
+            }
+            if ui.button("leave", rows, tr("round_leave")) {
+                return self.leave_room(shell);
+            }
+        } else if ui.corner_button(Rect::new(0.0, 0.0, ROW, ROW), Icon::Left)
+            || ui.take(Intent::Back)
+        {
+            self.view = if self.is_standing() { View::RoundMenu } else { View::Room };
+        }
+        Next::Stay
+    }
+
+    fn show_result(&mut self, ui: &mut Ui) -> Next {
+        let Some(finished) = &self.finished else { return Next::Stay };
+        let (score, label, ready) = standing(self.client.session());
+        match finished.show(ui, &score, &label) {
+            Some(Choice::Watch) => return finished.watch(),
+            Some(Choice::Rematch) if ready.is_some() => {
+                self.client.session_mut().request(Request::Ready(ready == Some(false)))
+            }
+            Some(Choice::Rematch | Choice::Leave) => self.view = View::Room,
+            None => {}
+        }
+        Next::Stay
+    }
+}
+
+/// The score, what the rematch button says, and whether the player is ready, if a rematch can be had.
+fn standing(session: &Session) -> (String, String, Option<bool>) {
+    let Some(room) = session.room() else { return Default::default() };
+    let mut players: Vec<_> = room.roster.players().collect();
+    players.sort_by_key(|player| player.id != room.you);
+    let score = if let [first, second] = players[..] {
+        format!("{} - {}", score_of(room, first), score_of(room, second))
+    } else {
+        String::new()
+    };
+    let ready =
+        players.first().filter(|me| me.id == room.you && players.len() > 1).map(|me| me.ready);
+    let others_ready = players.iter().skip(1).all(|player| player.ready);
+    let label = match ready {
+        None => tr("result_to_room"),
+        Some(true) if room.roster.mid_set => tr("result_next_round"),
+        Some(true) => tr("result_waiting"),
+        Some(false) if others_ready => tr("result_accept_rematch"),
+        Some(false) => tr("rematch"),
+    };
+    (score, label.to_owned(), ready)
+}
+
+impl Screen for Online {
+    fn frame(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
+        let before = self.view;
+        self.update(shell, ui);
+        if let Some(error) = self.client.session().error() {
+            eprintln!("error: {error}");
+            return Next::Replace(Box::new(Alert::new(
+                if before == View::Connecting { tr("cannot_join") } else { tr("disconnected") },
+                error,
+            )));
+        }
+        let server = self.client.invite().address.to_string();
+        let next = match self.view {
+            View::Connecting => {
+                let rect = ui.dialog((tr("connecting"), theme::TEXT), &server, 1);
+                Next::back_if(ui.button("cancel", rect, tr("cancel")) || ui.take(Intent::Back))
+            }
+            View::Lobby => Next::back_if(self.lobby.show(ui, self.client.session_mut(), &server)),
+            View::Room => self.show_room(shell, ui),
+            View::Round | View::RoundMenu => self.show_round(shell, ui),
+            View::Result => self.show_result(ui),
+        };
+        if matches!(self.view, View::Lobby | View::Room | View::Result)
+            && !self.client.session().is_connected()
+        {
+            shell.inform(tr("round_reconnecting"));
+        }
+        if self.view != before {
+            ui.change_screen(None);
+        }
+        next
+    }
+
+    fn is_playing(&self) -> bool {
+        self.view == View::Round && self.is_standing()
+    }
+
+    fn covered_frame(&mut self, shell: &mut Shell, ui: &Ui) -> bool {
+        self.update(shell, ui);
+        self.is_playing()
+    }
+
+    /// Closing the window in the middle of a round keeps the seat, as a crash would. Otherwise
+    /// the player leaves.
+    fn close(&mut self, shell: &mut Shell) {
+        if self.client.session().room().is_some() && !self.is_standing() {
+            self.leave_room(shell);
+        } else if self.client.session().error().is_some() {
+            last_room::forget(&shell.home);
+        }
+        self.client.session_mut().hang_up();
+        self.take_events(shell, std::time::Duration::ZERO);
+    }
+}

@@ -1,0 +1,307 @@
+//! A room between rounds: its invite, members, settings and chat.
+
+use counterstack_bot::Opponent;
+use counterstack_shared::net::{Invite, Member, MemberId, Request, Room};
+use counterstack_shared::rules::Rules;
+use macroquad::math::Rect;
+
+use super::chat::Chat;
+use super::room_settings::SettingsPanel;
+use crate::messages::{tr, tr_with};
+use crate::paint::{Canvas, Cut, Icon, Style, theme};
+use crate::screens::cpu_setup::describe;
+use crate::ui::{GAP, Intent, List, ROW, Ui};
+
+/// What the player asked for.
+pub(super) enum Wish {
+    Request(Request),
+    CopyInvite,
+    SeatCpu(Opponent),
+    WatchRound,
+    Leave,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Tab {
+    Players,
+    Settings,
+    Chat,
+}
+
+#[derive(Clone, Copy)]
+enum Dialog {
+    Member(MemberId),
+    Cpu,
+}
+
+pub(super) struct RoomView {
+    pub(super) chat: Chat,
+    settings: SettingsPanel,
+    members: List,
+    /// Which panel is shown where there is room for only one.
+    tab: Tab,
+    dialog: Option<Dialog>,
+}
+
+impl RoomView {
+    pub(super) fn new(own_rules: Option<Rules>) -> Self {
+        Self {
+            chat: Chat::new(),
+            settings: SettingsPanel::new(own_rules),
+            members: List::default(),
+            tab: Tab::Players,
+            dialog: None,
+        }
+    }
+
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        room: &Room,
+        invite: &Invite,
+        round_running: bool,
+    ) -> Option<Wish> {
+        let (me, dialog) = (room.roster.member(room.you)?, self.dialog);
+        let wish =
+            ui.beneath(dialog.is_some(), |ui| self.page(ui, room, me, invite, round_running));
+        let Some(dialog) = dialog else { return wish };
+        let (wish, stays) = match dialog {
+            Dialog::Cpu => cpu_dialog(ui),
+            Dialog::Member(id) => room
+                .roster
+                .member(id)
+                .map_or((None, false), |member| member_dialog(ui, room, member)),
+        };
+        if wish.is_some() || !stays || ui.take(Intent::Back) {
+            self.dialog = None;
+        }
+        wish
+    }
+
+    fn page(
+        &mut self,
+        ui: &mut Ui,
+        room: &Room,
+        me: &Member,
+        invite: &Invite,
+        round_running: bool,
+    ) -> Option<Wish> {
+        let (mut column, back) = ui.page(&tr_with("room_title", &[("name", &room.name)]), 1200.0);
+        let mut wishes = vec![back.then_some(Wish::Leave)];
+        // First, so that Enter is "ready".
+        let [main, role] = column.cut_bottom(54.0, 0.0).centred(640.0, 54.0).columns(GAP);
+        if round_running {
+            wishes
+                .push(ui.button("main", main, tr("room_watch_round")).then_some(Wish::WatchRound));
+        } else if !me.watching {
+            let label = if me.ready { tr("room_unready") } else { tr("room_ready") };
+            wishes.push(
+                ui.button("main", main, label).then_some(Wish::Request(Request::Ready(!me.ready))),
+            );
+        }
+        let label = if me.watching { tr("room_take_seat") } else { tr("room_spectate") };
+        wishes.push(
+            ui.button("role", role, label).then_some(Wish::Request(Request::Watch(!me.watching))),
+        );
+        ui.canvas.text(
+            column.cut_bottom(44.0, 0.0),
+            &status(room, me, round_running),
+            Style::body(17.0).color(theme::AMBER).centre(),
+        );
+
+        let mut line = column.cut_top(ROW, GAP);
+        wishes.push(
+            ui.button("copy", line.cut_right(150.0, GAP), tr("room_copy"))
+                .then_some(Wish::CopyInvite),
+        );
+        ui.canvas.rounded(line, 10.0, theme::WELL);
+        ui.canvas.text(
+            line.inset(16.0, 0.0),
+            &invite.to_string(),
+            Style::body(18.0).color(theme::MINT),
+        );
+
+        let tabs = [
+            (Tab::Players, "players tab", tr("room_players")),
+            (Tab::Settings, "settings tab", tr("settings")),
+            (Tab::Chat, "chat tab", tr("room_chat")),
+        ];
+        let side_by_side = column.w >= 1000.0;
+        let places: [Rect; 3] =
+            if side_by_side { column } else { column.cut_top(40.0, GAP) }.columns(GAP);
+        for ((tab, id, title), place) in tabs.into_iter().zip(places) {
+            if !side_by_side && ui.tab(id, place, title, self.tab == tab) {
+                self.tab = tab;
+            }
+            if side_by_side || self.tab == tab {
+                let mut inner = ui.panel(if side_by_side { place } else { column });
+                if side_by_side {
+                    ui.canvas.text(
+                        inner.cut_top(26.0, GAP).inset(4.0, 0.0),
+                        title,
+                        Style::display(17.0).muted(),
+                    );
+                }
+                wishes.push(self.panel(ui, tab, inner, room).map(Wish::Request));
+            }
+        }
+        wishes.into_iter().flatten().next()
+    }
+
+    fn panel(&mut self, ui: &mut Ui, tab: Tab, mut area: Rect, room: &Room) -> Option<Request> {
+        let (is_host, players) =
+            (room.roster.host == room.you, room.roster.players().count() as u8);
+        match tab {
+            Tab::Chat => self.chat.show(ui, area),
+            Tab::Settings => self
+                .settings
+                .show(ui, area, &room.settings, players, is_host)
+                .map(|new| Request::Configure(Box::new(new))),
+            Tab::Players => {
+                let add =
+                    (is_host && players < room.settings.seats).then(|| area.cut_bottom(44.0, GAP));
+                let mut members: Vec<&Member> = room.roster.members.iter().collect();
+                members.sort_by_key(|member| (member.watching, member.team));
+                let chosen = ui.list(
+                    "members",
+                    area,
+                    &mut self.members,
+                    (members.len(), 52.0),
+                    |canvas, row, index| member_row(canvas, row, room, members[index]),
+                );
+                if let Some(member) = chosen
+                    .map(|index| members[index])
+                    .filter(|member| !deeds(room, member).is_empty())
+                {
+                    self.dialog = Some(Dialog::Member(member.id));
+                }
+                if add.is_some_and(|rect| ui.button("cpu", rect, tr("room_add_cpu"))) {
+                    self.dialog = Some(Dialog::Cpu);
+                }
+                None
+            }
+        }
+    }
+}
+
+/// What the room is waiting for.
+fn status(room: &Room, me: &Member, round_running: bool) -> String {
+    let unready: Vec<&str> = room
+        .roster
+        .players()
+        .filter(|player| !player.ready || player.away)
+        .map(|player| player.name.as_str())
+        .collect();
+    let first_team = room.roster.players().next().and_then(|player| player.team);
+    match () {
+        () if round_running => tr("room_round_running").to_owned(),
+        () if room.roster.players().count() < 2 => tr("room_waiting").to_owned(),
+        () if first_team.is_some()
+            && room.roster.players().all(|player| player.team == first_team) =>
+        {
+            tr("room_one_team").to_owned()
+        }
+        () if !me.ready && !me.watching => tr("room_ready_up").to_owned(),
+        () if unready.is_empty() => tr("room_starting").to_owned(),
+        () => tr_with("room_waiting_for", &[("names", &unready.join(", "))]),
+    }
+}
+
+/// Rounds in a set of several; otherwise sets.
+pub(super) fn score_of(room: &Room, member: &Member) -> u16 {
+    if room.settings.first_to > 1 { member.wins.into() } else { member.sets }
+}
+
+fn member_row(canvas: &mut Canvas, mut row: Rect, room: &Room, member: &Member) {
+    let mark = row.cut_left(24.0, 12.0).centred(24.0, 24.0);
+    if member.ready && !member.away {
+        canvas.rounded(mark, 12.0, theme::MINT);
+        canvas.icon(Icon::Tick, mark.center(), 14.0, theme::INK);
+    } else if !member.watching {
+        canvas.outline(mark, 12.0, 2.0, theme::LINE);
+    }
+    if !member.watching {
+        canvas.text(
+            row.cut_right(36.0, 4.0),
+            &score_of(room, member).to_string(),
+            Style::display(24.0).right(),
+        );
+    }
+    let team = member.team.map(|team| tr_with("room_team", &[("team", &(team + 1))]));
+    let link = if member.away {
+        tr("room_away").to_owned()
+    } else {
+        tr_with("milliseconds", &[("ms", &member.ping_ms)])
+    };
+    let tags = [
+        (member.id == room.you).then(|| tr("room_you")),
+        (member.id == room.roster.host).then(|| tr("room_host")),
+        member.cpu.then(|| tr("room_cpu")),
+        member.watching.then(|| tr("room_watching")),
+        team.as_deref(),
+        Some(&link),
+    ];
+    let mut lower = row.inset(0.0, 6.0);
+    let color = if member.away || member.watching {
+        theme::MUTED
+    } else {
+        member.team.map_or(theme::TEXT, theme::of_team)
+    };
+    canvas.text(lower.cut_top(23.0, 0.0), member.name.as_str(), Style::display(18.0).color(color));
+    canvas.text(
+        lower,
+        &tags.into_iter().flatten().collect::<Vec<_>>().join(" · "),
+        Style::body(13.0).muted(),
+    );
+}
+
+/// What this player may do about a member.
+fn deeds(room: &Room, member: &Member) -> Vec<(&'static str, Request)> {
+    let (is_host, is_self) = (room.roster.host == room.you, member.id == room.you);
+    let next_team = member
+        .team
+        .filter(|_| is_host || is_self)
+        .and_then(|team| team.wrapping_add(1).checked_rem(room.settings.teams));
+    let mut deeds = Vec::from_iter(
+        next_team.map(|team| (tr("room_change_team"), Request::Team { member: member.id, team })),
+    );
+    if is_host && !is_self {
+        deeds.extend(
+            [(tr("room_kick"), false), (tr("room_ban"), true)]
+                .map(|(label, ban)| (label, Request::Kick { member: member.id, ban })),
+        );
+    }
+    deeds
+}
+
+/// A dialog of choices and a way out. Returns the choice, and whether the dialog stays open.
+fn choose(ui: &mut Ui, title: &str, choices: Vec<(&'static str, Wish)>) -> (Option<Wish>, bool) {
+    let mut rows = ui.dialog((title, theme::TEXT), "", choices.len() + 1);
+    let chosen: Vec<Wish> = choices
+        .into_iter()
+        .filter_map(|(label, wish)| ui.button(label, rows.cut_top(ROW, GAP), label).then_some(wish))
+        .collect();
+    (chosen.into_iter().next(), !ui.button("cancel", rows, tr("cancel")))
+}
+
+fn member_dialog(ui: &mut Ui, room: &Room, member: &Member) -> (Option<Wish>, bool) {
+    choose(
+        ui,
+        member.name.as_str(),
+        deeds(room, member)
+            .into_iter()
+            .map(|(label, request)| (label, Wish::Request(request)))
+            .collect(),
+    )
+}
+
+fn cpu_dialog(ui: &mut Ui) -> (Option<Wish>, bool) {
+    choose(
+        ui,
+        tr("room_add_cpu"),
+        Opponent::all()
+            .into_iter()
+            .map(|opponent| (describe(&opponent).0, Wish::SeatCpu(opponent)))
+            .collect(),
+    )
+}

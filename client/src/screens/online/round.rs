@@ -1,0 +1,65 @@
+//! An online round on the screen: the boards, and why they have stopped if they have.
+
+use counterstack_shared::net::{Room, Round, RoundStatus};
+
+use super::room::score_of;
+use crate::messages::{tr, tr_with};
+use crate::paint::{Canvas, Cut, Style, theme};
+use crate::stage::{Contender, Scene, Stage};
+use crate::ui::Ui;
+
+pub(super) fn draw(ui: &mut Ui, stage: &mut Stage, room: &Room, round: &Round, connected: bool) {
+    let contender = |(index, player)| {
+        let (seat, tick) = round.seat(index);
+        let note = match room.roster.member(round.members()[index]) {
+            Some(member) if member.away => tr("room_away").to_owned(),
+            Some(member) if round.members().len() > 4 && member.id != room.you => String::new(),
+            Some(member) => tr_with(
+                "note_online",
+                &[("wins", &score_of(room, member)), ("ms", &member.ping_ms)],
+            ),
+            None => tr("note_left").to_owned(),
+        };
+        Contender { player, seat, tick, note }
+    };
+    let scene = Scene {
+        setup: round.setup(),
+        contenders: round.setup().players().iter().enumerate().map(contender).collect(),
+        own: round.own_seat(),
+        outcome: round.outcome(),
+        countdown: if let RoundStatus::Countdown(left) = round.status() {
+            Some(left)
+        } else {
+            None
+        },
+    };
+    let area = ui.canvas.bounds().inset(6.0, 6.0);
+    stage.draw(&mut ui.canvas, area, &scene, ui.now);
+
+    match round.status() {
+        _ if !connected => banner(&mut ui.canvas, tr("round_reconnecting"), tr("round_seat_kept")),
+        RoundStatus::Stalled => banner(&mut ui.canvas, tr("round_stalled"), tr("round_seat_kept")),
+        RoundStatus::Paused(left) => {
+            // The player who holds a duel up is the one whose actions stop first.
+            let behind = (0..round.members().len()).min_by_key(|&seat| {
+                (round.settled().log().track(seat).ticks(), Some(seat) == round.own_seat())
+            });
+            let name = &round.setup().players()[behind.unwrap_or(0)].name;
+            let title = tr_with("notice_dropped", &[("name", name)]);
+            banner(
+                &mut ui.canvas,
+                &title,
+                &tr_with("round_paused", &[("seconds", &(left.as_secs() + 1))]),
+            );
+        }
+        _ => {}
+    }
+}
+
+fn banner(canvas: &mut Canvas, title: &str, detail: &str) {
+    let band = canvas.bounds().centred(f32::MAX, 110.0);
+    canvas.fill(band, theme::WELL.with_alpha(0.92));
+    let mut inner = band.inset(16.0, 18.0);
+    canvas.text(inner.cut_top(44.0, 0.0), title, Style::display(28.0).color(theme::AMBER).centre());
+    canvas.text(inner, detail, Style::body(17.0).centre());
+}

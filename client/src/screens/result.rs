@@ -1,0 +1,203 @@
+//! The result of a match, local or online.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use counterstack_shared::files;
+use counterstack_shared::replay::{PlayerSummary, Replay, Summary};
+use counterstack_shared::sim::{Match, Timeline};
+use macroquad::color::Color;
+use macroquad::input::KeyCode;
+use macroquad::math::Rect;
+
+use super::{Next, Viewer};
+use crate::messages::{clock, tr, tr_with};
+use crate::paint::{Canvas, Cut, Style, theme};
+use crate::shell::Shell;
+use crate::stage::{self, color_of};
+use crate::ui::{GAP, Intent, ROW, Ui};
+
+/// The boards stay up this long, which also lets a hand that is still playing stop.
+const LAST_LOOK: Duration = Duration::from_millis(1400);
+
+pub(super) enum Choice {
+    Rematch,
+    Watch,
+    Leave,
+}
+
+pub(super) struct Finished {
+    replay: Arc<Replay>,
+    game: Match,
+    summary: Summary,
+    own: Option<usize>,
+    saved: bool,
+    due_at: Duration,
+}
+
+/// A figure's label and how it is written.
+type Figure = (&'static str, fn(&PlayerSummary) -> String);
+
+fn figures() -> [Figure; 9] {
+    [
+        (tr("stat_pps"), |player| format!("{:.2}", player.pps)),
+        (tr("stat_apm"), |player| format!("{:.1}", player.apm)),
+        (tr("stat_vs"), |player| format!("{:.1}", player.vs)),
+        (tr("stat_app"), |player| format!("{:.2}", player.app)),
+        (tr("stat_pieces"), |player| player.pieces.to_string()),
+        (tr("stat_sent"), |player| player.sent.to_string()),
+        (tr("stat_received"), |player| player.received.to_string()),
+        (tr("stat_cancelled"), |player| player.cancelled.to_string()),
+        (tr("stat_score"), |player| player.score.to_string()),
+    ]
+}
+
+/// Who won, in words.
+pub(super) fn headline(summary: &Summary) -> String {
+    let names: Vec<&str> = summary.winners.iter().map(|name| name.as_str()).collect();
+    match names[..] {
+        _ if !summary.complete => tr("result_unfinished").to_owned(),
+        [] => tr("result_draw").to_owned(),
+        _ => tr_with("result_winners", &[("names", &names.join(", "))]),
+    }
+}
+
+impl Finished {
+    /// Saves the replay of a match that has just ended.
+    pub(super) fn save(
+        shell: &mut Shell,
+        timeline: &Timeline,
+        own: Option<usize>,
+        now: Duration,
+    ) -> Self {
+        let (replay, game) = (Replay::of(timeline, files::unix_time()), timeline.game().clone());
+        Self {
+            saved: shell.save_replay(&replay),
+            replay: Arc::new(replay),
+            summary: Summary::of(&game),
+            game,
+            own,
+            due_at: now + LAST_LOOK,
+        }
+    }
+
+    /// Whether it is time to leave the boards. Enter, Escape or R brings that forward.
+    pub(super) fn is_due(&mut self, ui: &mut Ui) -> bool {
+        if ui.now < self.due_at
+            && (ui.take(Intent::Accept) || ui.take(Intent::Back) || ui.pressed(KeyCode::R))
+        {
+            self.due_at = ui.now;
+        }
+        ui.now >= self.due_at
+    }
+
+    pub(super) fn watch(&self) -> Next {
+        Next::open_or_explain(Viewer::new(self.replay.clone()), tr("cannot_open_replay"))
+    }
+
+    pub(super) fn show(&self, ui: &mut Ui, score: &str, rematch_label: &str) -> Option<Choice> {
+        let all = ui.canvas.bounds().inset(16.0, 20.0);
+        let mut column =
+            all.centred(if self.summary.players.len() == 2 { 520.0 } else { 640.0 }, 680.0);
+        if self.summary.players.len() == 2 && all.w >= 1000.0 {
+            let side = Rect { w: (column.x - all.x - 24.0).min(290.0), ..column.inset(0.0, 60.0) };
+            for (seat, x) in self
+                .left_and_right()
+                .into_iter()
+                .zip([column.x - 24.0 - side.w, column.right() + 24.0])
+            {
+                stage::draw_board(&mut ui.canvas, Rect { x, ..side }, &self.game, self.own, seat);
+            }
+        }
+        let (title, color) = self.title();
+        let banner = column.cut_top(76.0, 0.0);
+        ui.canvas.glow(banner.inset(-40.0, -70.0), color.with_alpha(0.2));
+        ui.canvas.text(banner, &title, Style::display(60.0).color(color).centre());
+        ui.canvas.text(column.cut_top(34.0, 0.0), score, Style::display(26.0).centre());
+        let saved = if self.saved { tr("result_saved") } else { tr("result_not_saved") };
+        let facts = format!("{}  ·  {}  ·  {saved}", clock(self.summary.ticks), self.summary.rules);
+        ui.canvas.text(column.cut_top(26.0, GAP), &facts, Style::body(14.0).muted().centre());
+
+        let [watch, leave] = column.cut_bottom(ROW, GAP).columns(GAP);
+        let rematch = ui.button("rematch", column.cut_bottom(56.0, 14.0), rematch_label)
+            || ui.pressed(KeyCode::R);
+        let table = ui.panel(column).inset(8.0, 0.0);
+        if self.summary.players.len() == 2 {
+            self.compare(&mut ui.canvas, table)
+        } else {
+            self.rank(&mut ui.canvas, table)
+        }
+        let (watch, leave) = (
+            ui.button("watch", watch, tr("watch_replay")),
+            ui.button("leave", leave, tr("back")) || ui.take(Intent::Back),
+        );
+        [(rematch, Choice::Rematch), (watch, Choice::Watch), (leave, Choice::Leave)]
+            .into_iter()
+            .find_map(|(asked, choice)| asked.then_some(choice))
+    }
+
+    fn title(&self) -> (String, Color) {
+        let winners = self.game.outcome().map_or(&[][..], |outcome| &outcome.winners);
+        match self.own.filter(|_| !winners.is_empty()) {
+            Some(own) if winners.contains(&own) => (tr("result_victory").to_owned(), theme::MINT),
+            Some(_) => (tr("result_defeat").to_owned(), theme::CORAL),
+            None => (headline(&self.summary), theme::AMBER),
+        }
+    }
+
+    fn left_and_right(&self) -> [usize; 2] {
+        let left = self.own.unwrap_or(0);
+        [left, 1 - left]
+    }
+
+    /// A duel's figures, face to face.
+    fn compare(&self, canvas: &mut Canvas, mut table: Rect) {
+        let seats = self.left_and_right();
+        let [left, right] = seats.map(|seat| &self.summary.players[seat]);
+        let [for_left, for_right] = table.cut_top(40.0, 4.0).columns(GAP);
+        let name = |seat| Style::display(22.0).color(color_of(self.game.setup(), self.own, seat));
+        canvas.text(for_left, left.name.as_str(), name(seats[0]));
+        canvas.text(for_right, right.name.as_str(), name(seats[1]).right());
+        let height = table.h / figures().len() as f32;
+        for (label, write) in figures() {
+            let row = table.cut_top(height, 0.0);
+            canvas.fill(Rect { h: 1.0, ..row }, theme::LINE.with_alpha(0.5));
+            canvas.text(row, &write(left), Style::display(20.0));
+            canvas.text(row, label, Style::body(15.0).muted().centre());
+            canvas.text(row, &write(right), Style::display(20.0).right());
+        }
+    }
+
+    /// Everyone in order of place, with as many figures as there is room for.
+    fn rank(&self, canvas: &mut Canvas, mut table: Rect) {
+        let mut seats: Vec<usize> = (0..self.summary.players.len()).collect();
+        seats.sort_by_key(|&seat| self.summary.players[seat].place);
+        let height = (table.h / (seats.len() + 1) as f32).min(40.0);
+        let (size, shown) = ((height * 0.68).min(19.0), &figures()[..3]);
+        let mut heading = table.cut_top(height, 0.0);
+        shown.iter().rev().for_each(|(label, _)| {
+            canvas.text(
+                heading.cut_right(72.0, 0.0),
+                label,
+                Style::body(size * 0.8).muted().right(),
+            )
+        });
+        for seat in seats {
+            let (mut row, player) = (table.cut_top(height, 0.0), &self.summary.players[seat]);
+            canvas.fill(Rect { h: 1.0, ..row }, theme::LINE.with_alpha(0.5));
+            shown.iter().rev().for_each(|(_, write)| {
+                canvas.text(row.cut_right(72.0, 0.0), &write(player), Style::display(size).right())
+            });
+            canvas.text(
+                row.cut_left(40.0, 0.0),
+                &player.place.map(|place| place.to_string()).unwrap_or_default(),
+                Style::display(size).muted(),
+            );
+            canvas.text(
+                row,
+                player.name.as_str(),
+                Style::display(size).color(color_of(self.game.setup(), self.own, seat)),
+            );
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! The player's name and handling.
+
+use counterstack_shared::{Name, text};
+use macroquad::math::Rect;
+
+use super::{Next, Screen};
+use crate::input::{Bindings, Control, Handling};
+use crate::messages::{tr, tr_with};
+use crate::paint::{Cut, Style};
+use crate::settings::Settings;
+use crate::shell::Shell;
+use crate::ui::{Field, GAP, ROW, Ui};
+
+pub(super) struct SettingsForm {
+    name: Field,
+}
+
+impl SettingsForm {
+    pub(super) fn new(shell: &Shell) -> Self {
+        Self { name: Field::new(shell.settings.name.as_str(), Name::MAX_CHARS) }
+    }
+}
+
+impl Screen for SettingsForm {
+    fn frame(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
+        let (mut column, back) = ui.page(tr("settings"), 560.0);
+        let done =
+            ui.labelled_field("name", column.cut_top(ROW, GAP), tr("your_name"), &mut self.name);
+        shell.settings.name = Name::new(&self.name.text());
+
+        let Handling { das_ms, arr_ms, soft_drop_ms } = &mut shell.settings.handling;
+        let mut stepped = false;
+        for (id, label, ms) in [
+            ("das", tr("settings_das"), das_ms),
+            ("arr", tr("settings_arr"), arr_ms),
+            ("soft", tr("settings_soft_drop"), soft_drop_ms),
+        ] {
+            let value = if *ms == 0.0 {
+                tr("settings_instant").to_owned()
+            } else {
+                tr_with("milliseconds", &[("ms", ms)])
+            };
+            if let Some(step) = ui.stepper(id, column.cut_top(ROW, GAP), label, &value) {
+                let size = if *ms + f64::from(step) > 50.0 { 5.0 } else { 1.0 };
+                (*ms, stepped) =
+                    ((ms.round() + size * f64::from(step)).clamp(0.0, Handling::MOST_MS), true);
+            }
+        }
+        if stepped || done {
+            shell.save_settings();
+        }
+        column.cut_top(14.0, 0.0);
+        let used = key_guide(ui, column, &shell.settings.keys);
+        column.cut_top(used, 14.0);
+        let file =
+            tr_with("settings_file", &[("file", &text::printable(&Settings::path(&shell.home)))]);
+        ui.canvas.paragraph(column, &file, Style::body(14.0).muted().centre());
+        Next::back_if(back)
+    }
+}
+
+/// A panel of the keys, at the top of `area`. Returns its height.
+pub(super) fn key_guide(ui: &mut Ui, mut area: Rect, keys: &Bindings) -> f32 {
+    const LINE: f32 = 26.0;
+    let panel = area.cut_top(Control::ALL.len() as f32 * LINE + 28.0, 0.0);
+    let mut inner = ui.panel(panel).inset(6.0, 0.0);
+    for control in Control::ALL {
+        let label = match control {
+            Control::Left => tr("control_left"),
+            Control::Right => tr("control_right"),
+            Control::SoftDrop => tr("control_soft_drop"),
+            Control::HardDrop => tr("control_hard_drop"),
+            Control::TurnClockwise => tr("control_clockwise"),
+            Control::TurnAnticlockwise => tr("control_anticlockwise"),
+            Control::TurnHalf => tr("control_half"),
+            Control::Hold => tr("control_hold"),
+            Control::Aim => tr("control_aim"),
+        };
+        let [what, with] = inner.cut_top(LINE, 0.0).columns(GAP);
+        ui.canvas.text(what, label, Style::body(15.0).muted());
+        ui.canvas.text(with, &keys.names(control).join("  /  "), Style::display(16.0).right());
+    }
+    panel.h
+}

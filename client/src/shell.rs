@@ -1,0 +1,81 @@
+//! What outlives any one screen: settings, the player's folder, a hosted server, and notices.
+
+use std::fmt::Display;
+use std::time::Duration;
+
+use counterstack_server::Server;
+use counterstack_shared::files::{self, Home};
+use counterstack_shared::replay::Replay;
+
+use crate::messages::{sentence, tr_with};
+use crate::paint::{Canvas, Cut, Style, theme};
+use crate::settings::Settings;
+
+pub(crate) struct Shell {
+    pub(crate) home: Home,
+    pub(crate) settings: Settings,
+    /// The settings as they were last read or written.
+    saved: Settings,
+    /// Kept until the game closes, so that a host who leaves their room does not end it for others.
+    pub(crate) server: Option<Server>,
+    toast: Option<Toast>,
+}
+
+struct Toast {
+    text: String,
+    is_error: bool,
+    shown_at: Option<Duration>,
+}
+
+impl Shell {
+    pub(crate) fn new(home: Home, settings: Settings) -> Self {
+        Self { home, saved: settings.clone(), settings, server: None, toast: None }
+    }
+
+    pub(crate) fn save_settings(&mut self) {
+        if self.settings != self.saved {
+            match self.settings.save(&self.saved, &self.home) {
+                Ok(()) => self.saved = self.settings.clone(),
+                Err(error) => self.complain(&tr_with("settings_not_saved", &[("error", &error)])),
+            }
+        }
+    }
+
+    /// Returns whether it is safely on disk.
+    pub(crate) fn save_replay(&mut self, replay: &Replay) -> bool {
+        let saved = files::save_replay(&self.home.path("replays"), replay);
+        saved
+            .map_err(|error| self.complain(&tr_with("replay_not_saved", &[("error", &error)])))
+            .is_ok()
+    }
+
+    pub(crate) fn inform(&mut self, text: &str) {
+        self.toast = Some(Toast { text: text.to_owned(), is_error: false, shown_at: None });
+    }
+
+    pub(crate) fn complain(&mut self, problem: &dyn Display) {
+        eprintln!("warning: {problem}");
+        self.toast = Some(Toast { text: sentence(problem), is_error: true, shown_at: None });
+    }
+
+    pub(crate) fn draw_toast(&mut self, canvas: &mut Canvas, now: Duration) {
+        let Some(toast) = &mut self.toast else { return };
+        let reading_time = Duration::from_millis(2000 + 50 * toast.text.len() as u64);
+        if now > *toast.shown_at.get_or_insert(now) + reading_time {
+            self.toast = None;
+            return;
+        }
+        let (all, style) = (canvas.bounds(), Style::body(16.0).centre());
+        let width = (style.width(&toast.text) + 2.0).min(all.w.min(800.0) - 72.0);
+        let height = style.wrap(&toast.text, width).len() as f32 * style.line_height();
+        let inner = all.inset(0.0, 20.0).cut_top(height, 0.0).centred(width, height);
+        canvas.rounded(inner.inset(-20.0, -10.0), 12.0, theme::CONTROL);
+        canvas.outline(
+            inner.inset(-20.0, -10.0),
+            12.0,
+            2.0,
+            if toast.is_error { theme::RED } else { theme::MINT },
+        );
+        canvas.paragraph(inner, &toast.text, style);
+    }
+}

@@ -1,0 +1,126 @@
+//! One player's well: the stack, the piece and its ghost, and the garbage meter.
+
+use counterstack_shared::rules::{Rules, VISIBLE_HEIGHT};
+use counterstack_shared::sim::Seat;
+use macroquad::color::Color;
+use macroquad::math::Rect;
+
+use super::Contender;
+use super::layout::{HEADROOM, Place};
+use crate::paint::{Canvas, Cut, Style, theme};
+
+const ROWS_DRAWN: usize = VISIBLE_HEIGHT + HEADROOM as usize;
+/// A stack this high, counting the garbage that waits, is in danger.
+const DANGER_HEIGHT: u64 = 16;
+
+pub(super) fn draw(
+    canvas: &mut Canvas,
+    place: &Place,
+    rules: &Rules,
+    contender: &Contender<'_>,
+    color: Color,
+    seconds: f32,
+) {
+    let seat = contender.seat;
+    let in_danger = seat.exit().is_none()
+        && seat.stack().board().height() as u64 + seat.ledger().waiting() >= DANGER_HEIGHT;
+    let alarm = if in_danger { 0.7 + 0.3 * (seconds * 7.0).sin() } else { 0.0 };
+    well(
+        canvas,
+        place,
+        if seat.exit().is_some() {
+            theme::LINE
+        } else {
+            theme::mix(color, theme::RED, alarm * 2.0)
+        },
+        alarm,
+    );
+    stack(canvas, place, seat);
+    piece(canvas, place, rules, seat);
+    meter(canvas, place, rules, contender);
+}
+
+fn well(canvas: &mut Canvas, place: &Place, rim: Color, alarm: f32) {
+    let (well, hair) = (place.well(), 1.0 / canvas.pixels_per_unit());
+    let (wall, housing) = ((place.cell * 0.09).max(hair), place.rect(-0.7, 0.0, 10.7, 20.0));
+    canvas.fill(housing, theme::WELL);
+    canvas.gradient(
+        Rect { h: well.h * 0.4, ..well },
+        theme::RED.with_alpha(0.24 * alarm),
+        theme::RED.with_alpha(0.0),
+    );
+    if place.cell > 9.0 * hair {
+        let line = theme::LINE.with_alpha(0.3);
+        (1..10).for_each(|x| {
+            canvas.fill(Rect { x: well.x + x as f32 * place.cell, w: hair, ..well }, line)
+        });
+        (0..20).for_each(|y| {
+            canvas.fill(Rect { y: well.y + y as f32 * place.cell, h: hair, ..well }, line)
+        });
+    }
+    canvas.fill(Rect { x: well.x - hair, w: hair, ..well }, theme::LINE);
+    let faded = rim.with_alpha(0.35);
+    canvas.gradient(Rect { x: housing.x - wall, w: wall, ..housing }, faded, rim);
+    canvas.gradient(Rect { x: housing.right(), w: wall, ..housing }, faded, rim);
+    canvas.fill(Rect::new(housing.x - wall, housing.bottom(), housing.w + 2.0 * wall, wall), rim);
+}
+
+fn stack(canvas: &mut Canvas, place: &Place, seat: &Seat) {
+    let greyed = if seat.exit().is_some() { 0.68 } else { 0.0 };
+    for (row, y) in seat.stack().blocks()[..ROWS_DRAWN].iter().zip(0..) {
+        for (block, x) in row.iter().zip(0..).filter_map(|(block, x)| Some(((*block)?, x))) {
+            canvas.block(
+                place.cell_at(x, y),
+                theme::mix(theme::of_block(block), theme::LINE, greyed),
+            );
+        }
+    }
+}
+
+fn piece(canvas: &mut Canvas, place: &Place, rules: &Rules, seat: &Seat) {
+    let Some(falling) = seat.falling() else { return };
+    let (at, color) = (falling.placement(), theme::of_piece(falling.placement().piece));
+    let in_view = |&(_, y): &(i8, i8)| (y as usize) < ROWS_DRAWN;
+    for (x, y) in seat.stack().board().landing(at).cells().into_iter().filter(in_view) {
+        let (ghost, radius) =
+            (place.cell_at(x, y).inset(place.cell * 0.04, place.cell * 0.04), place.cell * 0.14);
+        canvas.rounded(ghost, radius, color.with_alpha(0.14));
+        canvas.outline(ghost, radius, place.cell * 0.07, color.with_alpha(0.75));
+    }
+    // It dims as its lock delay runs out.
+    let spent = falling.rested_ticks() as f32 / rules.lock.delay_ticks as f32;
+    let lit = theme::mix(theme::mix(color, theme::TEXT, 0.14), theme::WELL, 0.4 * spent);
+    at.cells()
+        .into_iter()
+        .filter(in_view)
+        .for_each(|(x, y)| canvas.block(place.cell_at(x, y), lit));
+}
+
+/// One bar for each attack, oldest at the bottom: solid when it can rise, hollow while it travels.
+fn meter(canvas: &mut Canvas, place: &Place, rules: &Rules, contender: &Contender<'_>) {
+    let (ledger, horizon) = (contender.seat.ledger(), rules.garbage.horizon(contender.tick));
+    let mut top = 20.0;
+    for attack in ledger.incoming().take(VISIBLE_HEIGHT) {
+        let rows = (attack.lines as f32).min(top);
+        top -= rows;
+        let (bar, radius) = (place.rect(-0.6, top + 0.06, 0.48, rows - 0.12), place.cell * 0.14);
+        if attack.sent_at < horizon {
+            canvas.rounded(bar, radius, theme::RED);
+        } else {
+            canvas.outline(bar, radius, place.cell * 0.09, theme::AMBER);
+        }
+    }
+    if rules.garbage.rows_per_lock < VISIBLE_HEIGHT as u32 {
+        canvas.fill(
+            place.rect(-0.7, 19.97 - rules.garbage.rows_per_lock as f32, 0.7, 0.06),
+            theme::MUTED,
+        );
+    }
+    if ledger.waiting() > 0 && place.full {
+        let ready = ledger.incoming().any(|attack| attack.sent_at < horizon);
+        let style = Style::display(place.cell * 0.55)
+            .color(if ready { theme::RED } else { theme::AMBER })
+            .centre();
+        canvas.text(place.rect(-0.72, top - 0.75, 0.72, 0.7), &ledger.waiting().to_string(), style);
+    }
+}

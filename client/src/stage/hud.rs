@@ -1,0 +1,173 @@
+//! What surrounds a well: hold, the next queue, streaks, figures and the player's name.
+
+use counterstack_shared::replay::PlayerSummary;
+use counterstack_shared::rules::{Facing, Piece, Rules};
+use counterstack_shared::sim::Aim;
+use macroquad::color::Color;
+use macroquad::math::{Rect, Vec2, vec2};
+
+use super::Contender;
+use super::layout::Place;
+use crate::messages::{clock, tr, tr_with};
+use crate::paint::{Canvas, Style, theme};
+
+/// The left edges of the two side columns, and their width, in cells.
+pub(super) const LEFT: f32 = -5.5;
+const RIGHT: f32 = 10.45;
+pub(super) const COLUMN: f32 = 4.4;
+
+pub(super) fn name_plate(
+    canvas: &mut Canvas,
+    place: &Place,
+    contender: &Contender<'_>,
+    color: Color,
+) {
+    let size = place.cell * if place.full { 0.8 } else { 1.3 };
+    let mut plate = place.rect(-0.7, 20.45, 10.7, 1.5);
+    let (note, note_style) = (&contender.note, Style::display(size * 0.75).muted().right());
+    canvas.text(plate, note, note_style);
+    plate.w -= note_style.width(note) + place.cell * 0.3;
+    let name_style = Style::display(size).color(color);
+    canvas.text(
+        plate,
+        contender.player.name.as_str(),
+        if note.is_empty() { name_style.centre() } else { name_style },
+    );
+}
+
+pub(super) fn sides(canvas: &mut Canvas, place: &Place, rules: &Rules, contender: &Contender<'_>) {
+    queues(canvas, place, rules, contender);
+    streaks(canvas, place, rules, contender);
+    let figures = PlayerSummary::of(&contender.player.name, contender.seat, contender.tick, None);
+    let ticks = contender.seat.exit().map_or(contender.tick, |exit| exit.tick);
+    let left = [
+        (tr("stat_pps"), format!("{:.2}", figures.pps)),
+        (tr("stat_apm"), format!("{:.1}", figures.apm)),
+        (tr("stat_time"), clock(ticks)),
+    ];
+    let level = tr_with("hud_level", &[("level", &rules.score.level(figures.lines))]);
+    let right = [
+        (level.as_str(), tr_with("hud_lines", &[("lines", &figures.lines)])),
+        (tr("stat_score"), figures.score.to_string()),
+    ];
+    let (label, value) =
+        (Style::display(place.cell * 0.46).muted(), Style::display(place.cell * 0.88));
+    for (row, (name, figure)) in left.iter().enumerate() {
+        let y = 14.85 + 1.8 * row as f32;
+        canvas.text(place.rect(LEFT, y, COLUMN, 0.6), &name.to_uppercase(), label.right());
+        canvas.text(place.rect(LEFT, y + 0.6, COLUMN, 1.0), figure, value.right());
+    }
+    for (row, (name, figure)) in right.iter().enumerate() {
+        let y = 16.65 + 1.8 * row as f32;
+        canvas.text(place.rect(RIGHT, y, COLUMN, 0.6), &name.to_uppercase(), label);
+        canvas.text(place.rect(RIGHT, y + 0.6, COLUMN, 1.0), figure, value);
+    }
+}
+
+pub(super) fn aim(canvas: &mut Canvas, place: &Place, aim: Aim) {
+    let name = match aim {
+        Aim::Random => tr("aim_random"),
+        Aim::Payback => tr("aim_payback"),
+        Aim::Knockout => tr("aim_knockout"),
+        _ => tr("aim_even"),
+    };
+    canvas.text(
+        place.rect(LEFT, 13.05, COLUMN, 0.6),
+        tr("hud_aim"),
+        Style::display(place.cell * 0.46).muted().right(),
+    );
+    canvas.text(
+        place.rect(LEFT, 13.65, COLUMN, 1.0),
+        name,
+        Style::display(place.cell * 0.7).color(theme::AMBER).right(),
+    );
+}
+
+fn queues(canvas: &mut Canvas, place: &Place, rules: &Rules, contender: &Contender<'_>) {
+    let (seat, label) = (contender.seat, Style::display(place.cell * 0.5).muted().centre());
+    let tray = |canvas: &mut Canvas, x: f32, height: f32, name: &str| {
+        canvas.rounded(
+            place.rect(x, 0.0, COLUMN, 1.1 + height),
+            place.cell * 0.35,
+            theme::WELL.with_alpha(0.8),
+        );
+        canvas.text(place.rect(x, 0.15, COLUMN, 0.8), name, label);
+    };
+    let dimmed = |piece, dim: bool| {
+        theme::mix(theme::of_piece(piece), theme::LINE, if dim { 0.8 } else { 0.0 })
+    };
+    if rules.pieces.hold {
+        tray(canvas, LEFT, 2.7, tr("hud_hold"));
+        if let Some(piece) = seat.held() {
+            let color = dimmed(piece, seat.hold_used() || seat.exit().is_some());
+            loose_piece(
+                canvas,
+                piece,
+                place.rect(LEFT, 0.9, COLUMN, 2.7).center(),
+                place.cell * 0.86,
+                color,
+            );
+        }
+    }
+    let pitch = (14.0 / seat.previews().len() as f32).min(2.7);
+    if !seat.previews().is_empty() {
+        tray(canvas, RIGHT, pitch * seat.previews().len() as f32, tr("hud_next"));
+    }
+    for (index, &piece) in seat.previews().iter().enumerate() {
+        let slot = place.rect(RIGHT, 0.9 + pitch * index as f32, COLUMN, pitch);
+        loose_piece(
+            canvas,
+            piece,
+            slot.center(),
+            place.cell * pitch * 0.32,
+            dimmed(piece, seat.exit().is_some()),
+        );
+    }
+}
+
+fn loose_piece(canvas: &mut Canvas, piece: Piece, centre: Vec2, cell: f32, color: Color) {
+    let scale = canvas.pixels_per_unit();
+    let cell = (cell * scale).round() / scale;
+    let cells = piece.cells(Facing::North).map(|(x, y)| vec2(x.into(), (-y).into()));
+    let (least, most) = cells
+        .iter()
+        .fold((Vec2::MAX, Vec2::MIN), |(least, most), &cell| (least.min(cell), most.max(cell)));
+    let origin = ((centre - (least + most + 1.0) / 2.0 * cell) * scale).round() / scale;
+    cells
+        .into_iter()
+        .map(|at| origin + at * cell)
+        .for_each(|at| canvas.block(Rect::new(at.x, at.y, cell, cell), color));
+}
+
+/// Both are shown as players count them: the first clear starts a streak, and the second makes it 1.
+fn streaks(canvas: &mut Canvas, place: &Place, rules: &Rules, contender: &Contender<'_>) {
+    let streak = contender.seat.streak();
+    let line = |canvas: &mut Canvas, y: f32, text: &str, size: f32, color| {
+        canvas.text(
+            place.rect(LEFT, y, COLUMN, 1.0),
+            text,
+            Style::display(place.cell * size).color(color).right(),
+        );
+    };
+    if streak.back_to_back > 1 {
+        line(
+            canvas,
+            7.6,
+            &tr_with("hud_back_to_back", &[("count", &(streak.back_to_back - 1))]),
+            0.8,
+            theme::AMBER,
+        );
+    }
+    if let lines @ 1.. = rules.attack.surge_charge(streak.back_to_back) {
+        line(canvas, 8.45, &tr_with("hud_surge", &[("lines", &lines)]), 0.55, theme::AMBER);
+    }
+    if streak.combo > 1 {
+        line(
+            canvas,
+            9.5,
+            &tr_with("hud_combo", &[("count", &(streak.combo - 1))]),
+            0.8,
+            theme::MINT,
+        );
+    }
+}

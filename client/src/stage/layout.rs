@@ -1,0 +1,182 @@
+//! Where each board goes, for any number of players in any shape of window.
+
+use macroquad::math::{Rect, Vec2, vec2};
+
+use crate::paint::Cut;
+
+/// In cells: a board with hold, next queue and figures beside it, and one without.
+const FULL: Vec2 = vec2(21.6, 25.2);
+const COMPACT: Vec2 = vec2(12.0, 25.2);
+/// Rows above the skyline that are drawn, where pieces appear.
+pub(super) const HEADROOM: f32 = 3.0;
+
+/// One player's part of the screen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Place {
+    /// The top-left corner of the visible 10 by 20 cells.
+    pub(super) origin: Vec2,
+    pub(super) cell: f32,
+    pub(super) full: bool,
+}
+
+impl Place {
+    /// A rectangle given in cells from the board's top-left corner.
+    pub(super) fn rect(&self, x: f32, y: f32, w: f32, h: f32) -> Rect {
+        Rect::new(
+            self.origin.x + x * self.cell,
+            self.origin.y + y * self.cell,
+            w * self.cell,
+            h * self.cell,
+        )
+    }
+
+    /// A cell of the board, whose rows count upwards.
+    pub(super) fn cell_at(&self, x: i8, y: i8) -> Rect {
+        self.rect(x.into(), 19.0 - f32::from(y), 1.0, 1.0)
+    }
+
+    pub(super) fn well(&self) -> Rect {
+        self.rect(0.0, 0.0, 10.0, 20.0)
+    }
+
+    /// Cells are a whole number of pixels, so that every block looks the same.
+    fn within(slot: Rect, cell: f32, full: bool, pixels_per_unit: f32) -> Self {
+        let cell = (cell * pixels_per_unit).floor().max(1.0) / pixels_per_unit;
+        let origin = slot.center() + vec2(-4.7, HEADROOM - FULL.y / 2.0) * cell;
+        Self { origin: (origin * pixels_per_unit).round() / pixels_per_unit, cell, full }
+    }
+}
+
+/// Boards of one size in rows and columns.
+#[derive(Clone, Copy)]
+struct Grid {
+    area: Rect,
+    count: usize,
+    columns: usize,
+    cell: f32,
+    full: bool,
+}
+
+impl Grid {
+    fn largest(area: Rect, count: usize, full: bool) -> Self {
+        let grids = (1..=count).map(|columns| {
+            let cells = if full { FULL } else { COMPACT }
+                * vec2(columns as f32, count.div_ceil(columns) as f32);
+            Self { area, count, columns, cell: (area.size() / cells).min_element(), full }
+        });
+        grids.max_by(|a, b| a.cell.total_cmp(&b.cell)).expect("there is at least one board")
+    }
+
+    /// Hold and next queues are shown if that shrinks the boards only a little.
+    fn best(area: Rect, count: usize) -> Self {
+        let (full, compact) = (Self::largest(area, count, true), Self::largest(area, count, false));
+        if full.cell >= 0.7 * compact.cell && count <= 4 { full } else { compact }
+    }
+
+    fn places(self, pixels_per_unit: f32) -> impl Iterator<Item = Place> {
+        let size = if self.full { FULL } else { COMPACT } * self.cell;
+        let rows = self.count.div_ceil(self.columns);
+        // Spare width goes between the boards, but only so much of it.
+        let pitch = (self.area.w / self.columns as f32).min(size.x * 1.12);
+        (0..self.count).map(move |index| {
+            let (row, column) = (index / self.columns, index % self.columns);
+            let in_row = self.columns.min(self.count - row * self.columns);
+            let corner = self.area.center()
+                + vec2(
+                    (column as f32 - in_row as f32 / 2.0) * pitch,
+                    (row as f32 - rows as f32 / 2.0) * size.y,
+                );
+            Place::within(
+                Rect::new(corner.x, corner.y, pitch, size.y),
+                self.cell,
+                self.full,
+                pixels_per_unit,
+            )
+        })
+    }
+}
+
+/// The place of one board with nothing beside it.
+pub(super) fn alone(area: Rect, pixels_per_unit: f32) -> Place {
+    Place::within(area, Grid::largest(area, 1, false).cell, false, pixels_per_unit)
+}
+
+/// A place for each seat. The player's own comes first on the screen, and is never the smaller.
+pub(super) fn arrange(
+    area: Rect,
+    count: usize,
+    own: Option<usize>,
+    pixels_per_unit: f32,
+) -> Vec<Place> {
+    let equal = Grid::best(area, count);
+    let alone = Grid::largest(area, 1, true);
+    let mut places: Vec<Place> = if own.is_none() || (equal.full && equal.cell >= 0.7 * alone.cell)
+    {
+        equal.places(pixels_per_unit).collect()
+    } else {
+        let splits = (50..=100).flat_map(|percent| {
+            let size = FULL * alone.cell * percent as f32 / 100.0;
+            let (mut beside, mut above) = (area, area);
+            [(beside.cut_left(size.x, 0.0), beside), (above.cut_bottom(size.y, 0.0), above)]
+        });
+        let grids = splits
+            .map(|(mine, theirs)| (Grid::largest(mine, 1, true), Grid::best(theirs, count - 1)));
+        let merit = |(mine, theirs): &(Grid, Grid)| mine.cell.powi(4) * theirs.cell.min(mine.cell);
+        let (mine, mut theirs) =
+            grids.max_by(|a, b| merit(a).total_cmp(&merit(b))).expect("there are splits");
+        theirs.cell = theirs.cell.min(mine.cell);
+        mine.places(pixels_per_unit).chain(theirs.places(pixels_per_unit)).collect()
+    };
+    places[..=own.unwrap_or(0)].rotate_left(1);
+    places
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn boards_stay_on_screen_and_apart_in_any_window() {
+        for (width, height) in [
+            (1280.0, 720.0),
+            (480.0, 1040.0),
+            (1560.0, 720.0),
+            (720.0, 720.0),
+            (960.0, 720.0),
+            (480.0, 720.0),
+            (3000.0, 720.0),
+        ] {
+            for (count, own) in (1..=16).flat_map(|count| [(count, None), (count, Some(count / 2))])
+            {
+                let area = Rect::new(0.0, 0.0, width, height);
+                let places = arrange(area, count, own, 1.3);
+                let extent = |place: &Place| {
+                    if place.full {
+                        place.rect(-5.7, -2.9, 20.8, 25.0)
+                    } else {
+                        place.rect(-1.0, -2.9, 11.2, 25.0)
+                    }
+                };
+                let case = format!("{count} boards in {width}x{height}");
+                assert_eq!(places.len(), count);
+                for (index, place) in places.iter().enumerate() {
+                    assert!(
+                        area.inset(-0.5, -0.5)
+                            .combine_with(extent(place))
+                            .size()
+                            .abs_diff_eq(area.size() + 1.0, 0.01),
+                        "{case}"
+                    );
+                    assert!(
+                        places[..index].iter().all(|other| !extent(other).overlaps(&extent(place))),
+                        "{case}"
+                    );
+                    assert!(
+                        own.is_none_or(|own| places[own].full && places[own].cell >= place.cell),
+                        "{case}"
+                    );
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! Drawing a match. It reads state and events and decides nothing, so live play, spectating and
+//! replays all look the same.
+
+mod effects;
+mod field;
+mod hud;
+mod layout;
+
+use std::time::Duration;
+
+use counterstack_shared::sim::{Event, ExitCause, Match, Outcome, Player, Seat, Setup};
+use counterstack_shared::{Tick, time_of};
+use macroquad::color::Color;
+use macroquad::math::Rect;
+
+use crate::messages::tr;
+use crate::paint::{Canvas, Cut, Style, theme};
+use layout::Place;
+
+/// More than a busy room produces while its effects last.
+const MOST_EVENTS: usize = 256;
+
+/// One seat, as it is to be drawn.
+pub(crate) struct Contender<'a> {
+    pub(crate) player: &'a Player,
+    pub(crate) seat: &'a Seat,
+    pub(crate) tick: Tick,
+    /// Shown beside the name.
+    pub(crate) note: String,
+}
+
+pub(crate) struct Scene<'a> {
+    pub(crate) setup: &'a Setup,
+    pub(crate) contenders: Vec<Contender<'a>>,
+    /// The seat of the person at the keys.
+    pub(crate) own: Option<usize>,
+    pub(crate) outcome: Option<&'a Outcome>,
+    /// Time until play starts or resumes.
+    pub(crate) countdown: Option<Duration>,
+}
+
+impl<'a> Scene<'a> {
+    pub(crate) fn of(game: &'a Match, own: Option<usize>) -> Self {
+        let contender =
+            |(player, seat)| Contender { player, seat, tick: game.tick(), note: String::new() };
+        let contenders = game.setup().players().iter().zip(game.seats()).map(contender).collect();
+        Self { setup: game.setup(), contenders, own, outcome: game.outcome(), countdown: None }
+    }
+}
+
+/// The colour of a seat's side.
+pub(crate) fn color_of(setup: &Setup, own: Option<usize>, seat: usize) -> Color {
+    match setup.players()[seat].team {
+        Some(team) => theme::of_team(team),
+        None if seat == own.unwrap_or(0) => theme::MINT,
+        None => theme::CORAL,
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Stage {
+    recent: Vec<(Duration, Event)>,
+    counted_down_at: Option<Duration>,
+}
+
+impl Stage {
+    pub(crate) fn observe(&mut self, now: Duration, event: Event) {
+        if self.recent.len() < MOST_EVENTS {
+            self.recent.push((now, event));
+        }
+    }
+
+    pub(crate) fn draw(
+        &mut self,
+        canvas: &mut Canvas,
+        area: Rect,
+        scene: &Scene<'_>,
+        now: Duration,
+    ) {
+        let age = |since: Duration| now.saturating_sub(since).as_secs_f32();
+        self.recent.retain(|&(at, _)| age(at) < effects::LONGEST);
+        let rules = scene.setup.rules();
+        let places =
+            layout::arrange(area, scene.contenders.len(), scene.own, canvas.pixels_per_unit());
+        for (index, (contender, place)) in scene.contenders.iter().zip(&places).enumerate() {
+            let color = color_of(scene.setup, scene.own, index);
+            field::draw(
+                canvas,
+                place,
+                rules,
+                contender,
+                color,
+                (now.as_millis() % 900_000) as f32 / 1000.0,
+            );
+            hud::name_plate(canvas, place, contender, color);
+            let locks = self.recent.iter().filter_map(|(at, event)| match event {
+                Event::Locked { seat, lock } if *seat == index => Some((lock, age(*at))),
+                _ => None,
+            });
+            locks.clone().for_each(|(lock, age)| effects::lock(canvas, place, lock, age));
+            if place.full {
+                hud::sides(canvas, place, rules, contender);
+                if let Some((lock, age)) = locks.rev().find(|(lock, _)| effects::has_name(lock)) {
+                    effects::clear_name(canvas, place, lock, age);
+                }
+            }
+            if scene.own == Some(index) && places.len() > 2 {
+                hud::aim(canvas, place, contender.seat.aim());
+            }
+            verdict(canvas, place, scene, index);
+        }
+        for &(at, event) in &self.recent {
+            if let Event::Sent { from, to, lines } = event {
+                effects::attack(
+                    canvas,
+                    (&places[from], &places[to]),
+                    lines,
+                    age(at),
+                    time_of(rules.garbage.travel_ticks).as_secs_f32(),
+                );
+            }
+        }
+        self.countdown(canvas, &places[scene.own.unwrap_or(0)], scene.countdown, now);
+    }
+
+    fn countdown(
+        &mut self,
+        canvas: &mut Canvas,
+        place: &Place,
+        left: Option<Duration>,
+        now: Duration,
+    ) {
+        let (text, color, strength) = match (left, self.counted_down_at) {
+            (Some(left), _) => {
+                self.counted_down_at = Some(now + left);
+                let seconds = left.as_secs_f32();
+                (
+                    seconds.ceil().max(1.0).to_string(),
+                    theme::TEXT,
+                    (0.35 + seconds.fract()).min(1.0),
+                )
+            }
+            (None, Some(at)) if at <= now => {
+                (tr("go").to_owned(), theme::MINT, 1.0 - (now - at).as_secs_f32() * 2.5)
+            }
+            _ => return,
+        };
+        if strength > 0.0 {
+            canvas.glow(place.rect(0.0, 4.0, 10.0, 10.0), theme::MINT.with_alpha(0.22 * strength));
+            canvas.text(
+                place.rect(0.0, 6.0, 10.0, 6.0),
+                &text,
+                Style::display(place.cell * 4.5).color(color.with_alpha(strength)).centre(),
+            );
+        }
+    }
+}
+
+/// A band across the board of a player who is out, or has won.
+fn verdict(canvas: &mut Canvas, place: &Place, scene: &Scene<'_>, seat: usize) {
+    let won = scene.outcome.is_some_and(|outcome| outcome.winners.contains(&seat));
+    let (text, color) = match scene.contenders[seat].seat.exit().map(|exit| exit.cause) {
+        _ if won => (tr("verdict_winner"), theme::MINT),
+        Some(ExitCause::Forfeit) => (tr("verdict_forfeit"), theme::MUTED),
+        Some(_) => (tr("verdict_out"), theme::RED),
+        None => return,
+    };
+    let band = place.rect(0.0, 3.6, 10.0, 2.6);
+    canvas.fill(band, theme::WELL.with_alpha(0.8));
+    canvas.text(
+        band.inset(place.cell * 0.3, 0.0),
+        text,
+        Style::display(place.cell * 1.6).color(color).centre(),
+    );
+}
+
+/// One seat's board by itself, as large as fits.
+pub(crate) fn draw_board(
+    canvas: &mut Canvas,
+    area: Rect,
+    game: &Match,
+    own: Option<usize>,
+    seat: usize,
+) {
+    let (scene, place) = (Scene::of(game, own), layout::alone(area, canvas.pixels_per_unit()));
+    field::draw(
+        canvas,
+        &place,
+        game.setup().rules(),
+        &scene.contenders[seat],
+        color_of(game.setup(), own, seat),
+        0.0,
+    );
+}

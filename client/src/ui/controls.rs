@@ -1,0 +1,192 @@
+//! Buttons, steppers and sliders.
+
+use macroquad::color::Color;
+use macroquad::math::Rect;
+
+use super::{Id, Intent, Response, Ui};
+use crate::paint::{Cut, Icon, Style, theme};
+
+pub(super) const RADIUS: f32 = 10.0;
+
+impl Ui {
+    /// The ground of a control that holds a value. The focus is an outline as well as a colour.
+    pub(super) fn frame(&mut self, rect: Rect, response: Response, ground: Color) {
+        self.canvas.rounded(
+            rect,
+            RADIUS,
+            theme::mix(ground, theme::LINE, if response.hovered { 0.35 } else { 0.0 }),
+        );
+        if response.focused {
+            self.canvas.outline(rect, RADIUS, 2.0, theme::MINT);
+        }
+    }
+
+    /// Draws a button's ground, and returns the colour for what goes on it.
+    fn button_ground(&mut self, rect: Rect, response: Response) -> Color {
+        if response.focused {
+            self.canvas.rounded(
+                rect,
+                RADIUS,
+                theme::mix(theme::MINT, theme::TEXT, if response.hovered { 0.25 } else { 0.0 }),
+            );
+            return theme::INK;
+        }
+        self.frame(rect, response, theme::CONTROL);
+        theme::TEXT
+    }
+
+    pub(crate) fn button(&mut self, id: Id, rect: Rect, label: &str) -> bool {
+        let response = self.control(id, rect);
+        let ink = self.button_ground(rect, response);
+        self.canvas.text(
+            rect.inset(10.0, 0.0),
+            label,
+            Style::display((rect.h * 0.42).min(21.0)).color(ink).centre(),
+        );
+        response.activated
+    }
+
+    /// One of a row of tabs; the open one is underlined.
+    pub(crate) fn tab(&mut self, id: Id, rect: Rect, label: &str, open: bool) -> bool {
+        let response = self.control(id, rect);
+        self.frame(rect, response, if open { theme::CONTROL } else { theme::PANEL });
+        self.canvas.text(
+            rect,
+            label,
+            Style::display(17.0).color(if open { theme::TEXT } else { theme::MUTED }).centre(),
+        );
+        if open {
+            self.canvas.rounded(
+                rect.inset(rect.w * 0.35, 4.0).cut_bottom(3.0, 0.0),
+                1.5,
+                theme::MINT,
+            );
+        }
+        response.activated
+    }
+
+    pub(crate) fn icon_button(&mut self, id: Id, rect: Rect, icon: Icon) -> bool {
+        let response = self.control(id, rect);
+        let ink = self.button_ground(rect, response);
+        self.canvas.icon(icon, rect.center(), rect.h * 0.42, ink);
+        response.activated
+    }
+
+    /// A button for the pointer only, where the keys are busy with something else.
+    pub(crate) fn corner_button(&mut self, rect: Rect, icon: Icon) -> bool {
+        let color = if rect.contains(self.pointer.at) { theme::TEXT } else { theme::LINE };
+        self.canvas.icon(icon, rect.center(), rect.h * 0.4, color);
+        self.clicked(rect)
+    }
+
+    /// A large button with a line of explanation.
+    pub(crate) fn entry(&mut self, id: Id, rect: Rect, title: &str, detail: &str) -> bool {
+        let response = self.control(id, rect);
+        let ink = self.button_ground(rect, response);
+        let mut inner = rect.inset(22.0, rect.h * 0.14);
+        self.canvas.icon(
+            Icon::Right,
+            inner.cut_right(16.0, 8.0).center(),
+            16.0,
+            ink.with_alpha(if response.focused { 1.0 } else { 0.35 }),
+        );
+        self.canvas.text(
+            inner.cut_top(inner.h * 0.58, 0.0),
+            title,
+            Style::display(24.0).color(ink),
+        );
+        self.canvas.text(
+            inner,
+            detail,
+            Style::body(14.0).color(if response.focused { ink } else { theme::MUTED }),
+        );
+        response.activated
+    }
+
+    /// A labelled value with an arrow on each side. Returns -1 or 1 when it is stepped.
+    pub(crate) fn stepper(&mut self, id: Id, rect: Rect, label: &str, value: &str) -> Option<i32> {
+        let response = self.control(id, rect);
+        self.frame(rect, response, theme::CONTROL);
+        let mut inner = rect;
+        let mut choice = inner.cut_right((rect.w * 0.55).min(230.0), 0.0);
+        let (less, more) = (choice.cut_left(rect.h, 0.0), choice.cut_right(rect.h, 0.0));
+        self.canvas.text(
+            Rect { x: inner.x + 16.0, w: inner.w - 16.0, ..inner },
+            label,
+            Style::body(16.0),
+        );
+        self.canvas.text(choice, value, Style::display(19.0).centre());
+        for (icon, place) in [(Icon::Left, less), (Icon::Right, more)] {
+            self.canvas.icon(
+                icon,
+                place.center(),
+                14.0,
+                if response.focused { theme::MINT } else { theme::MUTED },
+            );
+        }
+        if self.clicked(less) || (response.focused && self.take(Intent::Left)) {
+            return Some(-1);
+        }
+        let on_label = self.clicked(inner);
+        ((response.activated && !on_label) || (response.focused && self.take(Intent::Right)))
+            .then_some(1)
+    }
+
+    /// A stepper through `options`, which wraps round. Returns the new choice.
+    pub(crate) fn choice<'a, T>(
+        &mut self,
+        id: Id,
+        rect: Rect,
+        label: &str,
+        value: &str,
+        options: &'a [T],
+        is_current: impl Fn(&T) -> bool,
+    ) -> Option<&'a T> {
+        let step = self.stepper(id, rect, label, value)?;
+        let next = options
+            .iter()
+            .position(is_current)
+            .map_or(0, |index| (index as i32 + step).rem_euclid(options.len() as i32));
+        options.get(next as usize)
+    }
+
+    /// A value as a stepper shows it, for someone who cannot change it.
+    pub(crate) fn fact(&mut self, rect: Rect, label: &str, value: &str) {
+        let mut inner = rect.inset(16.0, 0.0);
+        self.canvas.rounded(rect, RADIUS, theme::CONTROL.with_alpha(0.4));
+        self.canvas.text(inner.cut_left(inner.w * 0.45, 0.0), label, Style::body(16.0).muted());
+        self.canvas.text(inner, value, Style::display(19.0).right());
+    }
+
+    /// A bar from 0 to 1. Returns the new position when it is dragged, or moved by `step`.
+    pub(crate) fn slider(&mut self, id: Id, rect: Rect, position: f32, step: f32) -> Option<f32> {
+        let response = self.control(id, rect);
+        let bar = rect.inset(10.0, rect.h / 2.0 - 3.0);
+        let (color, knob) =
+            if response.focused { (theme::MINT, 20.0) } else { (theme::MUTED, 14.0) };
+        self.canvas.rounded(bar, 3.0, theme::CONTROL);
+        self.canvas.rounded(Rect { w: bar.w * position, ..bar }, 3.0, color);
+        self.canvas.rounded(
+            Rect::new(
+                bar.x + bar.w * position - knob / 2.0,
+                bar.center().y - knob / 2.0,
+                knob,
+                knob,
+            ),
+            knob / 2.0,
+            color,
+        );
+        let moved = if self.pointer.moved
+            && self.pointer.held_from.is_some_and(|from| rect.contains(from))
+        {
+            (self.pointer.at.x - bar.x) / bar.w
+        } else if response.focused && self.take(Intent::Left) {
+            position - step
+        } else if response.focused && self.take(Intent::Right) {
+            position + step
+        } else {
+            return None;
+        };
+        Some(moved.clamp(0.0, 1.0))
+    }
+}

@@ -1,0 +1,239 @@
+//! Immediate-mode controls that work by focus or by pointing.
+//!
+//! A control sees only [`Intent`]s and one pointer, never a device, so a keyboard, a pad, a mouse
+//! and a finger all drive the same screens. Arrows move the focus by where the controls lie.
+
+mod controls;
+mod field;
+mod list;
+mod page;
+
+use std::time::Duration;
+
+use macroquad::input::KeyCode;
+use macroquad::math::{Rect, Vec2, vec2};
+
+use crate::input::{Inbox, Input};
+use crate::paint::Canvas;
+pub(crate) use field::Field;
+pub(crate) use list::List;
+pub(crate) use page::{GAP, ROW};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Intent {
+    Up,
+    Down,
+    Left,
+    Right,
+    Next,
+    Previous,
+    Accept,
+    Back,
+}
+
+/// Names a control within its screen.
+pub(crate) type Id = &'static str;
+
+#[derive(Clone, Copy, Default)]
+struct Pointer {
+    at: Vec2,
+    moved: bool,
+    pressed: bool,
+    released: bool,
+    /// Where the press that is still held began.
+    held_from: Option<Vec2>,
+    wheel: f32,
+}
+
+/// What a control needs in order to draw and act.
+#[derive(Clone, Copy)]
+struct Response {
+    focused: bool,
+    hovered: bool,
+    /// Clicked, or accepted while it has the focus.
+    activated: bool,
+}
+
+pub(crate) struct Ui {
+    pub(crate) canvas: Canvas,
+    pub(crate) inbox: Inbox,
+    /// This frame's events.
+    pub(crate) events: Vec<Input>,
+    pub(crate) now: Duration,
+    /// Until a control takes it.
+    intent: Option<Intent>,
+    pointer: Pointer,
+    /// The first control of a screen has the focus until it is moved.
+    focus: Option<Id>,
+    controls: Vec<(Id, Rect)>,
+    screen_changed: bool,
+    /// False while drawing what a dialog covers.
+    live: bool,
+}
+
+impl Ui {
+    pub(crate) fn new() -> Self {
+        Self {
+            canvas: Canvas::new(),
+            inbox: Inbox::default(),
+            events: Vec::new(),
+            now: Duration::ZERO,
+            intent: None,
+            pointer: Pointer::default(),
+            focus: None,
+            controls: Vec::new(),
+            screen_changed: false,
+            live: true,
+        }
+    }
+
+    /// While `playing`, keys belong to the game and only Escape is an intent.
+    pub(crate) fn begin(&mut self, now: Duration, playing: bool) {
+        (self.now, self.events, self.live) = (now, self.inbox.take(playing), true);
+        let held_from = self.pointer.held_from.filter(|_| !self.pointer.released);
+        let mut pointer = Pointer { at: self.pointer.at, held_from, ..Pointer::default() };
+        for &event in &self.events {
+            if let Input::PointerMoved(at) | Input::PointerDown(at) | Input::PointerUp(at) = event {
+                (pointer.at, pointer.moved) = (at / self.canvas.pixels_per_unit(), true);
+            }
+            match event {
+                Input::PointerDown(_) => {
+                    (pointer.pressed, pointer.held_from) = (true, Some(pointer.at))
+                }
+                Input::PointerUp(_) => pointer.released = true,
+                Input::Wheel(turn) => pointer.wheel += turn,
+                Input::KeyDown { key, repeat, shift, .. } => {
+                    self.intent = intent_of(key, repeat, shift)
+                        .filter(|&intent| !playing || intent == Intent::Back);
+                }
+                _ => {}
+            }
+        }
+        self.pointer = pointer;
+    }
+
+    /// Moves the focus with an intent that no control took.
+    pub(crate) fn end(&mut self) {
+        self.canvas.flush();
+        let (controls, intent) = (std::mem::take(&mut self.controls), self.intent.take());
+        if std::mem::take(&mut self.screen_changed) {
+            return;
+        }
+        let current = controls.iter().position(|&(id, _)| Some(id) == self.focus);
+        let moved =
+            current.zip(intent).and_then(|(current, intent)| neighbour(&controls, current, intent));
+        self.focus = moved.or(current).map(|index| controls[index].0);
+    }
+
+    /// Takes this frame's intent, if it is the one given.
+    pub(crate) fn take(&mut self, intent: Intent) -> bool {
+        self.live && self.intent.take_if(|found| *found == intent).is_some()
+    }
+
+    /// Whether a shortcut key went down in this frame.
+    pub(crate) fn pressed(&self, wanted: KeyCode) -> bool {
+        self.live && self.events.iter().any(|event| matches!(*event, Input::KeyDown { key, repeat: false, .. } if key == wanted))
+    }
+
+    pub(crate) fn focus(&self) -> Option<Id> {
+        self.focus
+    }
+
+    /// The next frame has other controls. `focus` is the one to start on, or `None` for the first.
+    pub(crate) fn change_screen(&mut self, focus: Option<Id>) {
+        (self.focus, self.screen_changed) = (focus, true);
+    }
+
+    /// Draws controls that cannot be used if `covered`.
+    pub(crate) fn beneath<T>(&mut self, covered: bool, draw: impl FnOnce(&mut Self) -> T) -> T {
+        let live = self.live;
+        self.live &= !covered;
+        let result = draw(self);
+        self.live = live;
+        result
+    }
+
+    fn control(&mut self, id: Id, rect: Rect) -> Response {
+        if !self.live {
+            return Response { focused: false, hovered: false, activated: false };
+        }
+        self.controls.push((id, rect));
+        let hovered = rect.contains(self.pointer.at);
+        if self.focus.is_none() || (hovered && self.pointer.pressed) {
+            self.focus = Some(id);
+        }
+        let focused = self.focus == Some(id);
+        Response {
+            focused,
+            hovered,
+            activated: self.clicked(rect) || (focused && self.take(Intent::Accept)),
+        }
+    }
+
+    fn clicked(&self, rect: Rect) -> bool {
+        self.live
+            && self.pointer.released
+            && rect.contains(self.pointer.at)
+            && self.pointer.held_from.is_some_and(|from| rect.contains(from))
+    }
+}
+
+fn intent_of(key: KeyCode, repeat: bool, shift: bool) -> Option<Intent> {
+    Some(match key {
+        KeyCode::Up => Intent::Up,
+        KeyCode::Down => Intent::Down,
+        KeyCode::Left => Intent::Left,
+        KeyCode::Right => Intent::Right,
+        KeyCode::Tab if shift => Intent::Previous,
+        KeyCode::Tab => Intent::Next,
+        KeyCode::Enter | KeyCode::KpEnter if !repeat => Intent::Accept,
+        KeyCode::Escape if !repeat => Intent::Back,
+        _ => return None,
+    })
+}
+
+/// The control that an intent leads to from `current`.
+fn neighbour(controls: &[(Id, Rect)], current: usize, intent: Intent) -> Option<usize> {
+    let way = match intent {
+        Intent::Next => return Some((current + 1) % controls.len()),
+        Intent::Previous => return Some((current + controls.len() - 1) % controls.len()),
+        Intent::Up => vec2(0.0, -1.0),
+        Intent::Down => vec2(0.0, 1.0),
+        Intent::Left => vec2(-1.0, 0.0),
+        Intent::Right => vec2(1.0, 0.0),
+        Intent::Accept | Intent::Back => return None,
+    };
+    let from = controls[current].1;
+    let cost = |to: Rect| {
+        let apart = to.center() - from.center();
+        let gap = apart.abs() - (to.size() + from.size()) / 2.0;
+        let (ahead, aside) = (gap.dot(way.abs()), gap.dot(way.perp().abs()).max(0.0));
+        (apart.dot(way) > 0.0 && ahead > -1.0).then_some((ahead + 4.0 * aside) as u32)
+    };
+    (0..controls.len())
+        .filter_map(|index| Some((cost(controls[index].1)?, index)))
+        .min()
+        .map(|(_, index)| index)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn arrows_move_to_the_nearest_control_that_way() {
+        let controls = [
+            ("wide", Rect::new(0.0, 0.0, 210.0, 40.0)),
+            ("left", Rect::new(0.0, 50.0, 100.0, 40.0)),
+            ("right", Rect::new(110.0, 50.0, 100.0, 40.0)),
+            ("under right", Rect::new(110.0, 200.0, 100.0, 40.0)),
+        ];
+        let step = |from, intent| neighbour(&controls, from, intent).map(|index| controls[index].0);
+        assert_eq!(step(0, Intent::Down), Some("left"));
+        assert_eq!(step(1, Intent::Right), Some("right"));
+        assert_eq!(step(1, Intent::Down), Some("under right"));
+        assert_eq!(step(3, Intent::Up), Some("right"));
+        assert_eq!(step(0, Intent::Right), None);
+        assert_eq!(step(3, Intent::Next), Some("wide"));
+    }
+}
