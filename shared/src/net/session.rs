@@ -438,7 +438,7 @@ impl Session {
         }
     }
 
-    fn end(&mut self, error: Option<SessionError>) {
+    pub(crate) fn end(&mut self, error: Option<SessionError>) {
         if !matches!(self.link, Link::Ended(_)) {
             self.exit_room();
             self.link = Link::Ended(error);

@@ -11,10 +11,11 @@ use tokio::sync::mpsc;
 
 use super::dial::{Dialled, dial};
 use super::trust::Shown;
-use super::{read_frame, write_frame};
+use super::{FrameError, read_frame, write_frame};
 use crate::files::{self, FileError, Home};
 use crate::net::{
     Channel, Command, Invite, Message, Packet, PlayerKey, Profile, ServerMessage, Session,
+    WireError,
 };
 
 const FIRST_DIAL_PATIENCE: Duration = Duration::from_secs(5);
@@ -68,6 +69,8 @@ enum Report {
     Connected(Connection, Shown),
     Packet(Instant, Packet),
     Lost(String),
+    /// The stream does not hold messages, so dialling again would not help.
+    Garbled(String),
 }
 
 /// The caller's end of one connection's task. Dropping `outbox` closes the connection.
@@ -165,6 +168,7 @@ impl Client {
                     self.session.receive(arrived - self.epoch, &packet);
                 }
                 Report::Lost(why) => self.session.disconnected(self.epoch.elapsed(), &why),
+                Report::Garbled(why) => self.session.end(Some(WireError::Malformed(why).into())),
             }
         }
         self.session.update(self.epoch.elapsed());
@@ -229,13 +233,14 @@ async fn converse(
         _ = reports.send(Report::Packet(Instant::now(), Packet { channel, bytes })).await
     };
     let read_stream = async {
-        let error = loop {
+        let end = loop {
             match read_frame(&mut receive, ServerMessage::MAX_BYTES).await {
                 Ok(bytes) => report(Channel::Reliable, bytes).await,
-                Err(error) => break error,
+                Err(error @ FrameError::Closed) => break Report::Lost(error.to_string()),
+                Err(error) => break Report::Garbled(error.to_string()),
             }
         };
-        _ = reports.send(Report::Lost(error.to_string())).await;
+        _ = reports.send(end).await;
     };
     // Only the stream's end is reported, so that a goodbye on it is never overtaken.
     let read_datagrams = async {

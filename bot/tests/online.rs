@@ -1,0 +1,130 @@
+//! Whole matches between real processes over loopback QUIC.
+
+mod online_support;
+
+use std::net::{SocketAddr, UdpSocket};
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use counterstack_server::Server;
+use counterstack_shared::files::load_replay;
+use counterstack_shared::replay::{Replay, Summary};
+use counterstack_shared::sim::ExitCause;
+use online_support::{Bot, invite, start_server, wait_until};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+use serde_json::Value;
+use tempfile::tempdir;
+
+const EASY: [&str; 4] = ["--opponent", "easy", "--pps", "20"];
+const HARD: [&str; 4] = ["--opponent", "hard", "--pps", "20"];
+
+fn metric(server: &Server, name: &str) -> u64 {
+    let (text, prefix) = (server.metrics().to_text(), format!("counterstack_{name} "));
+    text.lines().find_map(|line| line.strip_prefix(&prefix)).unwrap().parse().unwrap()
+}
+
+fn replays(home: &Path) -> Vec<Replay> {
+    let files = std::fs::read_dir(home.join("replays")).unwrap();
+    files.map(|file| load_replay(&file.unwrap().path()).unwrap()).collect()
+}
+
+/// Checks that both bots report one match, played to a top-out, which both replays bear out.
+fn agreed_result(bots: [Bot; 2], homes: &[&Path]) -> Value {
+    let [first, second] = bots.map(Bot::finish).map(|bot| {
+        assert!(bot.success, "{}", bot.stderr);
+        bot.stdout
+    });
+    assert_eq!(first, second);
+    let saved: Vec<Replay> = homes.iter().flat_map(|home| replays(home)).collect();
+    assert_eq!(saved.len(), 2);
+    assert_eq!((saved[0].setup(), saved[0].log()), (saved[1].setup(), saved[1].log()));
+    for replay in &saved {
+        let game = replay.verify().unwrap();
+        assert_eq!(serde_json::to_string(&Summary::of(&game)).unwrap(), first.trim());
+        let mut exits = game.seats().iter().filter_map(|seat| seat.exit());
+        assert!(exits.all(|exit| exit.cause != ExitCause::Forfeit));
+    }
+    let report: Value = serde_json::from_str(&first).unwrap();
+    assert_eq!(report["complete"], true);
+    report
+}
+
+#[test]
+fn two_bots_play_to_one_result_and_a_third_is_told_that_the_room_is_full() {
+    let [host, a, b, c] = [(); 4].map(|()| tempdir().unwrap());
+    let server = start_server(host.path());
+    let bots = [
+        Bot::join(a.path(), &invite(&server, "club"), &EASY),
+        Bot::join(b.path(), &invite(&server, "ＣＬＵＢ"), &HARD),
+    ];
+    wait_until("the round", || metric(&server, "rounds_running") == 1);
+    Bot::join(c.path(), &invite(&server, "club"), &[]).fails_with("the room is full");
+    let report = agreed_result(bots, &[a.path(), b.path()]);
+    assert!(report["players"].as_array().unwrap().iter().all(|player| player["pieces"] != 0));
+    assert_eq!(metric(&server, "rounds_finished_total"), 1);
+    wait_until("the room to close", || metric(&server, "rooms") == 0);
+}
+
+#[test]
+fn two_bots_with_one_key_and_one_name_meet() {
+    let home = tempdir().unwrap();
+    let server = start_server(home.path());
+    let bots = [EASY, HARD].map(|strength| {
+        let arguments = [&strength[..], &["--name", "Twin"]].concat();
+        Bot::join(home.path(), &invite(&server, "twins"), &arguments)
+    });
+    let players = &agreed_result(bots, &[home.path()])["players"];
+    assert_eq!([&players[0]["name"], &players[1]["name"]], ["Twin", "Twin 2"]);
+}
+
+/// Carries one client's datagrams, 100 ms each way, and loses one in twenty; or all, while `cut`.
+/// It runs for as long as anyone else holds `cut`.
+fn bad_link(server: SocketAddr, seed: u64, cut: Arc<AtomicBool>) -> SocketAddr {
+    let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
+    socket.set_read_timeout(Some(Duration::from_millis(2))).unwrap();
+    let address = socket.local_addr().unwrap();
+    std::thread::spawn(move || {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let mut in_flight = std::collections::VecDeque::new();
+        let (mut client, mut buffer) = (address, [0; 2048]);
+        while Arc::strong_count(&cut) > 1 {
+            if let Ok((length, from)) = socket.recv_from(&mut buffer) {
+                let to = if from == server { client } else { server };
+                client = if from == server { client } else { from };
+                if !cut.load(Ordering::Relaxed) && !random.random_ratio(1, 20) {
+                    let due = Instant::now() + Duration::from_millis(100);
+                    in_flight.push_back((due, to, buffer[..length].to_vec()));
+                }
+            }
+            while let Some((_, to, bytes)) = in_flight.pop_front_if(|next| next.0 <= Instant::now())
+            {
+                _ = socket.send_to(&bytes, to);
+            }
+        }
+    });
+    address
+}
+
+#[test]
+fn a_match_survives_lag_loss_and_a_five_second_outage() {
+    let [host, a, b] = [(); 3].map(|()| tempdir().unwrap());
+    let server = start_server(host.path());
+    let cuts = [(); 2].map(|()| Arc::new(AtomicBool::new(false)));
+    let bots = [(0, &a, EASY), (1, &b, HARD)].map(|(index, home, strength)| {
+        let proxy = bad_link(server.address(), index as u64, cuts[index].clone());
+        let invite =
+            invite(&server, "far").replace(&server.address().to_string(), &proxy.to_string());
+        Bot::join(home.path(), &invite, &strength)
+    });
+    wait_until("the round", || metric(&server, "rounds_running") == 1);
+    // The countdown, and half a second of play.
+    std::thread::sleep(Duration::from_millis(3500));
+    cuts[1].store(true, Ordering::Relaxed);
+    std::thread::sleep(Duration::from_secs(5));
+    cuts[1].store(false, Ordering::Relaxed);
+    agreed_result(bots, &[a.path(), b.path()]);
+    assert!(metric(&server, "pauses_total") >= 1 && metric(&server, "resyncs_total") >= 1);
+}
