@@ -16,7 +16,9 @@ pub(crate) const INK: Color = Color::from_hex(0x0b1020);
 
 /// The player's own side, and whatever has the focus.
 pub(crate) const MINT: Color = Color::from_hex(0x4ff0c4);
-/// The other side.
+/// The other side. It is far from red, which on a board means danger.
+pub(crate) const IRIS: Color = Color::from_hex(0xa99bff);
+/// A defeat, or a problem.
 pub(crate) const CORAL: Color = Color::from_hex(0xff7a6b);
 /// Garbage on its way, and warnings.
 pub(crate) const AMBER: Color = Color::from_hex(0xffc857);
@@ -45,7 +47,7 @@ pub(crate) fn of_block(block: Block) -> Color {
 }
 
 pub(crate) fn of_team(team: u8) -> Color {
-    [MINT, CORAL, AMBER, of_piece(Piece::T)][usize::from(team) % 4]
+    [MINT, IRIS, AMBER, of_piece(Piece::J)][usize::from(team) % 4]
 }
 
 /// `from` at 0 and `to` at 1.

@@ -17,15 +17,15 @@ use crate::ui::{GAP, ROW, Ui};
 /// A T about to spin in, over garbage that it will answer. Lower case is the ghost.
 #[rustfmt::skip]
 const PICTURE: [&str; 11] = [
-    "...TTT....",
-    "....T.....",
+    ".....T....",
+    "....TTT...",
     "..........",
     "..........",
-    "I........L",
-    "IJ.....LLL",
-    "IJJJ..SSOO",
-    "IZZtttSSOO",
-    "LLZZtSSJJJ",
+    "LL........",
+    "IL.Z..OO.Z",
+    "ILZZ..OOZZ",
+    "IJZtttSSZL",
+    "IJJJtSSLLL",
     "GGGG.GGGGG",
     "GGGG.GGGGG",
 ];

@@ -53,7 +53,7 @@ pub(crate) fn color_of(setup: &Setup, own: Option<usize>, seat: usize) -> Color 
     match setup.players()[seat].team {
         Some(team) => theme::of_team(team),
         None if seat == own.unwrap_or(0) => theme::MINT,
-        None => theme::CORAL,
+        None => theme::IRIS,
     }
 }
 
