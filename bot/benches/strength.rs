@@ -15,22 +15,17 @@ const GAMES: u64 = 50;
 
 fn main() {
     let opponents = Opponent::all();
-    println!("Alone, up to {PIECES} pieces, seed 1");
-    println!("opponent  rules      pieces  topped out  attack/piece  pieces/s  ms/piece");
+    // Margin time would inflate the attack of so long a game, and guideline has none.
+    println!("Alone, up to {PIECES} pieces, guideline rules, seed 1");
+    println!("opponent  pieces  topped out  attack/piece  pieces/s  ms/piece");
     for opponent in &opponents {
-        for preset in [Preset::Guideline, Preset::Standard] {
-            let started = Instant::now();
-            let mut table = Table::new(preset.rules(), 1, std::slice::from_ref(opponent));
-            let summary = Summary::of(table.play(PIECES, &mut drop));
-            let (figures, out) = (&summary.players[0], if summary.complete { "yes" } else { "no" });
-            let ms = started.elapsed().as_secs_f64() * 1000.0 / f64::from(figures.pieces);
-            let (name, pieces, app, pps) =
-                (opponent.name(), figures.pieces, figures.app, figures.pps);
-            println!(
-                "{name:<9} {:<10} {pieces:>6} {out:>11} {app:>13.3} {pps:>9.2} {ms:>9.2}",
-                preset.name()
-            );
-        }
+        let started = Instant::now();
+        let mut table = Table::new(Preset::Guideline.rules(), 1, std::slice::from_ref(opponent));
+        let summary = Summary::of(table.play(PIECES, &mut drop));
+        let (figures, out) = (&summary.players[0], if summary.complete { "yes" } else { "no" });
+        let ms = started.elapsed().as_secs_f64() * 1000.0 / f64::from(figures.pieces);
+        let (name, pieces, app, pps) = (opponent.name(), figures.pieces, figures.app, figures.pps);
+        println!("{name:<9} {pieces:>6} {out:>11} {app:>13.3} {pps:>9.2} {ms:>9.2}");
     }
     println!("\nAgainst the one below, standard rules, both at 2 pieces a second");
     for pair in opponents.windows(2) {

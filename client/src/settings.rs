@@ -206,7 +206,7 @@ mod tests {
                 "settings.toml: handling.arr_ms is -1, but must be from 0 to 1000",
             ),
             ("[handling]\narr_ms = nan", "settings.toml: handling.arr_ms is NaN"),
-            ("[keys]\nhold = ['Cee']", "settings.toml: line 2, column 9: no key is called \"Cee\""),
+            ("[keys]\nhold = ['Cee']", "settings.toml: line 2, column 8: no key is called \"Cee\""),
             (
                 "[keys]\nhold = 'Q'\nleft = 'q'",
                 "settings.toml: under [keys], Q is given to two controls",

@@ -168,7 +168,11 @@ impl Screen for CpuMatch {
         if matches!(self.phase, Phase::Paused) {
             return self.pause_menu(shell, ui);
         }
-        if self.is_playing() && (ui.corner_button(Rect::new(0.0, 0.0, ROW, ROW), Icon::Pause) || ui.take(Intent::Back) || ui.events.contains(&Input::FocusLost)) {
+        if self.is_playing()
+            && (ui.corner_button(Rect::new(0.0, 0.0, ROW, ROW), Icon::Pause)
+                || ui.take(Intent::Back)
+                || ui.events.contains(&Input::FocusLost))
+        {
             self.phase = Phase::Paused;
         }
         Next::Stay

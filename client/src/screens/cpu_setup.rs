@@ -29,7 +29,7 @@ impl Screen for CpuSetup {
         let (name, detail) = describe(&opponent);
         let [who, about_who, pace, which, about_which] =
             [ROW, 22.0, ROW, ROW, 22.0].map(|height| column.cut_top(height, GAP));
-        // First, so that it has the focus and Enter starts a match.
+        ui.prefer_focus("start");
         let start = ui.button("start", column.cut_top(60.0, 24.0), tr("start"));
 
         if let Some(chosen) =

@@ -108,8 +108,8 @@ pub(super) fn arrange(
     own: Option<usize>,
     pixels_per_unit: f32,
 ) -> Vec<Place> {
-    let equal = Grid::best(area, count);
     let alone = Grid::largest(area, 1, true);
+    let equal = if count == 1 { alone } else { Grid::best(area, count) };
     let mut places: Vec<Place> = if own.is_none() || (equal.full && equal.cell >= 0.7 * alone.cell)
     {
         equal.places(pixels_per_unit).collect()

@@ -139,6 +139,13 @@ impl Ui {
         self.focus
     }
 
+    /// Starts the focus on a control other than the first.
+    pub(crate) fn prefer_focus(&mut self, id: Id) {
+        if self.live {
+            self.focus.get_or_insert(id);
+        }
+    }
+
     /// The next frame has other controls. `focus` is the one to start on, or `None` for the first.
     pub(crate) fn change_screen(&mut self, focus: Option<Id>) {
         (self.focus, self.screen_changed) = (focus, true);

@@ -88,21 +88,25 @@ impl RoomView {
     ) -> Option<Wish> {
         let (mut column, back) = ui.page(&tr_with("room_title", &[("name", &room.name)]), 1200.0);
         let mut wishes = vec![back.then_some(Wish::Leave)];
-        // First, so that Enter is "ready".
+        ui.prefer_focus(if room.roster.members.len() == 1 { "copy" } else { "main" });
         let [main, role] = column.cut_bottom(54.0, 0.0).centred(640.0, 54.0).columns(GAP);
         if round_running {
             wishes
                 .push(ui.button("main", main, tr("room_watch_round")).then_some(Wish::WatchRound));
-        } else if !me.watching {
-            let label = if me.ready { tr("room_unready") } else { tr("room_ready") };
-            wishes.push(
-                ui.button("main", main, label).then_some(Wish::Request(Request::Ready(!me.ready))),
-            );
+        } else {
+            let (label, request) = match (me.watching, me.ready) {
+                (true, _) => (tr("room_take_seat"), Request::Watch(false)),
+                (false, true) => (tr("room_unready"), Request::Ready(false)),
+                (false, false) => (tr("room_ready"), Request::Ready(true)),
+            };
+            wishes.push(ui.button("main", main, label).then_some(Wish::Request(request)));
         }
-        let label = if me.watching { tr("room_take_seat") } else { tr("room_spectate") };
-        wishes.push(
-            ui.button("role", role, label).then_some(Wish::Request(Request::Watch(!me.watching))),
-        );
+        let (label, wish) = if me.watching || round_running {
+            (tr("round_leave"), Wish::Leave)
+        } else {
+            (tr("room_spectate"), Wish::Request(Request::Watch(true)))
+        };
+        wishes.push(ui.button("role", role, label).then_some(wish));
         ui.canvas.text(
             column.cut_bottom(44.0, 0.0),
             &status(room, me, round_running),
