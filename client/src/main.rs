@@ -185,11 +185,10 @@ fn play(
     let alert = loaded.as_ref().err().map(|error| {
         Alert::new(tr("settings_broken"), &tr_with("settings_broken_detail", &[("error", error)]))
     });
-    let mut settings = loaded.unwrap_or_default();
+    let mut shell = Shell::new(home, loaded.unwrap_or_default());
     if let Some(name) = name {
-        settings.name = Name::new(&name);
+        shell.play_as(Name::new(&name));
     }
-    let mut shell = Shell::new(home, settings);
     let mut screens: Vec<Box<dyn Screen>> = vec![Box::new(Menu::new(&shell))];
     screens.extend(first(&mut shell)?);
     screens.extend(alert.map(|alert| Box::new(alert) as Box<dyn Screen>));

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::time::Duration;
 
 use counterstack_server::Server;
+use counterstack_shared::Name;
 use counterstack_shared::files::{self, Home};
 use counterstack_shared::replay::Replay;
 
@@ -30,6 +31,12 @@ struct Toast {
 impl Shell {
     pub(crate) fn new(home: Home, settings: Settings) -> Self {
         Self { home, saved: settings.clone(), settings, server: None, toast: None }
+    }
+
+    /// Uses a name for this run, without writing it to the settings.
+    pub(crate) fn play_as(&mut self, name: Name) {
+        self.saved.name = name.clone();
+        self.settings.name = name;
     }
 
     pub(crate) fn save_settings(&mut self) {

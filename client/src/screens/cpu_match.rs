@@ -11,7 +11,7 @@ use macroquad::input::KeyCode;
 use macroquad::math::Rect;
 
 use super::cpu_setup::describe;
-use super::result::{Choice, Finished};
+use super::result::{Choice, Finished, Standing};
 use super::{Next, Screen};
 use crate::input::{Controls, Input};
 use crate::messages::{tr, tr_with};
@@ -140,11 +140,12 @@ impl CpuMatch {
 impl Screen for CpuMatch {
     fn frame(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
         self.play(shell, ui);
-        let score = format!("{} - {}", self.wins[PLAYER], self.wins[CPU]);
+
         if let Phase::Over(finished) = &mut self.phase
             && finished.is_due(ui)
         {
-            match finished.show(ui, &score, tr("rematch")) {
+            let score = format!("{} - {}", self.wins[PLAYER], self.wins[CPU]);
+            match finished.show(ui, &Standing { score, offer: tr("rematch"), mid_set: false }) {
                 Some(Choice::Rematch) => self.rematch(shell),
                 Some(Choice::Watch) => return finished.watch(),
                 Some(Choice::Leave) => return Next::Back,

@@ -1,5 +1,6 @@
 //! The first screen.
 
+use counterstack_shared::Name;
 use counterstack_shared::net::Invite;
 use counterstack_shared::rules::Piece;
 use macroquad::math::Rect;
@@ -32,7 +33,7 @@ const PICTURE: [&str; 11] = [
 
 pub(crate) struct Menu {
     /// The room that the game was in when it last stopped without leaving.
-    interrupted: Option<Invite>,
+    interrupted: Option<(Invite, Name)>,
 }
 
 impl Menu {
@@ -62,7 +63,7 @@ impl Screen for Menu {
         let mut entry = |ui: &mut Ui, id, title, detail: &str| {
             ui.entry(id, column.cut_top(74.0, GAP), title, detail)
         };
-        if let Some(invite) = &self.interrupted
+        if let Some((invite, name)) = &self.interrupted
             && entry(
                 ui,
                 "return",
@@ -70,6 +71,7 @@ impl Screen for Menu {
                 &tr_with("menu_return_detail", &[("server", &invite.address)]),
             )
         {
+            shell.play_as(name.clone());
             next = Next::open_or_explain(
                 Online::join(shell, invite.clone(), false),
                 tr("cannot_join"),

@@ -26,6 +26,16 @@ pub(super) enum Choice {
     Leave,
 }
 
+/// Where the match leaves its players.
+#[derive(Default)]
+pub(super) struct Standing {
+    pub(super) score: String,
+    /// What the main button says.
+    pub(super) offer: &'static str,
+    /// Whether it was a round of a set that goes on.
+    pub(super) mid_set: bool,
+}
+
 pub(super) struct Finished {
     replay: Arc<Replay>,
     game: Match,
@@ -95,7 +105,7 @@ impl Finished {
         Next::open_or_explain(Viewer::new(self.replay.clone()), tr("cannot_open_replay"))
     }
 
-    pub(super) fn show(&self, ui: &mut Ui, score: &str, rematch_label: &str) -> Option<Choice> {
+    pub(super) fn show(&self, ui: &mut Ui, standing: &Standing) -> Option<Choice> {
         let all = ui.canvas.bounds().inset(16.0, 20.0);
         let mut column =
             all.centred(if self.summary.players.len() == 2 { 520.0 } else { 640.0 }, 680.0);
@@ -109,17 +119,17 @@ impl Finished {
                 stage::draw_board(&mut ui.canvas, Rect { x, ..side }, &self.game, self.own, seat);
             }
         }
-        let (title, color) = self.title();
+        let (title, color) = self.title(standing.mid_set);
         let banner = column.cut_top(76.0, 0.0);
         ui.canvas.glow(banner.inset(-40.0, -70.0), color.with_alpha(0.2));
         ui.canvas.text(banner, &title, Style::display(60.0).color(color).centre());
-        ui.canvas.text(column.cut_top(34.0, 0.0), score, Style::display(26.0).centre());
+        ui.canvas.text(column.cut_top(34.0, 0.0), &standing.score, Style::display(26.0).centre());
         let saved = if self.saved { tr("result_saved") } else { tr("result_not_saved") };
         let facts = format!("{}  ·  {}  ·  {saved}", clock(self.summary.ticks), self.summary.rules);
         ui.canvas.text(column.cut_top(26.0, GAP), &facts, Style::body(14.0).muted().centre());
 
         let [watch, leave] = column.cut_bottom(ROW, GAP).columns(GAP);
-        let rematch = ui.button("rematch", column.cut_bottom(56.0, 14.0), rematch_label)
+        let rematch = ui.button("rematch", column.cut_bottom(56.0, 14.0), standing.offer)
             || ui.pressed(KeyCode::R);
         let table = ui.panel(column).inset(8.0, 0.0);
         if self.summary.players.len() == 2 {
@@ -136,11 +146,17 @@ impl Finished {
             .find_map(|(asked, choice)| asked.then_some(choice))
     }
 
-    fn title(&self) -> (String, Color) {
+    fn title(&self, mid_set: bool) -> (String, Color) {
         let winners = self.game.outcome().map_or(&[][..], |outcome| &outcome.winners);
         match self.own.filter(|_| !winners.is_empty()) {
-            Some(own) if winners.contains(&own) => (tr("result_victory").to_owned(), theme::MINT),
-            Some(_) => (tr("result_defeat").to_owned(), theme::CORAL),
+            Some(own) if winners.contains(&own) => (
+                if mid_set { tr("result_round_won") } else { tr("result_victory") }.to_owned(),
+                theme::MINT,
+            ),
+            Some(_) => (
+                if mid_set { tr("result_round_lost") } else { tr("result_defeat") }.to_owned(),
+                theme::CORAL,
+            ),
             None => (headline(&self.summary), theme::AMBER),
         }
     }

@@ -59,7 +59,8 @@ struct Grid {
 
 impl Grid {
     fn largest(area: Rect, count: usize, full: bool) -> Self {
-        let grids = (1..=count).map(|columns| {
+        let grids = (1..=count).map(|rows| {
+            let columns = count.div_ceil(rows);
             let cells = if full { FULL } else { COMPACT }
                 * vec2(columns as f32, count.div_ceil(columns) as f32);
             Self { area, count, columns, cell: (area.size() / cells).min_element(), full }

@@ -74,7 +74,8 @@ impl Ui {
 
     /// A button for the pointer only, where the keys are busy with something else.
     pub(crate) fn corner_button(&mut self, rect: Rect, icon: Icon) -> bool {
-        let color = if rect.contains(self.pointer.at) { theme::TEXT } else { theme::LINE };
+        let color =
+            if rect.contains(self.pointer.at) { theme::TEXT } else { theme::MUTED.with_alpha(0.6) };
         self.canvas.icon(icon, rect.center(), rect.h * 0.4, color);
         self.clicked(rect)
     }

@@ -79,7 +79,7 @@ impl Ui {
             events: Vec::new(),
             now: Duration::ZERO,
             intent: None,
-            pointer: Pointer::default(),
+            pointer: Pointer { at: Vec2::NEG_ONE, ..Pointer::default() },
             focus: None,
             controls: Vec::new(),
             screen_changed: false,

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use counterstack_shared::Name;
 use counterstack_shared::files::{self, FileError, Home};
 use counterstack_shared::net::Invite;
 
@@ -13,8 +14,9 @@ fn path(home: &Home) -> PathBuf {
     home.path("last_room")
 }
 
-pub(super) fn remember(home: &Home, invite: &Invite) -> Result<(), FileError> {
-    files::write(&path(home), format!("counterstack://{invite}\n").as_bytes())
+/// A seat is returned to under the name that took it.
+pub(super) fn remember(home: &Home, invite: &Invite, name: &Name) -> Result<(), FileError> {
+    files::write(&path(home), format!("counterstack://{invite}\n{name}\n").as_bytes())
 }
 
 pub(super) fn forget(home: &Home) {
@@ -22,7 +24,9 @@ pub(super) fn forget(home: &Home) {
     _ = std::fs::remove_file(path(home));
 }
 
-pub(in crate::screens) fn recall(home: &Home) -> Option<Invite> {
+pub(in crate::screens) fn recall(home: &Home) -> Option<(Invite, Name)> {
     let age = path(home).metadata().ok()?.modified().ok()?.elapsed().unwrap_or_default();
-    files::read_text(&path(home)).ok().filter(|_| age < STALE_AFTER)?.parse().ok()
+    let note = files::read_text(&path(home)).ok().filter(|_| age < STALE_AFTER)?;
+    let (invite, name) = note.split_once('\n')?;
+    Some((invite.parse().ok()?, Name::new(name)))
 }

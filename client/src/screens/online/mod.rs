@@ -8,13 +8,14 @@ mod lobby;
 mod room;
 mod room_settings;
 mod round;
+mod standing;
 
 use std::net::SocketAddr;
 
 use counterstack_server::{Config, Server, StartError};
 use counterstack_shared::Name;
 use counterstack_shared::net::{
-    Address, Invite, Notice, Profile, Request, RoomName, RoomSettings, Round, Session, SessionEvent,
+    Address, Invite, Notice, Profile, Request, RoomName, RoomSettings, Round, SessionEvent,
 };
 use counterstack_shared::quic::{Client, load_or_create_key};
 use counterstack_shared::rules::Rules;
@@ -33,7 +34,7 @@ use crate::stage::Stage;
 use crate::ui::{GAP, Intent, ROW, Ui};
 use cpus::Cpus;
 use lobby::Lobby;
-use room::{RoomView, Wish, score_of};
+use room::{RoomView, Wish};
 
 /// How to host. What is left out comes from the settings, or is generated.
 #[derive(Default)]
@@ -203,13 +204,19 @@ impl Online {
                         (View::Round, seat, Stage::default(), None);
                     // A hosted server ends with the game, so there would be nothing to return to.
                     if seat.is_some() && self.hosted_at.is_none() {
-                        last_room::remember(&shell.home, &self.invite())
+                        last_room::remember(&shell.home, &self.invite(), &shell.settings.name)
                             .unwrap_or_else(|error| shell.complain(&error));
                     }
                 }
                 SessionEvent::Game(event) => self.stage.observe(now, event),
                 SessionEvent::RoundOver(timeline) if timeline.game().tick() > 0 => {
                     self.finished = Some(Finished::save(shell, &timeline, self.own_seat, now));
+                    // A player who went out early and is waiting in the room still gets the result.
+                    if self.view == View::RoundMenu
+                        || (self.view == View::Room && self.own_seat.is_some())
+                    {
+                        self.view = View::Round;
+                    }
                 }
                 _ => {}
             }
@@ -289,9 +296,12 @@ impl Online {
     }
 
     fn show_result(&mut self, ui: &mut Ui) -> Next {
-        let Some(finished) = &self.finished else { return Next::Stay };
-        let (score, label, ready) = standing(self.client.session());
-        match finished.show(ui, &score, &label) {
+        let Some((finished, room)) = self.finished.as_ref().zip(self.client.session().room())
+        else {
+            return Next::Stay;
+        };
+        let ready = standing::readiness(room);
+        match finished.show(ui, &standing::standing(room)) {
             Some(Choice::Watch) => return finished.watch(),
             Some(Choice::Rematch) if ready.is_some() => {
                 self.client.session_mut().request(Request::Ready(ready == Some(false)))
@@ -301,29 +311,6 @@ impl Online {
         }
         Next::Stay
     }
-}
-
-/// The score, what the rematch button says, and whether the player is ready, if a rematch can be had.
-fn standing(session: &Session) -> (String, String, Option<bool>) {
-    let Some(room) = session.room() else { return Default::default() };
-    let mut players: Vec<_> = room.roster.players().collect();
-    players.sort_by_key(|player| player.id != room.you);
-    let score = if let [first, second] = players[..] {
-        format!("{} - {}", score_of(room, first), score_of(room, second))
-    } else {
-        String::new()
-    };
-    let ready =
-        players.first().filter(|me| me.id == room.you && players.len() > 1).map(|me| me.ready);
-    let others_ready = players.iter().skip(1).all(|player| player.ready);
-    let label = match ready {
-        None => tr("result_to_room"),
-        Some(true) if room.roster.mid_set => tr("result_next_round"),
-        Some(true) => tr("result_waiting"),
-        Some(false) if others_ready => tr("result_accept_rematch"),
-        Some(false) => tr("rematch"),
-    };
-    (score, label.to_owned(), ready)
 }
 
 impl Screen for Online {

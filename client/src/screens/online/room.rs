@@ -7,6 +7,7 @@ use macroquad::math::Rect;
 
 use super::chat::Chat;
 use super::room_settings::SettingsPanel;
+use super::standing::score_of;
 use crate::messages::{tr, tr_with};
 use crate::paint::{Canvas, Cut, Icon, Style, theme};
 use crate::screens::cpu_setup::describe;
@@ -32,6 +33,7 @@ enum Tab {
 enum Dialog {
     Member(MemberId),
     Cpu,
+    Leave,
 }
 
 pub(super) struct RoomView {
@@ -67,6 +69,9 @@ impl RoomView {
         let Some(dialog) = dialog else { return wish };
         let (wish, stays) = match dialog {
             Dialog::Cpu => cpu_dialog(ui),
+            Dialog::Leave => {
+                choose(ui, tr("room_leave_question"), vec![(tr("round_leave"), Wish::Leave)])
+            }
             Dialog::Member(id) => room
                 .roster
                 .member(id)
@@ -87,8 +92,13 @@ impl RoomView {
         round_running: bool,
     ) -> Option<Wish> {
         let (mut column, back) = ui.page(&tr_with("room_title", &[("name", &room.name)]), 1200.0);
-        let mut wishes = vec![back.then_some(Wish::Leave)];
-        ui.prefer_focus(if room.roster.members.len() == 1 { "copy" } else { "main" });
+        // Escape also closes results and dialogs, so one press too many must not walk out on others.
+        let alone = room.roster.members.len() == 1;
+        if back && !alone {
+            self.dialog = Some(Dialog::Leave);
+        }
+        let mut wishes = vec![(back && alone).then_some(Wish::Leave)];
+        ui.prefer_focus(if alone { "copy" } else { "main" });
         let [main, role] = column.cut_bottom(54.0, 0.0).centred(640.0, 54.0).columns(GAP);
         if round_running {
             wishes
@@ -211,11 +221,6 @@ fn status(room: &Room, me: &Member, round_running: bool) -> String {
     }
 }
 
-/// Rounds in a set of several; otherwise sets.
-pub(super) fn score_of(room: &Room, member: &Member) -> u16 {
-    if room.settings.first_to > 1 { member.wins.into() } else { member.sets }
-}
-
 fn member_row(canvas: &mut Canvas, mut row: Rect, room: &Room, member: &Member) {
     let mark = row.cut_left(24.0, 12.0).centred(24.0, 24.0);
     if member.ready && !member.away {
@@ -231,7 +236,7 @@ fn member_row(canvas: &mut Canvas, mut row: Rect, room: &Room, member: &Member) 
             Style::display(24.0).right(),
         );
     }
-    let team = member.team.map(|team| tr_with("room_team", &[("team", &(team + 1))]));
+    let team = member.team.map(|team| tr_with("room_team", &[("team", &(u16::from(team) + 1))]));
     let link = if member.away {
         tr("room_away").to_owned()
     } else {

@@ -2,7 +2,7 @@
 
 use counterstack_shared::net::{Room, Round, RoundStatus};
 
-use super::room::score_of;
+use super::standing::score_of;
 use crate::messages::{tr, tr_with};
 use crate::paint::{Canvas, Cut, Style, theme};
 use crate::stage::{Contender, Scene, Stage};

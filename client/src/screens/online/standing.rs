@@ -1,0 +1,50 @@
+//! The score in a room, and whether there is a rematch to be had.
+
+use std::cmp::Reverse;
+
+use counterstack_shared::net::{Member, Room};
+
+use crate::messages::{tr, tr_with};
+use crate::screens::result::Standing;
+
+/// Rounds in a set of several; otherwise sets.
+pub(super) fn score_of(room: &Room, member: &Member) -> u16 {
+    if room.settings.first_to > 1 { member.wins.into() } else { member.sets }
+}
+
+/// Whether the player is ready, if they have a seat and someone to play.
+pub(super) fn readiness(room: &Room) -> Option<bool> {
+    let me = room.roster.players().find(|player| player.id == room.you)?;
+    (room.roster.players().count() > 1).then_some(me.ready)
+}
+
+pub(super) fn standing(room: &Room) -> Standing {
+    let others_ready = room.roster.players().all(|player| player.ready || player.id == room.you);
+    let offer = match readiness(room) {
+        None => tr("result_to_room"),
+        Some(true) if room.roster.mid_set && others_ready => tr("result_next_round"),
+        Some(true) => tr("result_waiting"),
+        Some(false) if others_ready => tr("result_accept_rematch"),
+        Some(false) => tr("rematch"),
+    };
+    Standing { score: score_line(room), offer, mid_set: room.roster.mid_set }
+}
+
+/// A duel's two figures with the player's own first, or else the leaders by name.
+fn score_line(room: &Room) -> String {
+    let mut players: Vec<&Member> = room.roster.players().collect();
+    players.sort_by_key(|player| player.id != room.you);
+    if let [first, second] = players[..] {
+        return format!("{} - {}", score_of(room, first), score_of(room, second));
+    }
+    players.retain(|player| score_of(room, player) > 0);
+    players.sort_by_key(|player| (Reverse(score_of(room, player)), player.team));
+    players.dedup_by(|a, b| a.team.is_some() && a.team == b.team);
+    let entry = |player: &&Member| {
+        let side = player.team.map_or(player.name.to_string(), |team| {
+            tr_with("room_team", &[("team", &(u16::from(team) + 1))])
+        });
+        format!("{side}: {}", score_of(room, player))
+    };
+    players.iter().take(3).map(entry).collect::<Vec<_>>().join("  ·  ")
+}
