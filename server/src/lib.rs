@@ -17,6 +17,8 @@ mod identity;
 mod limits;
 mod metrics;
 mod room;
+#[cfg(test)]
+mod simulation;
 
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};

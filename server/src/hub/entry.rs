@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use counterstack_shared::net::{Hello, MemberId, Refusal, RoomName};
+use counterstack_shared::net::{Hello, MemberId, Refusal, RoomName, ServerMessage};
 
 use super::names::{RoomKey, looks_like_a_code};
 use super::{Hub, Stage};
@@ -59,6 +59,12 @@ impl Hub {
                     .and_modify(|connection| connection.held_join = Some(join));
                 return Ok(());
             }
+            // The request of a connection that its client gave up has arrived after the next one's.
+            (_, Some(Claim::Returning(_, Some(newer))))
+                if newer > id && self.same_run(newer, &hello) =>
+            {
+                return Err(Refusal::Replaced);
+            }
             (Some(room), Some(Claim::Returning(member, stale))) => {
                 self.connections.entry(id).and_modify(|connection| connection.room = Some(room));
                 self.rooms.with(&mut self.context, room, |room, context| {
@@ -91,7 +97,7 @@ impl Hub {
             self.connections.get_mut(&id).and_then(|connection| connection.held_join.take())
         {
             let result = self.join(id, join);
-            self.report(id, result);
+            self.report(id, ServerMessage::Denied, result);
         }
     }
 
@@ -118,6 +124,10 @@ impl Hub {
         self.rooms
             .with(&mut self.context, room, |room, context| room.admit(context, id, hello, watch))
             .unwrap_or(Err(Refusal::NoSuchRoom))
+    }
+
+    fn same_run(&self, id: ConnectionId, hello: &Hello) -> bool {
+        self.hello(id).is_some_and(|other| other.instance == hello.instance)
     }
 
     fn hello(&self, id: ConnectionId) -> Option<Hello> {

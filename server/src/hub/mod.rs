@@ -228,40 +228,53 @@ impl Hub {
             ClientMessage::Resync => _ = self.in_room(id, |room, _| room.resync(id)),
             ClientMessage::Request(request) => {
                 let allowed = connection.requests.spend(REQUESTS, now);
-                let result =
-                    if allowed { self.request(id, request) } else { Err(Refusal::TooManyMessages) };
-                self.report(id, result);
+                self.request(id, request, allowed);
             }
             _ => return Err(malformed("it said hello twice")),
         }
         Ok(())
     }
 
-    fn request(&mut self, id: ConnectionId, request: Request) -> Result<(), Refusal> {
-        if matches!(request, Request::Join { .. } | Request::Create | Request::Leave) {
+    fn request(&mut self, id: ConnectionId, request: Request, allowed: bool) {
+        let enters = matches!(request, Request::Join { .. } | Request::Create);
+        // The client has already left, whatever the answer, so this part is never refused.
+        if enters || request == Request::Leave {
             self.in_room(id, |room, context| room.leave(context, id));
-            self.connections.entry(id).and_modify(|connection| connection.held_join = None);
+            if self.connections.get_mut(&id).and_then(|one| one.held_join.take()).is_some() {
+                self.context.send(id, &ServerMessage::Denied(Refusal::Replaced));
+            }
         }
-        match request {
+        let result = match request {
+            Request::Leave => Ok(()),
+            _ if !allowed => Err(Refusal::TooManyMessages),
             Request::ListRooms => {
-                self.context.send(id, &ServerMessage::Rooms(self.rooms.listings()))
+                self.context.send(id, &ServerMessage::Rooms(self.rooms.listings()));
+                Ok(())
             }
             Request::Join { room, watch } => {
-                self.join(id, HeldJoin { room, watch, since: self.context.now })?
+                self.join(id, HeldJoin { room, watch, since: self.context.now })
             }
-            Request::Create => self.create(id, None)?,
-            Request::Leave => {}
+            Request::Create => self.create(id, None),
             request => self
                 .in_room(id, |room, context| room.request(context, id, request))
-                .unwrap_or(Err(Refusal::NotInRoom))?,
-        }
-        Ok(())
+                .unwrap_or(Err(Refusal::NotInRoom)),
+        };
+        self.report(
+            id,
+            if enters { ServerMessage::Denied } else { ServerMessage::Refused },
+            result,
+        );
     }
 
-    fn report(&mut self, id: ConnectionId, result: Result<(), Refusal>) {
+    fn report(
+        &mut self,
+        id: ConnectionId,
+        message: fn(Refusal) -> ServerMessage,
+        result: Result<(), Refusal>,
+    ) {
         if let Err(refusal) = result {
-            tracing::debug!(connection = id.0, reason = %refusal, "refused");
-            self.context.refuse(id, ServerMessage::Refused, refusal);
+            tracing::debug!(connection = id.0, reason = ?refusal.to_string(), "refused");
+            self.context.refuse(id, message, refusal);
         }
     }
 

@@ -331,7 +331,7 @@ impl Room {
         if let Some(outcome) = outcome {
             self.score(context, &outcome);
         }
-        if self.mid_set && !self.is_playing() && self.players().count() < 2 {
+        if self.mid_set && !self.is_playing() && !self.has_two_sides() {
             self.call_off_set();
         }
         if self.everyone_is_ready() && now >= self.next_round_at && !context.shutting_down {
@@ -362,12 +362,14 @@ impl Room {
     }
 
     fn everyone_is_ready(&self) -> bool {
-        let Some(first) = self.players().next().filter(|_| !self.is_playing()) else {
-            return false;
-        };
-        let has_opponent =
-            self.players().skip(1).any(|other| other.team.is_none() || other.team != first.team);
-        has_opponent && self.players().all(|player| player.ready && !player.away)
+        !self.is_playing()
+            && self.has_two_sides()
+            && self.players().all(|player| player.ready && !player.away)
+    }
+
+    fn has_two_sides(&self) -> bool {
+        let mut teams = self.players().map(|player| player.team);
+        teams.next().is_some_and(|first| teams.any(|team| team.is_none() || team != first))
     }
 
     fn start_round(&mut self, context: &mut Context) {

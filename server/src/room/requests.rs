@@ -138,9 +138,15 @@ impl Room {
         let Some(index) = self.index_of(member).filter(|_| member != self.host) else {
             return Ok(());
         };
-        if ban {
+        // A host's CPUs have the host's own key.
+        let token = self.occupants[index].hello.token;
+        if ban
+            && self
+                .index_of(self.host)
+                .is_some_and(|host| self.occupants[host].hello.token != token)
+        {
             self.banned.truncate(BANS_PER_ROOM - 1);
-            self.banned.push_front(self.occupants[index].hello.token);
+            self.banned.push_front(token);
         }
         self.put_out(context, index, if ban { Refusal::Banned } else { Refusal::Kicked });
         Ok(())

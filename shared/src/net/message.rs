@@ -115,7 +115,7 @@ pub enum ServerMessage {
     },
     /// Other players' actions.
     Feed(Feed),
-    /// A request was turned down.
+    /// A request was turned down, other than one to enter a room.
     Refused(Refusal),
     /// The listed rooms.
     Rooms(Vec<Listing>),
@@ -155,6 +155,9 @@ pub enum ServerMessage {
         /// The result.
         outcome: Outcome,
     },
+    /// A request to enter a room was turned down. Each such request gets either this or `Entered`,
+    /// in order, so that a client can tell which of several an answer is for.
+    Denied(Refusal),
 }
 
 /// Actions that a client has not acknowledged.

@@ -40,7 +40,10 @@ impl Playout {
         let shrunk = self.delay.saturating_sub(clock.saturating_sub(self.clock));
         self.delay = shrunk.max(self.worst[0]).max(self.worst[1]);
         self.clock = clock;
-        self.play_to(timeline, clock.saturating_sub(self.delay), on_event);
+        // The deciding tick is shown when the server announces it, and not before.
+        let game = timeline.game();
+        let undecided = game.tick() - Tick::from(game.outcome().is_some());
+        self.play_to(timeline, clock.saturating_sub(self.delay).min(undecided), on_event);
     }
 
     pub(super) fn play_to(

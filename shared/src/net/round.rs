@@ -8,7 +8,7 @@ use super::{Feed, MemberId, Play, RoundClock, RoundState, WireError};
 use crate::Tick;
 use crate::sim::{Action, Checkpoint, Event, MAX_TICKS, Outcome, Seat, Setup, Slice, Timeline};
 
-/// Actions go out every second tick, or at once after an attack.
+/// Actions go out every second tick, or at once after an attack or a top-out.
 const TICKS_PER_PACKET: Tick = 2;
 /// With no actions to send, acknowledgements go out this often.
 const HEARTBEAT: Duration = Duration::from_millis(100);
@@ -49,8 +49,13 @@ pub struct Round {
     acknowledged: Tick,
     sent_ticks: Tick,
     sent_at: Option<Duration>,
-    /// The tick of an attack that has not gone out.
-    attack_to_send: Option<Tick>,
+    /// The player's lines of attack when their last tick ended.
+    attack: u64,
+    /// Whether a tick that others are waiting to hear of has not gone out.
+    urgent: bool,
+    /// Whether the server has played on past the tick on which this copy ends.
+    contradicted: bool,
+    disputed: bool,
 }
 
 fn malformed(why: impl ToString) -> WireError {
@@ -99,7 +104,10 @@ impl Round {
             acknowledged,
             sent_ticks: acknowledged,
             sent_at: None,
-            attack_to_send: None,
+            attack: 0,
+            urgent: false,
+            contradicted: false,
+            disputed: false,
         })
     }
 
@@ -192,12 +200,7 @@ impl Round {
         let (RoundStatus::Running, Some(lead)) = (self.status(), &mut self.lead) else {
             return false;
         };
-        let attack_before = lead.seat.stats().attack;
-        let effective = lead.act(&mut self.timeline, action, on_event);
-        if lead.seat.stats().attack > attack_before {
-            self.attack_to_send.get_or_insert(lead.tick);
-        }
-        effective
+        lead.act(&mut self.timeline, action, on_event)
     }
 
     /// Runs the ticks that are due.
@@ -213,6 +216,8 @@ impl Round {
             && let Some(lead) = self.lead.as_mut().filter(|lead| lead.tick < due)
             && lead.end_tick(&mut self.timeline, on_event)
         {
+            let before = std::mem::replace(&mut self.attack, lead.seat.stats().attack);
+            self.urgent |= self.attack > before || lead.seat.exit().is_some();
             self.settle();
         }
         self.playout.advance(&self.timeline, due, &mut others(self.own_seat(), on_event));
@@ -236,11 +241,18 @@ impl Round {
             return Ok(());
         }
         self.acknowledged = self.acknowledged.max(feed.acknowledged);
+        // A feed with news was sent after all that came before it. If the server then had every
+        // tick that ends this copy, it would have announced the result instead.
+        let (game, log) = (self.timeline.game(), self.timeline.log());
+        let own_ticks = self.own_seat().map_or(0, |seat| log.track(seat).ticks());
+        let ended = game.outcome().is_some() && feed.acknowledged >= own_ticks.min(game.tick());
         for (seat, slice) in &feed.slices {
             let seat = usize::from(*seat);
             if seat >= self.members.len() || Some(seat) == self.own_seat() {
                 return Err(malformed("actions came for a seat that is not an opponent's"));
             }
+            self.contradicted |=
+                ended && slice.ticks().end > self.timeline.log().track(seat).ticks();
             self.timeline.merge(seat, slice, MAX_TICKS).map_err(malformed)?;
         }
         Ok(())
@@ -250,8 +262,16 @@ impl Round {
         self.unchecked.get_or_insert(checkpoint);
     }
 
-    /// Whether this copy of the match has turned out to differ from the server's.
+    /// Whether this copy of the match has turned out to differ from the server's. It says so once.
     pub(super) fn diverged(&mut self) -> bool {
+        if self.outcome.is_some() || self.disputed {
+            return false;
+        }
+        self.disputed = self.contradicted || self.fails_check();
+        self.disputed
+    }
+
+    fn fails_check(&mut self) -> bool {
         let game = self.timeline.game();
         let Some(theirs) = self
             .unchecked
@@ -276,6 +296,8 @@ impl Round {
             self.playout.play_to(&self.timeline, MAX_TICKS, &mut others(self.own_seat(), on_event));
             self.outcome = Some(outcome);
         }
+        // The caller asks for the round again, which `diverged` need not repeat.
+        self.disputed = true;
         agrees
     }
 
@@ -284,10 +306,10 @@ impl Round {
         let log = self.timeline.log();
         let own = self.own_seat().map(|seat| log.track(seat));
         let ticks = own.map_or(0, |track| track.ticks());
-        let attacked = self.attack_to_send.take_if(|tick| *tick < ticks).is_some();
+        let urgent = std::mem::take(&mut self.urgent);
         let quiet = self.sent_at.is_none_or(|sent_at| now >= sent_at + HEARTBEAT);
         if self.outcome.is_some()
-            || !(attacked || quiet || ticks >= self.sent_ticks + TICKS_PER_PACKET)
+            || !(urgent || quiet || ticks >= self.sent_ticks + TICKS_PER_PACKET)
         {
             return None;
         }

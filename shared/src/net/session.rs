@@ -138,6 +138,8 @@ pub struct Session {
     clock: ServerClock,
     /// A request to enter a room that has had no answer. It is repeated on a new connection.
     entering: Option<Request>,
+    /// Such requests on this connection. Only the answer to the last of them counts.
+    unanswered: u32,
     /// Set from asking to leave until the next room is entered: news of the old one is stale.
     left: bool,
     room: Option<Room>,
@@ -157,6 +159,7 @@ impl Session {
             contact: None,
             clock: ServerClock::default(),
             entering: None,
+            unanswered: 0,
             left: false,
             room: None,
             round: None,
@@ -208,6 +211,7 @@ impl Session {
             self.left = true;
             self.exit_room();
             self.entering = Some(request.clone()).filter(|request| *request != Request::Leave);
+            self.unanswered += u32::from(self.entering.is_some());
         }
         self.send(&ClientMessage::Request(request));
     }
@@ -243,6 +247,7 @@ impl Session {
             let watch = roster.member(*you).is_some_and(|member| member.watching);
             self.entering = Some(Request::Join { room: name.clone(), watch });
         }
+        self.unanswered = u32::from(self.entering.is_some());
         if let Some(request) = self.entering.clone() {
             self.send(&ClientMessage::Request(request));
         }
@@ -264,6 +269,8 @@ impl Session {
     pub fn receive(&mut self, arrived: Duration, packet: &Packet) {
         let Link::Up { greeted, heard_at, .. } = &mut self.link else { return };
         *heard_at = arrived;
+        // A server that greets and then turns the player away must not keep them redialling for ever.
+        let counts_as_contact = *greeted || self.contact.is_none();
         let handled = match (*greeted, packet.channel) {
             (true, _) => ServerMessage::from_bytes(&packet.bytes)
                 .map_err(SessionError::from)
@@ -274,7 +281,12 @@ impl Session {
             (false, Channel::Unreliable) => return,
         };
         match handled {
-            Ok(()) => self.contact = Some(arrived),
+            Ok(()) if counts_as_contact => self.contact = Some(arrived),
+            Ok(()) => {}
+            // The place that is lacking may be the one that the player's last connection still holds.
+            Err(SessionError::Closed(
+                why @ (Refusal::ServerFull | Refusal::TooManyConnections),
+            )) if self.room.is_some() => self.disconnected(arrived, &why.to_string()),
             Err(error) => self.end(Some(error)),
         }
     }
@@ -334,19 +346,18 @@ impl Session {
             }
             ServerMessage::Rooms(rooms) => self.events.push_back(SessionEvent::Rooms(rooms)),
             ServerMessage::Refused(refusal) => {
-                let was_returning = self.entering.take().is_some() && self.room.is_some();
-                if was_returning {
-                    self.exit_room();
-                }
+                self.events.push_back(SessionEvent::Refused(refusal))
+            }
+            ServerMessage::Denied(refusal) if self.take_answer() => {
+                let was_returning = self.room.is_some();
+                self.exit_room();
                 self.events.push_back(if was_returning {
                     SessionEvent::Removed(refusal)
                 } else {
                     SessionEvent::Refused(refusal)
                 });
             }
-            ServerMessage::Entered { room, you, settings, roster, round }
-                if self.entering.take().is_some() =>
-            {
+            ServerMessage::Entered { room, you, settings, roster, round } if self.take_answer() => {
                 if self.round.as_ref().is_some_and(|ours| {
                     ours.outcome().is_none() && Some(ours.setup().seed()) != round
                 }) {
@@ -365,6 +376,12 @@ impl Session {
             message => return self.handle_in_room(message),
         }
         Ok(())
+    }
+
+    /// Counts an answer to a request to enter a room. Returns whether it is the one awaited.
+    fn take_answer(&mut self) -> bool {
+        self.unanswered = self.unanswered.saturating_sub(1);
+        self.unanswered == 0 && self.entering.take().is_some()
     }
 
     fn handle_in_room(&mut self, message: ServerMessage) -> Result<(), SessionError> {

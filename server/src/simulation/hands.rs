@@ -1,0 +1,98 @@
+//! Who presses the keys.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use counterstack_bot::{Guest, Immediate, Opponent, Pilot};
+use counterstack_shared::Tick;
+use counterstack_shared::net::{RoundStatus, Session};
+use counterstack_shared::rules::{Fixed, Preset, Rules};
+use counterstack_shared::sim::{Action, Match, Seat, Setup};
+
+/// Called once a frame.
+pub(super) type Hands = Box<dyn FnMut(&mut Session)>;
+pub(super) type Script = Vec<(Tick, Action)>;
+
+/// The tick on which [`attack`] sends.
+pub(super) const ATTACK_TICK: Tick = 400;
+
+fn opponent(name: &str, pace: f64) -> Opponent {
+    name.parse::<Opponent>().unwrap().at_pace(pace).unwrap()
+}
+
+fn own_seat(session: &Session) -> Option<(&Seat, Tick)> {
+    let round = session.round().filter(|round| round.status() == RoundStatus::Running)?;
+    Some(round.seat(round.own_seat()?))
+}
+
+/// Plays every round, and is always ready.
+pub(super) fn guest(name: &str, pace: f64, seed: u64) -> Hands {
+    let mut guest = Guest::new(opponent(name, pace), seed, Immediate::default);
+    Box::new(move |session| guest.update(session))
+}
+
+/// Plays one round, and notes its keys apart from the session's own log.
+pub(super) fn noting(rules: &Rules, pace: f64, seed: u64) -> (Hands, Rc<RefCell<Script>>) {
+    let mut pilot = Pilot::new(opponent("medium", pace), rules, seed, Immediate::default());
+    let notes = Rc::<RefCell<Script>>::default();
+    let shared = notes.clone();
+    let hands = move |session: &mut Session| {
+        while let Some((seat, tick)) = own_seat(session)
+            && let Some(action) = pilot.poll(seat, tick)
+        {
+            notes.borrow_mut().push((tick, action));
+            if !session.act(action) {
+                break;
+            }
+        }
+    };
+    (Box::new(hands), shared)
+}
+
+pub(super) fn scripted(script: Script) -> Hands {
+    let mut script = VecDeque::from(script);
+    Box::new(move |session| {
+        while let Some((_, tick)) = own_seat(session)
+            && let Some((_, action)) = script.pop_front_if(|next| next.0 <= tick)
+        {
+            session.act(action);
+        }
+    })
+}
+
+/// Drops a piece every five ticks, which tops out within two seconds.
+pub(super) fn top_out(from: Tick) -> Hands {
+    scripted((0..30).map(|piece| (from + 5 * piece, Action::HardDrop)).collect())
+}
+
+/// Rules in which nothing happens unless a key is pressed. A single sends 4 and a double 6.
+pub(super) fn still_rules() -> Rules {
+    let mut rules = Preset::Standard.rules();
+    (rules.gravity.rows_per_tick, rules.gravity.ramp) = (Fixed::ZERO, None);
+    rules.attack.clears = [4, 6, 8, 10];
+    rules
+}
+
+/// Keys that, under [`still_rules`], make one attack of `lines` on [`ATTACK_TICK`].
+pub(super) fn attack(setup: &Setup, lines: u64) -> Script {
+    let attempt = |seed| {
+        let name = ["easy", "medium"][seed as usize % 2];
+        let mut pilot = Pilot::new(opponent(name, 20.0), setup.rules(), seed, Immediate::default());
+        let (mut game, mut script) = (Match::new(setup.clone()), Script::new());
+        while game.tick() < ATTACK_TICK {
+            while let Some(action) = pilot.poll(&game.seats()[0], game.tick())
+                && game.act(0, action, &mut drop)
+            {
+                script.push((game.tick(), action));
+                if let sent @ 1.. = game.seats()[0].stats().attack {
+                    script.iter_mut().for_each(|(tick, _)| *tick += ATTACK_TICK - game.tick());
+                    return (sent == lines).then_some(script);
+                }
+            }
+            game.end_tick(&mut drop);
+        }
+        None
+    };
+    (0..1000).find_map(attempt).expect("some opening makes that attack")
+}

@@ -1,0 +1,37 @@
+//! The real [`Hub`](crate::hub::Hub) and real sessions, joined by a seeded network on a fake clock.
+//!
+//! `world`, `link`, `player` and `hands` are the apparatus; the other files are tests.
+
+mod cheats;
+mod fuzz;
+mod hands;
+mod lag;
+mod limits;
+mod link;
+mod player;
+mod returns;
+mod rooms;
+mod storm;
+mod world;
+
+use std::time::Duration;
+
+use counterstack_shared::net::{Request, RoomName, RoomSettings};
+
+fn ms(count: u64) -> Duration {
+    Duration::from_millis(count)
+}
+
+fn join(room: &str) -> Request {
+    Request::Join { room: RoomName::new(room), watch: false }
+}
+
+fn watch(room: &str) -> Request {
+    Request::Join { room: RoomName::new(room), watch: true }
+}
+
+fn settings(change: impl FnOnce(&mut RoomSettings)) -> Box<RoomSettings> {
+    let mut settings = Box::<RoomSettings>::default();
+    change(&mut settings);
+    settings
+}
