@@ -162,15 +162,34 @@ pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T, TomlError> {
     let text = tidy_toml(text);
     toml::from_str(&text).map_err(|error| {
         let start = error.span().map_or(0, |span| span.start);
-        TomlError::after(text.get(..start).unwrap_or(&text), error.message())
+        TomlError::after(text.get(..start).unwrap_or(&text), &in_plain_words(error.message()))
     })
 }
 
-/// The text that [`from_toml`] parses: look-alikes of TOML's punctuation are replaced, but never
-/// inside a string.
+/// serde ends some messages with the name of a Rust type.
+fn in_plain_words(message: &str) -> String {
+    let Some((found, expected)) = message.rsplit_once(", expected ") else {
+        return message.to_owned();
+    };
+    let expected = match expected {
+        "u8" => "a whole number from 0 to 255",
+        "u16" | "u32" | "u64" | "usize" => "a whole number that is not negative",
+        "f64" => "a number",
+        "a boolean" => "true or false",
+        "a string" => "text in quotes",
+        other => other,
+    };
+    format!("{found}, expected {expected}")
+}
+
+/// The text that [`from_toml`] parses. If it is not TOML as it stands, look-alikes of TOML's
+/// punctuation are replaced, but not inside a string.
 pub fn tidy_toml(text: &str) -> String {
     let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    if toml::de::DeTable::parse(&text).is_ok() {
+        return text;
+    }
     let mut closers: &[char] = &[];
     let mut escaped = false;
     let tidy_char = |c: char| {
@@ -218,6 +237,9 @@ pub fn within<T: PartialOrd + Display>(
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
     use super::*;
 
     #[derive(Debug, PartialEq, Deserialize)]
@@ -261,9 +283,33 @@ mod tests {
     fn mistakes_are_located() {
         let error = |bytes| read(bytes).unwrap_err().to_string();
         assert!(error(b"name = \"a\"\r\nsize = many").starts_with("line 2, column 8:"));
+        assert!(error(b"size = '3'").ends_with("expected a whole number that is not negative"));
         assert_eq!(
             error(b"size = 1\nname = \"Ren\xe9\""),
             "line 2, column 12: this is not Unicode text; save the file as UTF-8"
         );
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 5000, rng_seed: RngSeed::Fixed(7), ..Default::default() })]
+
+        #[test]
+        fn any_name_is_read_back_as_it_was_written(name in r#"[a１“”’"'\\#　\n]{0,12}"#) {
+            let text = format!("size = 1\nname = {}", toml::Value::from(name.as_str()));
+            prop_assert_eq!(read(text.as_bytes()), Ok(Sample { name, size: 1 }));
+        }
+
+        #[test]
+        fn any_text_gets_an_error_within_it(text in r#"[a1１＝=“”‘’"'\\#　\n\r\[\]]{0,24}"#) {
+            let error = read(text.as_bytes()).unwrap_err();
+            prop_assert!(error.line <= text.split(['\n', '\r']).count() && error.column <= text.chars().count() + 1);
+        }
+
+        #[test]
+        fn cleaning_twice_changes_nothing(text: String, max_chars in 0..30usize) {
+            let once = plain(&text, max_chars);
+            prop_assert!(once.chars().count() <= max_chars && !once.contains(char::is_control));
+            prop_assert_eq!(plain(&once, max_chars), once);
+        }
     }
 }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::timing::TWENTY_G;
 use super::{Fixed, HEIGHT, Rules};
+use crate::Name;
 use crate::text::{self, TomlError};
 
 const MAX_RULES_BYTES: usize = 16 * 1024;
@@ -106,7 +107,18 @@ impl Rules {
         if text.len() > MAX_RULES_BYTES {
             return Err(RulesError::TooLong);
         }
-        let rules: Self = text::from_toml(text)?;
+        // The name is the only free text. Every other word reads the same in any case or width.
+        let fold = |line: &str| {
+            line.chars().map(|c| text::narrow(c).to_ascii_lowercase()).collect::<String>()
+        };
+        let tidy = text::tidy_toml(text);
+        let lines = tidy.split_inclusive('\n').map(|line| match line.split_once('=') {
+            Some((key, value)) if fold(key).trim().trim_matches(['"', '\'']) == "name" => {
+                format!("{}={value}", fold(key))
+            }
+            _ => fold(line),
+        });
+        let rules: Self = text::from_toml(&lines.collect::<String>())?;
         rules.check()?;
         Ok(rules)
     }
@@ -147,6 +159,18 @@ fn within<T: PartialOrd + Display>(
     text::within(key, value, range).map_err(RulesError::OutOfRange)
 }
 
+/// A blank [`Name`] would turn into a player's default one.
+pub(super) fn filled_name<'de, D: serde::Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Name, D::Error> {
+    let name = text::plain(&String::deserialize(deserializer)?, Name::MAX_CHARS);
+    if name.is_empty() {
+        Err(serde::de::Error::custom("the name is empty"))
+    } else {
+        Ok(Name::new(&name))
+    }
+}
+
 /// Stores rules as TOML text inside binary formats. The text names its keys, so rules can gain
 /// keys without a new replay or protocol encoding.
 pub(crate) mod as_text {
@@ -183,6 +207,18 @@ mod tests {
     }
 
     #[test]
+    fn words_read_the_same_in_any_case_or_width_but_a_name_is_kept() {
+        let mut rules = Preset::League.rules();
+        rules.name = Name::new("Ｍy \"House\" it's = #1");
+        let shouted = rules
+            .to_toml()
+            .replace("srs+", "SRS+")
+            .replace("pause", "ｐａｕｓｅ")
+            .replace("hold = true", "Hold = True");
+        assert_eq!(Rules::from_toml(&shouted), Ok(rules));
+    }
+
+    #[test]
     fn mistakes_name_their_cause() {
         let error = |from, to| {
             let text = include_str!("../../presets/standard.toml").replace(from, to);
@@ -196,6 +232,7 @@ mod tests {
             error("hold = true", "hodl = true")
                 .starts_with("line 6, column 1: unknown field `hodl`")
         );
+        assert_eq!(error("\"standard\"", "' '"), "line 2, column 8: the name is empty");
         assert!(error("= 0.02", "= -1").contains("-1 is not between 0 and 1000"));
     }
 }

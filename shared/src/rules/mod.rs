@@ -35,6 +35,7 @@ use crate::{Name, Tick};
 #[non_exhaustive]
 pub struct Rules {
     /// What players know these rules by.
+    #[serde(deserialize_with = "file::filled_name")]
     pub name: Name,
     /// The queue, hold, turning and spawning.
     pub pieces: PieceRules,
