@@ -53,7 +53,7 @@ impl Weights {
         wasted_t: -130,
     };
 
-    /// Builds quads at the side, and knows nothing of spins.
+    /// Builds quads at the side, and takes a spin only when one happens to be there.
     pub(crate) const STACKER: Self = Self {
         outer_well: [60, 0],
         t_slot: [0; 3],
