@@ -85,7 +85,7 @@ fn a_message_that_claims_an_attack_or_a_result_forfeits_and_disturbs_no_other_ro
         for room in ["other", "other", "duel", "duel"] {
             world.arrive(join(room));
         }
-        (0..2).for_each(|one| world[one].hands = hands::guest("easy", 20.0, one as u64));
+        (0..2).for_each(|one| world[one].hands = hands::stacker(2, one as u64));
         if let Some(claim) = claim {
             claim(&mut world);
             assert_eq!(world.result(&[2]).game().outcome().unwrap().winners, [0]);

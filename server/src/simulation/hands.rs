@@ -1,14 +1,17 @@
 //! Who presses the keys.
 
 use std::cell::RefCell;
+use std::cmp::Ordering;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
 use counterstack_bot::{Guest, Immediate, Opponent, Pilot};
 use counterstack_shared::Tick;
-use counterstack_shared::net::{RoundStatus, Session};
-use counterstack_shared::rules::{Fixed, Preset, Rules};
-use counterstack_shared::sim::{Action, Match, Seat, Setup};
+use counterstack_shared::net::{Request, RoundStatus, Session};
+use counterstack_shared::rules::{Board, Facing, Fixed, Placement, Preset, Rules, Turn};
+use counterstack_shared::sim::{Action, Match, Seat, Setup, Side, Stroke};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, RngExt, SeedableRng};
 
 /// Called once a frame.
 pub(super) type Hands = Box<dyn FnMut(&mut Session)>;
@@ -30,6 +33,51 @@ fn own_seat(session: &Session) -> Option<(&Seat, Tick)> {
 pub(super) fn guest(name: &str, pace: f64, seed: u64) -> Hands {
     let mut guest = Guest::new(opponent(name, pace), seed, Immediate::default);
     Box::new(move |session| guest.update(session))
+}
+
+/// Plays every round with a key every few ticks, and is always ready. It stacks well enough to trade
+/// garbage for a while, at a small fraction of what a real opponent costs to run.
+pub(super) fn stacker(ticks_per_key: Tick, seed: u64) -> Hands {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let (mut target, mut pressed_at) = (None::<(u32, Placement)>, 0);
+    Box::new(move |session| {
+        let me = session.room().and_then(|room| room.roster.member(room.you));
+        if me.is_some_and(|me| !me.ready) && random.random_ratio(1, 30) {
+            session.request(Request::Ready(true));
+        }
+        let due = |&(_, tick): &(_, Tick)| tick.abs_diff(pressed_at) >= ticks_per_key;
+        let Some((seat, tick)) = own_seat(session).filter(due) else { return };
+        let Some(at) = seat.falling().map(|falling| falling.placement()) else { return };
+        let pieces = seat.stats().pieces;
+        target.take_if(|(planned_for, _)| *planned_for != pieces);
+        let (_, goal) =
+            target.get_or_insert_with(|| (pieces, snug(seat.stack().board(), at, &mut random)));
+        let action = match goal.x.cmp(&at.x) {
+            _ if goal.facing != at.facing => Action::Turn(Turn::Clockwise),
+            Ordering::Less => Action::Shift(Side::Left, Stroke::Press),
+            Ordering::Greater => Action::Shift(Side::Right, Stroke::Press),
+            Ordering::Equal => Action::HardDrop,
+        };
+        pressed_at = tick;
+        if !session.act(action) {
+            session.act(Action::HardDrop);
+        }
+    })
+}
+
+/// A landing that is low and covers few gaps.
+fn snug(board: &Board, at: Placement, random: &mut impl Rng) -> Placement {
+    let starts = Facing::ALL
+        .into_iter()
+        .flat_map(|facing| (-2..10).map(move |x| Placement { facing, x, ..at }));
+    let landings = starts.filter(|&start| board.fits(start)).map(|start| board.landing(start));
+    let cost = |landing: &Placement| {
+        let cells = landing.cells();
+        let over_gap = |x, y| y > 0 && !board.is_filled(x, y - 1) && !cells.contains(&(x, y - 1));
+        let costs = cells.iter().map(|&(x, y)| i32::from(y) + 12 * i32::from(over_gap(x, y)));
+        costs.sum::<i32>() + random.random_range(0..3)
+    };
+    landings.min_by_key(cost).unwrap_or(at)
 }
 
 /// Plays one round, and notes its keys apart from the session's own log.

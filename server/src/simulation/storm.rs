@@ -47,8 +47,8 @@ fn strike(world: &mut World, seats: usize) {
     }
 }
 
-/// Returns how many rounds were played.
-fn play(seed: u64) -> u64 {
+/// Returns the numbers of rounds, pauses and resyncs, and the garbage that rose as one player saw it.
+fn play(seed: u64) -> [u64; 4] {
     let mut world = World::new(seed);
     let seats = if seed.is_multiple_of(5) { world.random.random_range(3..=16) } else { 2 };
     let chosen = settings(|settings| {
@@ -65,9 +65,8 @@ fn play(seed: u64) -> u64 {
     });
     world.gather("storm", seats, chosen);
     for player in 0..seats {
-        let name = ["easy", "medium"][world.random.random_range(0..2)];
-        let pace = world.random.random_range(1.5..6.0);
-        world[player].hands = hands::guest(name, pace, world.random.random());
+        world[player].hands =
+            hands::stacker(world.random.random_range(1..6), world.random.random());
         worsen(&mut world, player);
     }
     for _ in 0..world.random.random_range(0..12) {
@@ -109,14 +108,22 @@ fn play(seed: u64) -> u64 {
     });
     assert_eq!(world.metrics.rounds_running.get(), 0);
     assert_eq!(world.metrics.rounds_finished.get(), world.rounds.len() as u64);
-    world.metrics.rounds_finished.get()
+    let seats = world[0].seen.records.iter().flat_map(|record| record.game().seats());
+    let risen = seats.map(|seat| seat.ledger().totals().risen).sum();
+    [world.rounds.len() as u64, world.metrics.pauses.get(), world.metrics.resyncs.get(), risen]
 }
 
 #[test]
 fn every_round_gets_one_result_that_everyone_agrees_on() {
     let first = from_environment("COUNTERSTACK_SEED", 0);
     let matches = from_environment("COUNTERSTACK_MATCHES", 300);
-    let rounds: u64 = (first..first + matches).map(play).sum();
-    println!("{matches} matches, {rounds} rounds");
-    assert!(rounds >= matches * 9 / 10);
+    let add = |sums: [u64; 4], one: [u64; 4]| std::array::from_fn(|index| sums[index] + one[index]);
+    let [rounds, pauses, resyncs, risen] = (first..first + matches).map(play).fold([0; 4], add);
+    println!(
+        "{matches} matches: {rounds} rounds, {pauses} pauses, {resyncs} resyncs, {risen} rows"
+    );
+    // Otherwise the storm has stopped reaching what it is here to test.
+    assert!(
+        matches < 100 || [rounds, 2 * pauses, resyncs, risen / 10].iter().all(|&n| n >= matches)
+    );
 }
