@@ -141,10 +141,7 @@ impl Switchboard {
             match packet.channel {
                 Channel::Unreliable => _ = peer.connection.send_datagram(packet.bytes.into()),
                 Channel::Reliable if peer.backlog_bytes.get() > BACKLOG_BYTES => {
-                    tracing::info!(connection = id.0, "closing a connection that does not read");
-                    self.metrics.slow_readers.inc();
-                    peer.connection
-                        .close(0u8.into(), b"this client is not reading what it is sent");
+                    self.close_slow_reader(id, &peer.connection);
                     peers.remove(&id);
                 }
                 Channel::Reliable => {
@@ -159,6 +156,13 @@ impl Switchboard {
             self.rewind_alarm.notify_one();
         }
         result
+    }
+
+    /// A goodbye would never be read, so the reason goes in QUIC's own close.
+    fn close_slow_reader(&self, id: ConnectionId, connection: &Connection) {
+        tracing::info!(connection = id.0, "closing a connection that does not read");
+        self.metrics.slow_readers.inc();
+        connection.close(0u8.into(), b"this client is not reading what it is sent");
     }
 
     /// A client just over a limit gets a handshake and a reason. One far over it gets QUIC's own
@@ -241,8 +245,7 @@ impl Switchboard {
             while let Some(bytes) = to_send.recv().await {
                 backlog_bytes.update(|queued| queued - bytes.len() - QUEUE_OVERHEAD_BYTES);
                 if timeout(BLOCKED_WRITE, write_frame(&mut send, &bytes)).await.is_err() {
-                    self.metrics.slow_readers.inc();
-                    return;
+                    return self.close_slow_reader(id, connection);
                 }
             }
             _ = send.finish();

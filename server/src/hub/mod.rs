@@ -204,7 +204,7 @@ impl Hub {
                 else {
                     return Err(malformed("it did not start with a hello"));
                 };
-                tracing::debug!(connection = id.0, address = %connection.address, name = ?hello.name.as_str(), "connected");
+                tracing::debug!(connection = id.0, address = %connection.address, name = hello.name.as_str(), "connected");
                 connection.stage = Stage::Known(hello);
                 return Ok(());
             }
@@ -273,7 +273,7 @@ impl Hub {
         result: Result<(), Refusal>,
     ) {
         if let Err(refusal) = result {
-            tracing::debug!(connection = id.0, reason = ?refusal.to_string(), "refused");
+            tracing::debug!(connection = id.0, reason = refusal.to_string(), "refused");
             self.context.refuse(id, message, refusal);
         }
     }
@@ -289,7 +289,7 @@ impl Hub {
     /// Closes a connection on purpose. Its player leaves their room, and forfeits.
     fn dismiss(&mut self, id: ConnectionId, refusal: Refusal) {
         let Some(connection) = self.connections.get(&id) else { return };
-        tracing::info!(connection = id.0, address = %connection.address, reason = ?refusal.to_string(), "closing a connection");
+        tracing::info!(connection = id.0, address = %connection.address, reason = refusal.to_string(), "closing a connection");
         // Being turned out by a shutdown loses nobody a round.
         let forfeits = refusal != Refusal::ShuttingDown;
         self.context.refuse(id, ServerMessage::Goodbye, refusal);

@@ -151,7 +151,13 @@ impl Room {
             sets: 0,
             ping_ms: 0,
         };
-        tracing::info!(room = self.id.0, connection = connection.0, name = ?member.name.as_str(), watch, "joined");
+        tracing::info!(
+            room = self.id.0,
+            connection = connection.0,
+            name = member.name.as_str(),
+            watch,
+            "joined"
+        );
         self.tell(context, Notice::Joined(member.name.clone()));
         if self.occupants.is_empty() {
             self.host = member.id;
@@ -178,7 +184,12 @@ impl Room {
         let occupant = &mut self.occupants[index];
         let (name, was_away) =
             (occupant.member.name.clone(), std::mem::take(&mut occupant.member.away));
-        tracing::info!(room = self.id.0, connection = connection.0, name = ?name.as_str(), "returned");
+        tracing::info!(
+            room = self.id.0,
+            connection = connection.0,
+            name = name.as_str(),
+            "returned"
+        );
         if was_away {
             self.tell(context, Notice::Returned(name));
         }
@@ -249,7 +260,7 @@ impl Room {
         let occupant = &mut self.occupants[index];
         (occupant.link, occupant.member.away) = (Link::DownSince(context.now), true);
         let (id, name) = (occupant.member.id, occupant.member.name.clone());
-        tracing::info!(room = self.id.0, name = ?name.as_str(), "dropped");
+        tracing::info!(room = self.id.0, name = name.as_str(), "dropped");
         self.audience.detach(id);
         self.tell(context, Notice::Dropped(name));
         self.roster_changed = true;
@@ -257,7 +268,7 @@ impl Room {
 
     fn remove(&mut self, context: &mut Context, index: usize, notice: fn(Name) -> Notice) {
         let Member { id, name, .. } = self.occupants.remove(index).member;
-        tracing::info!(room = self.id.0, name = ?name.as_str(), "left");
+        tracing::info!(room = self.id.0, name = name.as_str(), "left");
         self.audience.remove(id);
         if let Some(round) = &mut self.round {
             round.forfeit(id);

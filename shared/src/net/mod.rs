@@ -1,6 +1,8 @@
 //! The network protocol, and a player's side of it. Nothing here touches a socket or a clock.
 
 mod clock;
+#[cfg(test)]
+mod encoding_tests;
 mod identity;
 mod invite;
 mod lead;

@@ -9,7 +9,7 @@ use std::process::ExitCode;
 use anyhow::{Context, ensure};
 use axum::http::header::CONTENT_TYPE;
 use clap::Parser;
-use counterstack_server::{Metrics, Server};
+use counterstack_server::{Limits, Metrics, Server};
 use counterstack_shared::files::Home;
 use options::{Flags, LogFormat, Options};
 use tracing::Level;
@@ -40,9 +40,14 @@ fn run() -> anyhow::Result<()> {
         }
         let mut invite = server.invite();
         invite.room = Some(counterstack_shared::net::RoomName::new("ROOM"));
-        tracing::info!(address = %server.address(), limits = ?config.limits, "listening");
+        let Limits { connections, rooms, spectators, .. } = config.limits;
+        tracing::info!(address = %server.address(), connections, rooms, spectators, "listening");
         // Nobody need be reading.
-        _ = writeln!(std::io::stdout(), "Listening on UDP {}\nPlayers who join with the same ROOM meet: counterstack join {invite}", server.address());
+        _ = writeln!(
+            std::io::stdout(),
+            "Listening on UDP {}\nPlayers who give the same ROOM meet: counterstack join {invite}",
+            server.address()
+        );
 
         let asked = tokio::select! {
             () = signals.next() => true,

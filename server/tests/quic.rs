@@ -1,0 +1,207 @@
+//! The real server against a bare QUIC client that says whatever it likes.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use counterstack_server::{Config, Limits, Server, StartError};
+use counterstack_shared::Name;
+use counterstack_shared::files::Home;
+use counterstack_shared::net::{
+    ClientMessage, Hello, Message, Packet, PlayerKey, Refusal, Request, RoomName, RoomSettings,
+    ServerMessage,
+};
+use counterstack_shared::quic::{ALPN, crypto, read_frame, transport, write_frame};
+use quinn::crypto::rustls::QuicClientConfig;
+use quinn::{Connection, ConnectionError, Endpoint, RecvStream, SendStream};
+use rustls::pki_types::CertificateDer;
+use rustls::pki_types::pem::PemObject;
+use tempfile::TempDir;
+
+fn config(listen: &str, limits: Limits) -> Config {
+    let mut config = Config::default();
+    (config.listen, config.limits) = (listen.parse().unwrap(), limits);
+    config
+}
+
+struct Site {
+    server: Server,
+    home: TempDir,
+}
+
+struct Peer {
+    connection: Connection,
+    send: SendStream,
+    receive: RecvStream,
+}
+
+impl Site {
+    fn start(listen: &str, limits: Limits) -> Result<Self, StartError> {
+        let home = tempfile::tempdir().unwrap();
+        Ok(Self { server: Server::start(&config(listen, limits), &Home::at(home.path()))?, home })
+    }
+
+    fn ordinary() -> Self {
+        Self::start("127.0.0.1:0", Limits::default()).unwrap()
+    }
+
+    async fn connect(&self) -> Result<Peer, ConnectionError> {
+        let mut roots = rustls::RootCertStore::empty();
+        let own = CertificateDer::from_pem_file(self.home.path().join("server.pem"));
+        roots.add(own.unwrap()).unwrap();
+        let mut tls = rustls::ClientConfig::builder_with_provider(crypto())
+            .with_protocol_versions(&[&rustls::version::TLS13])
+            .unwrap()
+            .with_root_certificates(roots)
+            .with_no_client_auth();
+        tls.alpn_protocols = vec![ALPN.to_vec()];
+        let mut config =
+            quinn::ClientConfig::new(Arc::new(QuicClientConfig::try_from(tls).unwrap()));
+        config.transport_config(Arc::new(transport(0, 16 << 10)));
+        let address = self.server.address();
+        let endpoint = Endpoint::client((address.ip(), 0).into()).unwrap();
+        let connection = endpoint.connect_with(config, address, "counterstack").unwrap().await?;
+        let (send, receive) = connection.open_bi().await?;
+        Ok(Peer { connection, send, receive })
+    }
+
+    /// A client that has opened with `greeting`, and read the server's.
+    async fn greet(&self, greeting: &[u8]) -> Peer {
+        let mut peer = self.connect().await.unwrap();
+        write_frame(&mut peer.send, greeting).await.unwrap();
+        assert_eq!(read_frame(&mut peer.receive, 8).await.unwrap(), Packet::greeting().bytes);
+        peer
+    }
+
+    async fn hello(&self, key: u8) -> Peer {
+        let mut peer = self.greet(&Packet::greeting().bytes).await;
+        let token = PlayerKey::new([key; 32]).token("test");
+        peer.say(ClientMessage::Hello(Hello {
+            token,
+            instance: 0,
+            name: Name::new("P"),
+            cpu: false,
+        }))
+        .await;
+        peer
+    }
+
+    fn has_metric(&self, line: &str) -> bool {
+        self.server.metrics().to_text().contains(&format!("counterstack_{line}\n"))
+    }
+}
+
+impl Peer {
+    async fn say(&mut self, message: ClientMessage) {
+        _ = write_frame(&mut self.send, &message.to_packet().bytes).await;
+    }
+
+    async fn ask(&mut self, request: Request) {
+        self.say(ClientMessage::Request(request)).await;
+    }
+
+    async fn hear(&mut self) -> ServerMessage {
+        let bytes = read_frame(&mut self.receive, ServerMessage::MAX_BYTES).await.unwrap();
+        ServerMessage::from_bytes(&bytes).unwrap()
+    }
+
+    async fn is_dismissed_for(mut self, cause: &str) {
+        let ServerMessage::Goodbye(refusal) = self.hear().await else { panic!("no goodbye") };
+        assert!(refusal.to_string().contains(cause), "{refusal}");
+        self.connection.closed().await;
+    }
+}
+
+#[tokio::test]
+async fn a_bad_greeting_or_message_is_answered_with_its_cause() {
+    let site = Site::ordinary();
+    site.greet(b"GET / HTTP/1.1").await.is_dismissed_for("does not speak Counterstack's").await;
+    site.greet(b"CSTK\x05\0\x05\0").await.is_dismissed_for("protocol version 5").await;
+
+    let mut rude = site.greet(&Packet::greeting().bytes).await;
+    rude.ask(Request::ListRooms).await;
+    rude.is_dismissed_for("did not start with a hello").await;
+
+    let mut garbled = site.hello(1).await;
+    garbled.ask(Request::ListRooms).await;
+    garbled.hear().await;
+    garbled.connection.send_datagram(vec![2, 0].into()).unwrap();
+    garbled.is_dismissed_for("it ends too soon").await;
+
+    let mut oversized = site.hello(1).await;
+    oversized.send.write_all(&4097u32.to_le_bytes()).await.unwrap();
+    oversized.is_dismissed_for("4097 bytes is over the limit of 4096").await;
+    assert!(site.has_metric(r#"refusals_total{reason="Malformed"} 5"#));
+}
+
+#[tokio::test]
+async fn just_over_the_limit_gets_a_reason_and_far_over_it_gets_no_handshake() {
+    let mut limits = Limits::default();
+    limits.connections_per_address = 1;
+    let site = Site::start("127.0.0.1:0", limits).unwrap();
+    let mut held = vec![site.hello(1).await];
+    site.hello(2).await.is_dismissed_for("too many connections from this address").await;
+    let refusal = loop {
+        assert!(held.len() < 50);
+        match site.connect().await {
+            Ok(peer) => held.push(peer),
+            Err(refusal) => break refusal,
+        }
+    };
+    assert!(refusal.to_string().contains("refused"), "{refusal}");
+}
+
+#[tokio::test]
+async fn a_client_that_does_not_read_is_closed_and_holds_nobody_up() {
+    let site = Site::ordinary();
+    let join = |watch| Request::Join { room: RoomName::new("club"), watch };
+    let (mut host, mut deaf) = (site.hello(1).await, site.hello(2).await);
+    host.ask(join(false)).await;
+    host.hear().await;
+    deaf.ask(join(true)).await;
+    // Each of these two requests sends it the room's rules, about a kilobyte.
+    let mut turns = 0;
+    while !site.has_metric("slow_readers_total 1") {
+        assert!(turns < 1000, "the server keeps queueing for it");
+        host.ask(Request::Configure(Box::<RoomSettings>::default())).await;
+        deaf.ask(join(true)).await;
+        while !matches!(host.hear().await, ServerMessage::Settings(_)) {}
+        turns += 1;
+        // Within the limit on requests.
+        if turns > 35 {
+            tokio::time::sleep(Duration::from_millis(100)).await;
+        }
+    }
+    assert!(deaf.connection.closed().await.to_string().contains("not reading"));
+    host.ask(Request::ListRooms).await;
+    while !matches!(host.hear().await, ServerMessage::Rooms(_)) {}
+}
+
+#[tokio::test]
+async fn ipv6_works_and_stopping_the_server_says_so() {
+    let site = Site::start("[::1]:0", Limits::default()).unwrap();
+    assert!(site.server.invite().to_string().starts_with("[::1]:"));
+    let mut peer = site.hello(1).await;
+    peer.ask(Request::ListRooms).await;
+    assert_eq!(peer.hear().await, ServerMessage::Rooms(vec![]));
+    site.server.finish_rounds();
+    assert_eq!(peer.hear().await, ServerMessage::Goodbye(Refusal::ShuttingDown));
+    site.server.stopped().await;
+}
+
+#[test]
+fn the_identity_lasts_and_a_damaged_one_is_reported_and_kept() {
+    let Site { server, home } = Site::ordinary();
+    let start =
+        |listen: &str| Server::start(&config(listen, Limits::default()), &Home::at(home.path()));
+    assert!(matches!(start(&server.address().to_string()), Err(StartError::PortInUse(_))));
+    let fingerprint = server.invite().fingerprint;
+    drop(server);
+    assert_eq!(start("127.0.0.1:0").unwrap().invite().fingerprint, fingerprint);
+    assert_ne!(Site::ordinary().server.invite().fingerprint, fingerprint);
+
+    let file = home.path().join("server.pem");
+    std::fs::write(&file, "damaged").unwrap();
+    let error = start("127.0.0.1:0").unwrap_err().to_string();
+    assert!(error.ends_with("server.pem: it holds no certificate in PEM form"), "{error}");
+    assert_eq!(std::fs::read_to_string(file).unwrap(), "damaged");
+}
