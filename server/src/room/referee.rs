@@ -216,6 +216,8 @@ impl Referee {
             // If both are gone, neither gains by having been heard a little longer.
             let last = absent.iter().map(|&seat| self.ticks_of(seat)).max().unwrap_or(0);
             for &seat in &absent {
+                // They may have just been sent the round, and must be sent these ticks as well.
+                self.contestants[seat].stood_in_for = true;
                 self.timeline.idle_until(seat, last);
                 self.forfeit(self.contestants[seat].member);
             }

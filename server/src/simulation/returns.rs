@@ -2,7 +2,7 @@
 
 use counterstack_shared::Name;
 use counterstack_shared::net::{
-    Notice, Request, RoomSettings, RoundStatus, ServerMessage, SessionError,
+    ClientMessage, Notice, Request, RoomSettings, RoundStatus, ServerMessage, SessionError,
 };
 use counterstack_shared::sim::{Event, ExitCause};
 
@@ -221,4 +221,13 @@ fn a_late_request_on_an_abandoned_connection_does_not_unseat_its_successor() {
     assert!(world[player].connection > Some(abandoned) && world.metrics.connections.get() == 2);
     world.run(ms(10_000));
     assert!(!world[player].me().away);
+}
+
+#[test]
+fn a_player_who_is_back_a_moment_too_late_is_told_of_the_forfeit() {
+    let mut world = World::duel(12, still(2, 1));
+    world.until_tick(60);
+    world[1].outgoing = Some(Box::new(|message| !matches!(message, ClientMessage::Play(_))));
+    assert_eq!(world.result(&[0, 1]).game().outcome().unwrap().winners, [0]);
+    assert_eq!(world[1].seen.resyncs_asked, 0);
 }
