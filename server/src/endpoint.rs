@@ -56,6 +56,12 @@ struct Switchboard {
     metrics: Metrics,
 }
 
+/// What a message adds to a backlog. A long round alone can be larger than a backlog may be, and
+/// being sent one is no sign of not reading.
+fn weight(message: &[u8]) -> usize {
+    (message.len() + QUEUE_OVERHEAD_BYTES).min(BACKLOG_BYTES / 3)
+}
+
 /// Binds a UDP socket. The IPv6 wildcard takes IPv4 too, or only IPv4 on a system without IPv6.
 pub(crate) fn bind(address: SocketAddr) -> io::Result<UdpSocket> {
     let everywhere = address.is_ipv6() && address.ip().is_unspecified();
@@ -145,8 +151,7 @@ impl Switchboard {
                     peers.remove(&id);
                 }
                 Channel::Reliable => {
-                    peer.backlog_bytes
-                        .update(|bytes| bytes + packet.bytes.len() + QUEUE_OVERHEAD_BYTES);
+                    peer.backlog_bytes.update(|queued| queued + weight(&packet.bytes));
                     _ = peer.reliable.send(packet.bytes);
                 }
             }
@@ -243,7 +248,7 @@ impl Switchboard {
         // The hub closes a connection by dropping the other end of `to_send`.
         let write = async {
             while let Some(bytes) = to_send.recv().await {
-                backlog_bytes.update(|queued| queued - bytes.len() - QUEUE_OVERHEAD_BYTES);
+                backlog_bytes.update(|queued| queued - weight(&bytes));
                 if timeout(BLOCKED_WRITE, write_frame(&mut send, &bytes)).await.is_err() {
                     return self.close_slow_reader(id, connection);
                 }

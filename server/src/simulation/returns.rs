@@ -203,10 +203,19 @@ fn a_full_server_takes_back_a_player_whose_old_connection_it_still_counts() {
     world.gather("duel", 2, still(2, 1));
     world.start();
     world.until_tick(60);
+    // The server never hears that the old connection is closed.
     world.cut(1, ms(3100));
+    world[1].connection = None;
     world.run(ms(12_000));
-    assert_eq!(world[1].session.error(), None);
+    assert!(world.metrics.to_text().contains("ServerFull"));
     assert!(running(&world, 0) && running(&world, 1));
+
+    // If somebody else has taken the place, the player does not try for ever.
+    world.cut(1, ms(6000));
+    world.run(ms(5000));
+    world.arrive(Request::ListRooms);
+    world.run(ms(35_000));
+    assert_eq!(world[1].session.error(), Some(&SessionError::Lost("the server is full".into())));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The `counterstack-bot` command.
 
 mod join;
+mod load;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -23,7 +24,13 @@ enum Command {
     #[command(
         after_help = "Example: counterstack-bot join localhost/club --opponent hard --rounds 3"
     )]
-    Join(join::Arguments),
+    Join(Box<join::Arguments>),
+    /// Measure a server under real play, on this machine alone.
+    #[command(after_help = "Example: counterstack-bot load --duels 30,300 --seconds 20")]
+    Load(load::Arguments),
+    /// The process that `load` starts and measures.
+    #[command(hide = true)]
+    LoadSubject { role: load::Role, core: Option<usize> },
     /// List the opponents, weakest first.
     #[command(after_help = "Example: counterstack-bot opponents --json")]
     Opponents {
@@ -47,7 +54,9 @@ fn opponents(as_json: bool) -> String {
 
 fn main() -> ExitCode {
     let report = match Arguments::parse().command {
-        Command::Join(arguments) => join::run(arguments),
+        Command::Join(arguments) => join::run(*arguments),
+        Command::Load(arguments) => load::run(arguments),
+        Command::LoadSubject { role, core } => role.serve(core),
         Command::Opponents { json } => Ok(opponents(json)),
     };
     match report.and_then(|report| Ok(writeln!(std::io::stdout(), "{report}")?)) {

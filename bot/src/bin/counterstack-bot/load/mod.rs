@@ -1,0 +1,96 @@
+//! `counterstack-bot load`: what a server costs under real play, beside a bare relay.
+
+mod duels;
+mod pace;
+mod relay;
+mod report;
+mod subject;
+
+use std::time::Duration;
+
+use anyhow::ensure;
+use duels::Duels;
+use report::{Churn, Report, Stage};
+pub(crate) use subject::Role;
+use subject::Subject;
+
+/// Long enough for every round's countdown to end.
+const WARM_UP: Duration = Duration::from_secs(5);
+/// How many times the memory is read during churn.
+const CHURN_SAMPLES: u32 = 10;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// How many duels to play at once. Each number is measured in turn.
+    #[arg(long, value_name = "N,...", value_delimiter = ',', default_value = "30,300", value_parser = clap::value_parser!(u32).range(1..=5000))]
+    duels: Vec<u32>,
+    /// How long each measurement lasts.
+    #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u64).range(1..=86_400))]
+    seconds: u64,
+    /// Watch the server's memory instead, while duels keep leaving and new ones arrive.
+    #[arg(long)]
+    churn: bool,
+    /// Print one JSON object.
+    #[arg(long)]
+    json: bool,
+}
+
+/// Measures, and returns the report. Progress goes to standard error.
+pub(crate) fn run(Arguments { duels, seconds, churn, json }: Arguments) -> anyhow::Result<String> {
+    let time = Duration::from_secs(seconds);
+    // Every player has a socket, and many systems start a process with a limit of 256 or 1024.
+    let sockets = 4 * u64::from(duels.iter().copied().max().unwrap_or(0)) + 64;
+    let allowed = rlimit::increase_nofile_limit(sockets)?;
+    ensure!(allowed >= sockets, "this needs {sockets} open files, and the system allows {allowed}");
+    let cores = subject::Cores::find();
+    let mut report = Report { pinned: cores.has_a_spare(), ..Report::default() };
+    // A child inherits its parent's cores, so all are started before this process narrows its own.
+    let start = |role| Subject::start(role, &cores);
+    let subjects = duels.iter().map(|_| Ok((start(Role::Server)?, start(Role::Relay)?)));
+    let subjects = subjects.collect::<anyhow::Result<Vec<_>>>()?;
+    cores.keep_clear();
+    for (duels, (server, relay)) in duels.into_iter().zip(subjects) {
+        if churn {
+            report.churn.push(measure_churn(server, duels, time)?);
+        } else {
+            report.stages.push(measure(server, relay, duels, time)?);
+        }
+    }
+    Ok(if json { serde_json::to_string(&report)? } else { report.to_string() })
+}
+
+fn measure(
+    mut server: Subject,
+    mut relay: Subject,
+    count: u32,
+    time: Duration,
+) -> anyhow::Result<Stage> {
+    eprintln!("{count} duels on the server");
+    let idle = server.sample()?;
+    let mut duels = Duels::start(server.greeting().parse()?, count)?;
+    duels.play(WARM_UP, None)?;
+    let before = server.sample()?;
+    let tally = duels.play(time, None)?;
+    let after = server.sample()?;
+    // Clients that outlive their server have no last words to wait for.
+    drop((server, duels));
+
+    eprintln!("{count} pairs on the bare relay");
+    let bare = relay::measure(&mut relay, count, tally.mean_message_bytes(), time)?;
+    Ok(Stage::new(count, &tally, idle, [before, after], bare))
+}
+
+fn measure_churn(mut server: Subject, count: u32, time: Duration) -> anyhow::Result<Churn> {
+    let mut duels = Duels::start(server.greeting().parse()?, count)?;
+    let mut churn = Churn { duels: count, seconds: time.as_secs(), ..Churn::default() };
+    // A duel lasts 30 s on average.
+    let replace_every = Duration::from_secs(30) / count;
+    for sample in 1..=CHURN_SAMPLES {
+        churn.players_replaced += duels.play(time / CHURN_SAMPLES, Some(replace_every))?.replaced;
+        let resident = server.sample()?.resident_mib();
+        eprintln!("{count} duels, {sample}/{CHURN_SAMPLES}: {resident:.1} MiB");
+        churn.resident_mib.push(resident);
+    }
+    drop(server);
+    Ok(churn)
+}
