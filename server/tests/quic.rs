@@ -104,7 +104,7 @@ impl Peer {
         ServerMessage::from_bytes(&bytes).unwrap()
     }
 
-    async fn is_dismissed_for(mut self, cause: &str) {
+    async fn expect_goodbye(mut self, cause: &str) {
         let ServerMessage::Goodbye(refusal) = self.hear().await else { panic!("no goodbye") };
         assert!(refusal.to_string().contains(cause), "{refusal}");
         self.connection.closed().await;
@@ -114,22 +114,22 @@ impl Peer {
 #[tokio::test]
 async fn a_bad_greeting_or_message_is_answered_with_its_cause() {
     let site = Site::ordinary();
-    site.greet(b"GET / HTTP/1.1").await.is_dismissed_for("does not speak Counterstack's").await;
-    site.greet(b"CSTK\x05\0\x05\0").await.is_dismissed_for("protocol version 5").await;
+    site.greet(b"GET / HTTP/1.1").await.expect_goodbye("does not speak Counterstack's").await;
+    site.greet(b"CSTK\x05\0\x05\0").await.expect_goodbye("protocol version 5").await;
 
     let mut rude = site.greet(&Packet::greeting().bytes).await;
     rude.ask(Request::ListRooms).await;
-    rude.is_dismissed_for("did not start with a hello").await;
+    rude.expect_goodbye("did not start with a hello").await;
 
     let mut garbled = site.hello(1).await;
     garbled.ask(Request::ListRooms).await;
     garbled.hear().await;
     garbled.connection.send_datagram(vec![2, 0].into()).unwrap();
-    garbled.is_dismissed_for("it ends too soon").await;
+    garbled.expect_goodbye("it ends too soon").await;
 
     let mut oversized = site.hello(1).await;
     oversized.send.write_all(&4097u32.to_le_bytes()).await.unwrap();
-    oversized.is_dismissed_for("4097 bytes is over the limit of 4096").await;
+    oversized.expect_goodbye("4097 bytes is over the limit of 4096").await;
     assert!(site.has_metric(r#"refusals_total{reason="Malformed"} 5"#));
 }
 
@@ -139,7 +139,7 @@ async fn just_over_the_limit_gets_a_reason_and_far_over_it_gets_no_handshake() {
     limits.connections_per_address = 1;
     let site = Site::start("127.0.0.1:0", limits).unwrap();
     let mut held = vec![site.hello(1).await];
-    site.hello(2).await.is_dismissed_for("too many connections from this address").await;
+    site.hello(2).await.expect_goodbye("too many connections from this address").await;
     let refusal = loop {
         assert!(held.len() < 50);
         match site.connect().await {

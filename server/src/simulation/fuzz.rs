@@ -114,7 +114,9 @@ proptest! {
 
     /// Only the last player forges anything, so the others must come through unharmed.
     #[test]
-    fn no_order_of_events_breaks_a_room(deeds in prop::collection::vec((0..PLAYERS, deed()), 0..120)) {
+    fn no_order_of_events_breaks_a_room(
+        deeds in prop::collection::vec((0..PLAYERS, deed()), 0..120),
+    ) {
         let mut world = World::new(1);
         let forger = PLAYERS - 1;
         for _ in 0..PLAYERS {
@@ -161,7 +163,9 @@ proptest! {
     }
 
     #[test]
-    fn no_message_makes_a_session_panic_or_leave_a_round_open(lies in prop::collection::vec(lie(), 1..12)) {
+    fn no_message_makes_a_session_panic_or_leave_a_round_open(
+        lies in prop::collection::vec(lie(), 1..12),
+    ) {
         let mut world = World::new(2);
         world.gather("a", 2, settings(|_| {}));
         let (tap, heard) = std::sync::mpsc::channel();
@@ -177,7 +181,9 @@ proptest! {
             real.extend(heard.try_iter());
             let sync = world[0].seen.round.unwrap().0;
             let packet = match lie {
-                Lie::Pong(sent_ms, server_ms) => ServerMessage::Pong { sent_ms, server_ms }.to_packet(),
+                Lie::Pong(sent_ms, server_ms) => {
+                    ServerMessage::Pong { sent_ms, server_ms }.to_packet()
+                }
                 Lie::Clock(tick, paused, at_ms) => {
                     ServerMessage::Clock(RoundClock { serial: 9, tick, paused, at_ms }).to_packet()
                 }

@@ -35,8 +35,8 @@ pub(super) fn guest(name: &str, pace: f64, seed: u64) -> Hands {
     Box::new(move |session| guest.update(session))
 }
 
-/// Plays every round with a key every few ticks, and is always ready. It stacks well enough to trade
-/// garbage for a while, at a small fraction of what a real opponent costs to run.
+/// Plays every round with a key every few ticks, and is always ready. It stacks well enough to
+/// trade garbage for a while, at a small fraction of what a real opponent costs to run.
 pub(super) fn stacker(ticks_per_key: Tick, seed: u64) -> Hands {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
     let (mut target, mut pressed_at) = (None::<(u32, Placement)>, 0);

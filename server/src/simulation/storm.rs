@@ -47,7 +47,7 @@ fn strike(world: &mut World, seats: usize) {
     }
 }
 
-/// Returns the numbers of rounds, pauses and resyncs, and the garbage that rose as one player saw it.
+/// Returns the numbers of rounds, pauses and resyncs, and of garbage rows in one player's records.
 fn play(seed: u64) -> [u64; 4] {
     let mut world = World::new(seed);
     let seats = if seed.is_multiple_of(5) { world.random.random_range(3..=16) } else { 2 };

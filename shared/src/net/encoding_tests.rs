@@ -119,7 +119,10 @@ proptest! {
             3 => prop::sample::select(corpus()),
             1 => prop::collection::vec(prop_oneof![0..16u8, any::<u8>()], 1..40),
         ],
-        edits in prop::collection::vec((any::<Index>(), prop_oneof![0..16u8, 250..=255u8, any::<u8>()]), 0..4),
+        edits in prop::collection::vec(
+            (any::<Index>(), prop_oneof![0..16u8, 250..=255u8, any::<u8>()]),
+            0..4,
+        ),
     ) {
         edits.into_iter().for_each(|(at, byte)| *at.get_mut(&mut bytes) = byte);
         check_stable::<ClientMessage>(&bytes);

@@ -22,7 +22,8 @@ const CHURN_SAMPLES: u32 = 10;
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     /// How many duels to play at once. Each number is measured in turn.
-    #[arg(long, value_name = "N,...", value_delimiter = ',', default_value = "30,300", value_parser = clap::value_parser!(u32).range(1..=5000))]
+    #[arg(long, value_name = "N,...", value_delimiter = ',', default_value = "30,300")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=5000))]
     duels: Vec<u32>,
     /// How long each measurement lasts.
     #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u64).range(1..=86_400))]
