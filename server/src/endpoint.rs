@@ -56,6 +56,12 @@ struct Switchboard {
     metrics: Metrics,
 }
 
+/// What a message adds to a backlog. A long round alone can be larger than a backlog may be, and
+/// being sent one is no sign of not reading.
+fn weight(message: &[u8]) -> usize {
+    (message.len() + QUEUE_OVERHEAD_BYTES).min(BACKLOG_BYTES / 3)
+}
+
 /// Binds a UDP socket. The IPv6 wildcard takes IPv4 too, or only IPv4 on a system without IPv6.
 pub(crate) fn bind(address: SocketAddr) -> io::Result<UdpSocket> {
     let everywhere = address.is_ipv6() && address.ip().is_unspecified();
@@ -141,15 +147,11 @@ impl Switchboard {
             match packet.channel {
                 Channel::Unreliable => _ = peer.connection.send_datagram(packet.bytes.into()),
                 Channel::Reliable if peer.backlog_bytes.get() > BACKLOG_BYTES => {
-                    tracing::info!(connection = id.0, "closing a connection that does not read");
-                    self.metrics.slow_readers.inc();
-                    peer.connection
-                        .close(0u8.into(), b"this client is not reading what it is sent");
+                    self.close_slow_reader(id, &peer.connection);
                     peers.remove(&id);
                 }
                 Channel::Reliable => {
-                    peer.backlog_bytes
-                        .update(|bytes| bytes + packet.bytes.len() + QUEUE_OVERHEAD_BYTES);
+                    peer.backlog_bytes.update(|queued| queued + weight(&packet.bytes));
                     _ = peer.reliable.send(packet.bytes);
                 }
             }
@@ -159,6 +161,13 @@ impl Switchboard {
             self.rewind_alarm.notify_one();
         }
         result
+    }
+
+    /// A goodbye would never be read, so the reason goes in QUIC's own close.
+    fn close_slow_reader(&self, id: ConnectionId, connection: &Connection) {
+        tracing::info!(connection = id.0, "closing a connection that does not read");
+        self.metrics.slow_readers.inc();
+        connection.close(0u8.into(), b"this client is not reading what it is sent");
     }
 
     /// A client just over a limit gets a handshake and a reason. One far over it gets QUIC's own
@@ -239,10 +248,9 @@ impl Switchboard {
         // The hub closes a connection by dropping the other end of `to_send`.
         let write = async {
             while let Some(bytes) = to_send.recv().await {
-                backlog_bytes.update(|queued| queued - bytes.len() - QUEUE_OVERHEAD_BYTES);
+                backlog_bytes.update(|queued| queued - weight(&bytes));
                 if timeout(BLOCKED_WRITE, write_frame(&mut send, &bytes)).await.is_err() {
-                    self.metrics.slow_readers.inc();
-                    return;
+                    return self.close_slow_reader(id, connection);
                 }
             }
             _ = send.finish();
