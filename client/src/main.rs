@@ -30,14 +30,33 @@ use shell::Shell;
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "Settings, replays and keys are kept in the folder that COUNTERSTACK_HOME names, if it is set."
+    after_help = "Example: counterstack cpu hard\n\nSettings, replays and keys are kept in the folder that COUNTERSTACK_HOME names, if it is set."
 )]
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
+    #[command(flatten)]
+    player: Player,
+}
+
+#[derive(Args)]
+struct Player {
     /// Play under this name, instead of the one in the settings.
-    #[arg(long, global = true)]
+    #[arg(long)]
     name: Option<String>,
+}
+
+fn socket_address(text: &str) -> Result<SocketAddr, &'static str> {
+    text.trim()
+        .parse()
+        .map_err(|_| "it needs an IP address and a port, as in 0.0.0.0:7450 or [::]:7450")
+}
+
+fn pace(text: &str) -> anyhow::Result<f64> {
+    let pace = text.trim().parse()?;
+    counterstack_shared::text::within("the pace", pace, Opponent::PACES)
+        .map_err(anyhow::Error::msg)?;
+    Ok(pace)
 }
 
 #[derive(Subcommand)]
@@ -48,11 +67,13 @@ enum Command {
         /// easy, medium or hard [default: the last one played].
         opponent: Option<Opponent>,
         /// Its pace in pieces a second, instead of its own.
-        #[arg(long)]
+        #[arg(long, value_parser = pace)]
         pps: Option<f64>,
         /// A preset or a rule file [default: the last preset played].
         #[arg(long)]
         rules: Option<String>,
+        #[command(flatten)]
+        player: Player,
     },
     /// Run a server in the game, open a room and show its invite.
     #[command(after_help = "Example: counterstack host --room friday")]
@@ -61,11 +82,13 @@ enum Command {
         #[arg(long)]
         room: Option<String>,
         /// The UDP address to listen on [default: the one in the settings, at first [::]:7450].
-        #[arg(long, value_name = "ADDR:PORT")]
+        #[arg(long, value_name = "ADDR:PORT", value_parser = socket_address)]
         listen: Option<SocketAddr>,
         /// A preset or a rule file [default: standard].
         #[arg(long)]
         rules: Option<String>,
+        #[command(flatten)]
+        player: Player,
     },
     /// Join a room or, with no room named, see a server's lobby.
     #[command(after_help = "Example: counterstack join 192.168.1.20/friday")]
@@ -75,6 +98,8 @@ enum Command {
         /// Watch rather than play.
         #[arg(long)]
         watch: bool,
+        #[command(flatten)]
+        player: Player,
     },
     /// Watch or check a saved match.
     #[command(subcommand)]
@@ -135,30 +160,30 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(Arguments { command, name }: Arguments) -> anyhow::Result<()> {
+fn run(Arguments { command, player: Player { name } }: Arguments) -> anyhow::Result<()> {
     let rules_from = |given: Option<String>| given.as_deref().map(tools::load_rules).transpose();
     match command {
         None => play(name, |_| Ok(None)),
-        Some(Command::Cpu { opponent, pps, rules }) => {
+        Some(Command::Cpu { opponent, pps, rules, player }) => {
             let rules = rules_from(rules)?;
-            play(name, |shell| {
+            play(player.name.or(name), |shell| {
                 let opponent = opponent.unwrap_or_else(|| shell.settings.cpu.opponent());
                 let pace = pps.unwrap_or(opponent.pieces_per_second());
                 let rules = rules.unwrap_or_else(|| shell.settings.cpu.rules.rules());
                 Ok(Some(Box::new(CpuMatch::new(shell, opponent.at_pace(pace)?, rules))))
             })
         }
-        Some(Command::Host { room, listen, rules }) => {
+        Some(Command::Host { room, listen, rules, player }) => {
             let hosting = Hosting {
                 room: room.as_deref().map(RoomName::new),
                 listen,
                 rules: rules_from(rules)?,
             };
-            play(name, |shell| Ok(Some(Box::new(Online::host(shell, hosting)?))))
+            play(player.name.or(name), |shell| Ok(Some(Box::new(Online::host(shell, hosting)?))))
         }
-        Some(Command::Join { invite, watch }) => {
-            play(name, |shell| Ok(Some(Box::new(Online::join(shell, invite, watch)?))))
-        }
+        Some(Command::Join { invite, watch, player }) => play(player.name.or(name), |shell| {
+            Ok(Some(Box::new(Online::join(shell, invite, watch)?)))
+        }),
         Some(Command::Replay(ReplayCommand::View { file })) => {
             let viewer = Viewer::open(&file)?;
             play(name, |_| Ok(Some(Box::new(viewer))))

@@ -73,9 +73,10 @@ impl Shell {
             return;
         }
         let (all, style) = (canvas.bounds(), Style::body(16.0).centre());
-        let width = (style.width(&toast.text) + 2.0).min(all.w.min(800.0) - 72.0);
+        // In the corner, clear of any heading.
+        let width = (style.width(&toast.text) + 2.0).min(310.0);
         let height = style.wrap(&toast.text, width).len() as f32 * style.line_height();
-        let inner = all.inset(0.0, 20.0).cut_top(height, 0.0).centred(width, height);
+        let inner = all.inset(32.0, 20.0).cut_top(height, 0.0).cut_right(width, 0.0);
         canvas.rounded(inner.inset(-20.0, -10.0), 12.0, theme::CONTROL);
         canvas.outline(
             inner.inset(-20.0, -10.0),

@@ -166,6 +166,11 @@ impl Server {
         Invite { address: address.into(), room: None, fingerprint: Some(self.fingerprint) }
     }
 
+    /// How many clients are connected.
+    pub fn connections(&self) -> usize {
+        self.metrics.connections.get().try_into().unwrap_or(0)
+    }
+
     /// Its counters.
     pub fn metrics(&self) -> &Metrics {
         &self.metrics

@@ -50,6 +50,7 @@ pub(crate) struct Inbox {
     events: VecDeque<Input>,
     /// Kept here because the platform's own repeat flag is wrong after a change of focus.
     held: Vec<KeyCode>,
+    unfocused: bool,
 }
 
 impl Inbox {
@@ -66,6 +67,11 @@ impl Inbox {
         let count =
             self.events.iter().position(ends_frame).map_or(self.events.len(), |last| last + 1);
         self.events.drain(..count).collect()
+    }
+
+    /// X11 can take the focus and give it straight back, which is no reason to pause.
+    pub(crate) fn is_unfocused(&self) -> bool {
+        self.unfocused
     }
 
     /// Reads the clipboard. Releases are lost while that waits, so every key counts as released.
@@ -123,7 +129,12 @@ impl EventHandler for Inbox {
         self.events.extend((y != 0.0).then_some(Input::Wheel(y.signum())));
     }
 
+    fn window_restored_event(&mut self) {
+        self.unfocused = false;
+    }
+
     fn window_minimized_event(&mut self) {
+        self.unfocused = true;
         self.held.clear();
         self.events.push_back(Input::FocusLost);
     }

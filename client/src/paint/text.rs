@@ -79,7 +79,7 @@ impl Style {
         font.h_advance_unscaled(font.glyph_id(c)) * self.size / units_per_em(font)
     }
 
-    /// Breaks text at spaces or, where there is none, as in Japanese or a path, between characters.
+    /// Breaks text at a space or a slash or, where there is none, as in Japanese, between characters.
     pub(crate) fn wrap(self, text: &str, width: f32) -> Vec<&str> {
         let mut lines = Vec::new();
         for mut rest in text.lines() {
@@ -90,8 +90,12 @@ impl Style {
                     used > width && at > 0 && c != ' '
                 });
                 let Some((overflow, _)) = overflow else { break lines.push(rest) };
-                let (line, after) = rest
-                    .split_at(rest[..overflow].rfind(' ').filter(|&at| at > 0).unwrap_or(overflow));
+                let (line, after) = rest.split_at(
+                    rest[..overflow]
+                        .rfind([' ', '/', '\\'])
+                        .filter(|&at| at > 0)
+                        .unwrap_or(overflow),
+                );
                 lines.push(line);
                 rest = after.trim_start();
             }

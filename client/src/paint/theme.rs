@@ -46,8 +46,9 @@ pub(crate) fn of_block(block: Block) -> Color {
     }
 }
 
-pub(crate) fn of_team(team: u8) -> Color {
-    [MINT, IRIS, AMBER, of_piece(Piece::J)][usize::from(team) % 4]
+/// The player's own team has the player's own colour.
+pub(crate) fn of_team(team: u8, own: Option<u8>) -> Color {
+    [MINT, IRIS, AMBER, of_piece(Piece::J)][usize::from(team ^ own.unwrap_or(0)) % 4]
 }
 
 /// `from` at 0 and `to` at 1.

@@ -125,6 +125,15 @@ impl CpuMatch {
         }
     }
 
+    fn has_begun(&self) -> bool {
+        self.timeline.game().seats()[PLAYER].stats().pieces > 0
+    }
+
+    fn give_up(&mut self) {
+        self.timeline.act(PLAYER, Action::Forfeit, &mut drop);
+        self.timeline.end_tick(&mut drop);
+    }
+
     fn pause_menu(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
         let mut rows = ui.dialog((tr("paused"), theme::TEXT), "", 3);
         if ui.button("resume", rows.cut_top(ROW, GAP), tr("resume")) || ui.take(Intent::Back) {
@@ -133,7 +142,15 @@ impl CpuMatch {
         if ui.button("restart", rows.cut_top(ROW, GAP), tr("restart")) || ui.pressed(KeyCode::R) {
             self.rematch(shell);
         }
-        Next::back_if(ui.button("quit", rows, tr("give_up")))
+        if ui.button("give up", rows, tr("give_up")) {
+            // With nothing played there is no result to show.
+            if !self.has_begun() {
+                return Next::Back;
+            }
+            self.give_up();
+            self.phase = Phase::Running;
+        }
+        Next::Stay
     }
 }
 
@@ -145,7 +162,10 @@ impl Screen for CpuMatch {
             && finished.is_due(ui)
         {
             let score = format!("{} - {}", self.wins[PLAYER], self.wins[CPU]);
-            match finished.show(ui, &Standing { score, offer: tr("rematch"), mid_set: false }) {
+            match finished.show(
+                ui,
+                &Standing { score, offer: Some(tr("rematch")), in_a_set: false, mid_set: false },
+            ) {
                 Some(Choice::Rematch) => self.rematch(shell),
                 Some(Choice::Watch) => return finished.watch(),
                 Some(Choice::Leave) => return Next::Back,
@@ -172,7 +192,7 @@ impl Screen for CpuMatch {
         if self.is_playing()
             && (ui.corner_button(Rect::new(0.0, 0.0, ROW, ROW), Icon::Pause)
                 || ui.take(Intent::Back)
-                || ui.events.contains(&Input::FocusLost))
+                || (ui.events.contains(&Input::FocusLost) && ui.inbox.is_unfocused()))
         {
             self.phase = Phase::Paused;
         }
@@ -185,10 +205,8 @@ impl Screen for CpuMatch {
 
     /// A match that is left is given up, and saved like any other.
     fn close(&mut self, shell: &mut Shell) {
-        let game = self.timeline.game();
-        if game.outcome().is_none() && game.seats()[PLAYER].stats().pieces > 0 {
-            self.timeline.act(PLAYER, Action::Forfeit, &mut drop);
-            self.timeline.end_tick(&mut drop);
+        if self.has_begun() && !matches!(self.phase, Phase::Over(_)) {
+            self.give_up();
             Finished::save(shell, &self.timeline, Some(PLAYER), Duration::ZERO);
         }
     }

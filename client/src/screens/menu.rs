@@ -1,19 +1,20 @@
 //! The first screen.
 
-use counterstack_shared::Name;
-use counterstack_shared::net::Invite;
 use counterstack_shared::rules::Piece;
 use macroquad::math::Rect;
 
 use super::cpu_setup::CpuSetup;
-use super::online::{JoinForm, last_room};
+use super::online::{
+    JoinForm,
+    last_room::{self, LastRoom},
+};
 use super::replays::Replays;
 use super::settings::SettingsForm;
 use super::{Hosting, Next, Online, Screen};
 use crate::messages::{tr, tr_with};
 use crate::paint::{Canvas, Cut, Style, theme};
 use crate::shell::Shell;
-use crate::ui::{GAP, ROW, Ui};
+use crate::ui::{GAP, Intent, ROW, Ui};
 
 /// A T about to spin in, over garbage that it will answer. Lower case is the ghost.
 #[rustfmt::skip]
@@ -33,17 +34,16 @@ const PICTURE: [&str; 11] = [
 
 pub(crate) struct Menu {
     /// The room that the game was in when it last stopped without leaving.
-    interrupted: Option<(Invite, Name)>,
+    interrupted: Option<LastRoom>,
+    confirming_quit: bool,
 }
 
 impl Menu {
     pub(crate) fn new(shell: &Shell) -> Self {
-        Self { interrupted: last_room::recall(&shell.home) }
+        Self { interrupted: last_room::recall(&shell.home), confirming_quit: false }
     }
-}
 
-impl Screen for Menu {
-    fn frame(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
+    fn entries(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
         let all = ui.canvas.bounds().inset(24.0, 20.0);
         let entries = 4.0 + f32::from(u8::from(self.interrupted.is_some()));
         let height = entries * (74.0 + GAP) + ROW;
@@ -63,19 +63,15 @@ impl Screen for Menu {
         let mut entry = |ui: &mut Ui, id, title, detail: &str| {
             ui.entry(id, column.cut_top(74.0, GAP), title, detail)
         };
-        if let Some((invite, name)) = &self.interrupted
+        if let Some(last) = &self.interrupted
             && entry(
                 ui,
                 "return",
                 tr("menu_return"),
-                &tr_with("menu_return_detail", &[("server", &invite.address)]),
+                &tr_with("menu_return_detail", &[("server", &last.invite.address)]),
             )
         {
-            shell.play_as(name.clone());
-            next = Next::open_or_explain(
-                Online::join(shell, invite.clone(), false),
-                tr("cannot_join"),
-            );
+            next = Next::open_or_explain(Online::resume(shell, last), tr("cannot_join"));
         }
         if entry(ui, "cpu", tr("menu_cpu"), tr("menu_cpu_detail")) {
             next = Next::open(CpuSetup);
@@ -94,7 +90,27 @@ impl Screen for Menu {
         if ui.button("settings", settings, tr("settings")) {
             next = Next::open(SettingsForm::new(shell));
         }
-        if ui.button("quit", quit, tr("menu_quit")) { Next::Back } else { next }
+        if ui.button("quit", quit, tr("menu_quit")) {
+            self.confirming_quit =
+                shell.server.as_ref().is_some_and(|server| server.connections() > 0);
+            return Next::back_if(!self.confirming_quit);
+        }
+        next
+    }
+}
+
+impl Screen for Menu {
+    fn frame(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
+        let confirming = self.confirming_quit;
+        let next = ui.beneath(confirming, |ui| self.entries(shell, ui));
+        if !confirming {
+            return next;
+        }
+        let [stay, quit] = ui
+            .dialog((tr("menu_quit_question"), theme::TEXT), tr("menu_quit_detail"), 1)
+            .columns(GAP);
+        self.confirming_quit = !(ui.button("stay", stay, tr("cancel")) || ui.take(Intent::Back));
+        Next::back_if(ui.button("quit anyway", quit, tr("menu_quit")))
     }
 
     fn uncovered(&mut self, shell: &mut Shell) {

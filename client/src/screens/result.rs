@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use counterstack_shared::files;
 use counterstack_shared::replay::{PlayerSummary, Replay, Summary};
-use counterstack_shared::sim::{Match, Timeline};
+use counterstack_shared::sim::{ExitCause, Match, Seat, Timeline};
 use macroquad::color::Color;
 use macroquad::input::KeyCode;
 use macroquad::math::Rect;
@@ -27,11 +27,12 @@ pub(super) enum Choice {
 }
 
 /// Where the match leaves its players.
-#[derive(Default)]
 pub(super) struct Standing {
     pub(super) score: String,
-    /// What the main button says.
-    pub(super) offer: &'static str,
+    /// What the rematch button says, if there is anyone to play.
+    pub(super) offer: Option<&'static str>,
+    /// Whether the score is of more rounds than the figures are.
+    pub(super) in_a_set: bool,
     /// Whether it was a round of a set that goes on.
     pub(super) mid_set: bool,
 }
@@ -125,12 +126,27 @@ impl Finished {
         ui.canvas.text(banner, &title, Style::display(60.0).color(color).centre());
         ui.canvas.text(column.cut_top(34.0, 0.0), &standing.score, Style::display(26.0).centre());
         let saved = if self.saved { tr("result_saved") } else { tr("result_not_saved") };
-        let facts = format!("{}  ·  {}  ·  {saved}", clock(self.summary.ticks), self.summary.rules);
+        let length = clock(self.summary.ticks);
+        let length = if standing.in_a_set {
+            tr_with("result_this_round", &[("length", &length)])
+        } else {
+            length
+        };
+        let facts = [
+            self.forfeit(),
+            Some(length),
+            Some(self.summary.rules.to_string()),
+            Some(saved.to_owned()),
+        ];
+        let facts = facts.into_iter().flatten().collect::<Vec<_>>().join("  ·  ");
         ui.canvas.text(column.cut_top(26.0, GAP), &facts, Style::body(14.0).muted().centre());
 
         let [watch, leave] = column.cut_bottom(ROW, GAP).columns(GAP);
-        let rematch = ui.button("rematch", column.cut_bottom(56.0, 14.0), standing.offer)
-            || ui.pressed(KeyCode::R);
+        let main = column.cut_bottom(56.0, 14.0);
+        ui.prefer_focus(if standing.offer.is_some() { "rematch" } else { "leave" });
+        let rematch = standing
+            .offer
+            .is_some_and(|offer| ui.button("rematch", main, offer) || ui.pressed(KeyCode::R));
         let table = ui.panel(column).inset(8.0, 0.0);
         if self.summary.players.len() == 2 {
             self.compare(&mut ui.canvas, table)
@@ -159,6 +175,15 @@ impl Finished {
             ),
             None => (headline(&self.summary), theme::AMBER),
         }
+    }
+
+    /// Says so if a duel ended without a top-out.
+    fn forfeit(&self) -> Option<String> {
+        let gave_up =
+            |seat: &Seat| seat.exit().is_some_and(|exit| exit.cause == ExitCause::Forfeit);
+        let seat =
+            self.game.seats().iter().position(gave_up).filter(|_| self.game.seats().len() == 2)?;
+        Some(tr_with("result_forfeit", &[("name", &self.summary.players[seat].name)]))
     }
 
     fn left_and_right(&self) -> [usize; 2] {

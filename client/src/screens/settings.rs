@@ -1,10 +1,10 @@
 //! The player's name and handling.
 
-use counterstack_shared::{Name, text};
+use counterstack_shared::{Name, TICKS_PER_SECOND, text};
 use macroquad::math::Rect;
 
 use super::{Next, Screen};
-use crate::input::{Bindings, Control, Handling};
+use crate::input::{Bindings, Control, Handling, Input};
 use crate::messages::{tr, tr_with};
 use crate::paint::{Cut, Style};
 use crate::settings::Settings;
@@ -29,29 +29,39 @@ impl Screen for SettingsForm {
         shell.settings.name = Name::new(&self.name.text());
 
         let Handling { das_ms, arr_ms, soft_drop_ms } = &mut shell.settings.handling;
-        let mut stepped = false;
-        for (id, label, ms) in [
-            ("das", tr("settings_das"), das_ms),
-            ("arr", tr("settings_arr"), arr_ms),
-            ("soft", tr("settings_soft_drop"), soft_drop_ms),
+        for (ids, label, ms, usual_most) in [
+            (["das", "das bar"], tr("settings_das"), das_ms, 300.0),
+            (["arr", "arr bar"], tr("settings_arr"), arr_ms, 100.0),
+            (["soft", "soft bar"], tr("settings_soft_drop"), soft_drop_ms, 100.0),
         ] {
+            let frames = format!("{:.1}", *ms * f64::from(TICKS_PER_SECOND) / 1000.0);
             let value = if *ms == 0.0 {
                 tr("settings_instant").to_owned()
             } else {
-                tr_with("milliseconds", &[("ms", ms)])
+                tr_with("settings_time", &[("ms", ms), ("frames", &frames)])
             };
-            if let Some(step) = ui.stepper(id, column.cut_top(ROW, GAP), label, &value) {
-                let size = if *ms + f64::from(step) > 50.0 { 5.0 } else { 1.0 };
-                (*ms, stepped) =
-                    ((ms.round() + size * f64::from(step)).clamp(0.0, Handling::MOST_MS), true);
+            if let Some(step) = ui.stepper(ids[0], column.cut_top(44.0, 0.0), label, &value) {
+                // A fraction from the file is kept.
+                *ms = (((*ms + f64::from(step)) * 1000.0).round() / 1000.0)
+                    .clamp(0.0, Handling::MOST_MS);
+            }
+            if let Some(position) = ui.slider(
+                ids[1],
+                column.cut_top(28.0, 4.0),
+                (*ms / usual_most).min(1.0) as f32,
+                0.05,
+            ) {
+                *ms = (f64::from(position) * usual_most).round();
             }
         }
-        if stepped || done {
+        // A drag or a held key is one change, saved when it ends.
+        if done
+            || ui.events.iter().any(|event| matches!(event, Input::KeyUp(_) | Input::PointerUp(_)))
+        {
             shell.save_settings();
         }
-        column.cut_top(14.0, 0.0);
         let used = key_guide(ui, column, &shell.settings.keys);
-        column.cut_top(used, 14.0);
+        column.cut_top(used, 6.0);
         let file =
             tr_with("settings_file", &[("file", &text::printable(&Settings::path(&shell.home)))]);
         ui.canvas.paragraph(column, &file, Style::body(14.0).muted().centre());

@@ -64,7 +64,14 @@ pub(super) fn sides(canvas: &mut Canvas, place: &Place, rules: &Rules, contender
     }
 }
 
-pub(super) fn aim(canvas: &mut Canvas, place: &Place, aim: Aim) {
+/// What matters only with several opponents.
+pub(super) fn crowd(canvas: &mut Canvas, place: &Place, aim: Aim, standing: usize) {
+    let count = tr_with("hud_standing", &[("count", &standing)]);
+    canvas.text(
+        place.rect(RIGHT, -1.3, COLUMN, 1.0),
+        &count,
+        Style::display(place.cell * 0.7).centre(),
+    );
     let name = match aim {
         Aim::Random => tr("aim_random"),
         Aim::Payback => tr("aim_payback"),

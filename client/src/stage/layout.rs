@@ -7,6 +7,8 @@ use crate::paint::Cut;
 /// In cells: a board with hold, next queue and figures beside it, and one without.
 const FULL: Vec2 = vec2(21.6, 25.2);
 const COMPACT: Vec2 = vec2(12.0, 25.2);
+/// With smaller cells the figures beside a board could not be read.
+const SMALLEST_FULL_CELL: f32 = 18.0;
 /// Rows above the skyline that are drawn, where pieces appear.
 pub(super) const HEADROOM: f32 = 3.0;
 
@@ -71,7 +73,7 @@ impl Grid {
     /// Hold and next queues are shown if that shrinks the boards only a little.
     fn best(area: Rect, count: usize) -> Self {
         let (full, compact) = (Self::largest(area, count, true), Self::largest(area, count, false));
-        if full.cell >= 0.7 * compact.cell && count <= 4 { full } else { compact }
+        if full.cell >= (0.7 * compact.cell).max(SMALLEST_FULL_CELL) { full } else { compact }
     }
 
     fn places(self, pixels_per_unit: f32) -> impl Iterator<Item = Place> {

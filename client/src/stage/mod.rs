@@ -9,11 +9,11 @@ mod layout;
 use std::time::Duration;
 
 use counterstack_shared::sim::{Event, ExitCause, Match, Outcome, Player, Seat, Setup};
-use counterstack_shared::{Tick, time_of};
+use counterstack_shared::{TICKS_PER_SECOND, Tick, time_of};
 use macroquad::color::Color;
 use macroquad::math::Rect;
 
-use crate::messages::tr;
+use crate::messages::{tr, tr_with};
 use crate::paint::{Canvas, Cut, Style, theme};
 use layout::Place;
 
@@ -51,7 +51,7 @@ impl<'a> Scene<'a> {
 /// The colour of a seat's side.
 pub(crate) fn color_of(setup: &Setup, own: Option<usize>, seat: usize) -> Color {
     match setup.players()[seat].team {
-        Some(team) => theme::of_team(team),
+        Some(team) => theme::of_team(team, own.and_then(|own| setup.players()[own].team)),
         None if seat == own.unwrap_or(0) => theme::MINT,
         None => theme::IRIS,
     }
@@ -80,8 +80,15 @@ impl Stage {
         let age = |since: Duration| now.saturating_sub(since).as_secs_f32();
         self.recent.retain(|&(at, _)| age(at) < effects::LONGEST);
         let rules = scene.setup.rules();
+        // A player who has been out for a moment no longer needs the largest board.
+        let long_out = |own: &Contender<'_>| {
+            own.seat.exit().is_some_and(|exit| {
+                scene.contenders.iter().any(|other| other.tick > exit.tick + 2 * TICKS_PER_SECOND)
+            })
+        };
+        let featured = scene.own.filter(|&own| !long_out(&scene.contenders[own]));
         let places =
-            layout::arrange(area, scene.contenders.len(), scene.own, canvas.pixels_per_unit());
+            layout::arrange(area, scene.contenders.len(), featured, canvas.pixels_per_unit());
         for (index, (contender, place)) in scene.contenders.iter().zip(&places).enumerate() {
             let color = color_of(scene.setup, scene.own, index);
             field::draw(
@@ -104,8 +111,10 @@ impl Stage {
                     effects::clear_name(canvas, place, lock, age);
                 }
             }
-            if scene.own == Some(index) && places.len() > 2 {
-                hud::aim(canvas, place, contender.seat.aim());
+            if featured == Some(index) && places.len() > 2 {
+                let standing =
+                    scene.contenders.iter().filter(|other| other.seat.exit().is_none()).count();
+                hud::crowd(canvas, place, contender.seat.aim(), standing);
             }
             verdict(canvas, place, scene, index);
         }
@@ -172,6 +181,24 @@ fn verdict(canvas: &mut Canvas, place: &Place, scene: &Scene<'_>, seat: usize) {
         text,
         Style::display(place.cell * 1.6).color(color).centre(),
     );
+    if let Some(exit) = scene.contenders[seat]
+        .seat
+        .exit()
+        .filter(|_| scene.contenders.len() > 2 && scene.contenders[seat].player.team.is_none())
+    {
+        let outlasted =
+            |other: &&Contender<'_>| other.seat.exit().is_none_or(|theirs| theirs.tick > exit.tick);
+        let rank = tr_with(
+            "verdict_place",
+            &[("place", &(1 + scene.contenders.iter().filter(outlasted).count()))],
+        );
+        canvas.fill(place.rect(0.0, 6.2, 10.0, 2.0), theme::WELL.with_alpha(0.8));
+        canvas.text(
+            place.rect(0.0, 6.0, 10.0, 1.8),
+            &rank,
+            Style::display(place.cell * 1.4).centre(),
+        );
+    }
 }
 
 /// One seat's board by itself, as large as fits.

@@ -109,7 +109,7 @@ impl Ui {
         let response = self.control(id, rect);
         self.frame(rect, response, theme::CONTROL);
         let mut inner = rect;
-        let mut choice = inner.cut_right((rect.w * 0.55).min(230.0), 0.0);
+        let mut choice = inner.cut_right((rect.w * 0.55).min(250.0), 0.0);
         let (less, more) = (choice.cut_left(rect.h, 0.0), choice.cut_right(rect.h, 0.0));
         self.canvas.text(
             Rect { x: inner.x + 16.0, w: inner.w - 16.0, ..inner },

@@ -21,7 +21,7 @@ use audience::Audience;
 use referee::Referee;
 
 /// Time to read a round's result before the next of the set counts down.
-const INTERMISSION: Duration = Duration::from_secs(3);
+const INTERMISSION: Duration = Duration::from_secs(5);
 /// A change of ping alone is passed on at most this often.
 const PING_REFRESH: Duration = Duration::from_secs(3);
 

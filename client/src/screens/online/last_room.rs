@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use counterstack_shared::Name;
 use counterstack_shared::files::{self, FileError, Home};
-use counterstack_shared::net::Invite;
+use counterstack_shared::net::{Invite, MemberId};
 
+const HEADING: &str = "counterstack-last-room-1";
 /// The note is renewed with each round, and no round lasts longer than this.
 const STALE_AFTER: Duration = Duration::from_secs(2 * 60 * 60);
 
@@ -14,9 +15,19 @@ fn path(home: &Home) -> PathBuf {
     home.path("last_room")
 }
 
-/// A seat is returned to under the name that took it.
-pub(super) fn remember(home: &Home, invite: &Invite, name: &Name) -> Result<(), FileError> {
-    files::write(&path(home), format!("counterstack://{invite}\n{name}\n").as_bytes())
+pub(in crate::screens) struct LastRoom {
+    pub(in crate::screens) invite: Invite,
+    /// A seat is returned to under the name that took it.
+    pub(super) name: Name,
+    /// Being given another number shows that the seat was lost.
+    pub(super) member: MemberId,
+}
+
+pub(super) fn remember(
+    home: &Home,
+    LastRoom { invite, name, member }: &LastRoom,
+) -> Result<(), FileError> {
+    files::write(&path(home), format!("{HEADING}\n{invite}\n{name}\n{}\n", member.0).as_bytes())
 }
 
 pub(super) fn forget(home: &Home) {
@@ -24,9 +35,13 @@ pub(super) fn forget(home: &Home) {
     _ = std::fs::remove_file(path(home));
 }
 
-pub(in crate::screens) fn recall(home: &Home) -> Option<(Invite, Name)> {
+pub(in crate::screens) fn recall(home: &Home) -> Option<LastRoom> {
     let age = path(home).metadata().ok()?.modified().ok()?.elapsed().unwrap_or_default();
     let note = files::read_text(&path(home)).ok().filter(|_| age < STALE_AFTER)?;
-    let (invite, name) = note.split_once('\n')?;
-    Some((invite.parse().ok()?, Name::new(name)))
+    let [HEADING, invite, name, member] = note.lines().collect::<Vec<_>>()[..] else { return None };
+    Some(LastRoom {
+        invite: invite.parse().ok()?,
+        name: Name::new(name),
+        member: MemberId(member.parse().ok()?),
+    })
 }

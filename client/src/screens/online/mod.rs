@@ -15,7 +15,8 @@ use std::net::SocketAddr;
 use counterstack_server::{Config, Server, StartError};
 use counterstack_shared::Name;
 use counterstack_shared::net::{
-    Address, Invite, Notice, Profile, Request, RoomName, RoomSettings, Round, SessionEvent,
+    Address, Invite, MemberId, Notice, Profile, Request, RoomName, RoomSettings, Round,
+    SessionError, SessionEvent,
 };
 use counterstack_shared::quic::{Client, load_or_create_key};
 use counterstack_shared::rules::Rules;
@@ -33,6 +34,7 @@ use crate::shell::Shell;
 use crate::stage::Stage;
 use crate::ui::{GAP, Intent, ROW, Ui};
 use cpus::Cpus;
+use last_room::LastRoom;
 use lobby::Lobby;
 use room::{RoomView, Wish};
 
@@ -69,6 +71,7 @@ pub(crate) struct Online {
     room: RoomView,
     stage: Stage,
     controls: Controls,
+    returning_as: Option<MemberId>,
     own_seat: Option<usize>,
     finished: Option<Finished>,
 }
@@ -77,6 +80,14 @@ impl Online {
     pub(crate) fn join(shell: &Shell, invite: Invite, watch: bool) -> anyhow::Result<Self> {
         let request = invite.room.clone().map(|room| Request::Join { room, watch });
         Self::connect(shell, invite, request)
+    }
+
+    /// Goes back to the room that an earlier run of the game was in.
+    pub(super) fn resume(shell: &mut Shell, last: &LastRoom) -> anyhow::Result<Self> {
+        shell.play_as(last.name.clone());
+        let mut online = Self::join(shell, last.invite.clone(), false)?;
+        online.returning_as = Some(last.member);
+        Ok(online)
     }
 
     pub(crate) fn host(
@@ -129,6 +140,7 @@ impl Online {
             room: RoomView::new(None),
             stage: Stage::default(),
             controls: Controls::default(),
+            returning_as: None,
             own_seat: None,
             finished: None,
         })
@@ -180,7 +192,7 @@ impl Online {
     fn take_events(&mut self, shell: &mut Shell, now: std::time::Duration) {
         while let Some(event) = self.client.session_mut().poll_event() {
             match event {
-                SessionEvent::Entered => self.entered(),
+                SessionEvent::Entered => self.entered(shell),
                 SessionEvent::Refused(refusal) if self.client.session().room().is_some() => {
                     shell.complain(&refusal)
                 }
@@ -203,8 +215,18 @@ impl Online {
                     (self.view, self.own_seat, self.stage, self.finished) =
                         (View::Round, seat, Stage::default(), None);
                     // A hosted server ends with the game, so there would be nothing to return to.
-                    if seat.is_some() && self.hosted_at.is_none() {
-                        last_room::remember(&shell.home, &self.invite(), &shell.settings.name)
+                    if let Some(room) = self
+                        .client
+                        .session()
+                        .room()
+                        .filter(|_| seat.is_some() && self.hosted_at.is_none())
+                    {
+                        let note = LastRoom {
+                            invite: self.invite(),
+                            name: shell.settings.name.clone(),
+                            member: room.you,
+                        };
+                        last_room::remember(&shell.home, &note)
                             .unwrap_or_else(|error| shell.complain(&error));
                     }
                 }
@@ -223,7 +245,13 @@ impl Online {
         }
     }
 
-    fn entered(&mut self) {
+    fn entered(&mut self, shell: &mut Shell) {
+        if let Some((member, room)) = self.returning_as.take().zip(self.client.session().room())
+            && (member != room.you || room.roster.members.len() == 1)
+        {
+            last_room::forget(&shell.home);
+            shell.inform(tr("round_missed"));
+        }
         (self.view, self.room, self.finished) =
             (View::Room, RoomView::new(self.own_rules.clone()), None);
         if self.hosted_at.is_some() {
@@ -303,10 +331,10 @@ impl Online {
         let ready = standing::readiness(room);
         match finished.show(ui, &standing::standing(room)) {
             Some(Choice::Watch) => return finished.watch(),
-            Some(Choice::Rematch) if ready.is_some() => {
+            Some(Choice::Rematch) => {
                 self.client.session_mut().request(Request::Ready(ready == Some(false)))
             }
-            Some(Choice::Rematch | Choice::Leave) => self.view = View::Room,
+            Some(Choice::Leave) => self.view = View::Room,
             None => {}
         }
         Next::Stay
@@ -319,10 +347,15 @@ impl Screen for Online {
         self.update(shell, ui);
         if let Some(error) = self.client.session().error() {
             eprintln!("error: {error}");
-            return Next::Replace(Box::new(Alert::new(
-                if before == View::Connecting { tr("cannot_join") } else { tr("disconnected") },
-                error,
-            )));
+            let title =
+                if before == View::Connecting { tr("cannot_join") } else { tr("disconnected") };
+            // How the last of many redials failed would only mislead.
+            let cause = if matches!(error, SessionError::Lost(_)) {
+                tr("connection_lost").to_owned()
+            } else {
+                error.to_string()
+            };
+            return Next::Replace(Box::new(Alert::new(title, &cause)));
         }
         let server = self.client.invite().address.to_string();
         let next = match self.view {

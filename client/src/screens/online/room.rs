@@ -7,7 +7,7 @@ use macroquad::math::Rect;
 
 use super::chat::Chat;
 use super::room_settings::SettingsPanel;
-use super::standing::score_of;
+use super::standing::{score_of, team_name};
 use crate::messages::{tr, tr_with};
 use crate::paint::{Canvas, Cut, Icon, Style, theme};
 use crate::screens::cpu_setup::describe;
@@ -236,7 +236,7 @@ fn member_row(canvas: &mut Canvas, mut row: Rect, room: &Room, member: &Member) 
             Style::display(24.0).right(),
         );
     }
-    let team = member.team.map(|team| tr_with("room_team", &[("team", &(u16::from(team) + 1))]));
+    let team = member.team.map(team_name);
     let link = if member.away {
         tr("room_away").to_owned()
     } else {
@@ -254,7 +254,8 @@ fn member_row(canvas: &mut Canvas, mut row: Rect, room: &Room, member: &Member) 
     let color = if member.away || member.watching {
         theme::MUTED
     } else {
-        member.team.map_or(theme::TEXT, theme::of_team)
+        let own = room.roster.member(room.you).and_then(|me| me.team);
+        member.team.map_or(theme::TEXT, |team| theme::of_team(team, own))
     };
     canvas.text(lower.cut_top(23.0, 0.0), member.name.as_str(), Style::display(18.0).color(color));
     canvas.text(
@@ -294,6 +295,10 @@ fn choose(ui: &mut Ui, title: &str, choices: Vec<(&'static str, Wish)>) -> (Opti
 }
 
 fn member_dialog(ui: &mut Ui, room: &Room, member: &Member) -> (Option<Wish>, bool) {
+    // Enter twice must not kick anyone.
+    if member.team.is_none() {
+        ui.prefer_focus("cancel");
+    }
     choose(
         ui,
         member.name.as_str(),

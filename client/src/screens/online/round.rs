@@ -14,10 +14,15 @@ pub(super) fn draw(ui: &mut Ui, stage: &mut Stage, room: &Room, round: &Round, c
         let note = match room.roster.member(round.members()[index]) {
             Some(member) if member.away => tr("room_away").to_owned(),
             Some(member) if round.members().len() > 4 && member.id != room.you => String::new(),
-            Some(member) => tr_with(
-                "note_online",
-                &[("wins", &score_of(room, member)), ("ms", &member.ping_ms)],
-            ),
+            Some(member) => {
+                let (wins, goal) = (score_of(room, member), room.settings.first_to);
+                let wins = if goal > 1 {
+                    tr_with("note_wins_of", &[("wins", &wins), ("goal", &goal)])
+                } else {
+                    tr_with("note_wins", &[("wins", &wins)])
+                };
+                tr_with("note_ping", &[("wins", &wins), ("ms", &member.ping_ms)])
+            }
             None => tr("note_left").to_owned(),
         };
         Contender { player, seat, tick, note }
@@ -33,7 +38,15 @@ pub(super) fn draw(ui: &mut Ui, stage: &mut Stage, room: &Room, round: &Round, c
             None
         },
     };
-    let area = ui.canvas.bounds().inset(6.0, 6.0);
+    let mut area = ui.canvas.bounds().inset(6.0, 6.0);
+    let out_of_a_crowd = |own| round.members().len() > 2 && round.seat(own).0.exit().is_some();
+    if round.own_seat().is_none_or(out_of_a_crowd) {
+        ui.canvas.text(
+            area.cut_bottom(22.0, 0.0),
+            tr("round_watching"),
+            Style::body(14.0).muted().centre(),
+        );
+    }
     stage.draw(&mut ui.canvas, area, &scene, ui.now);
 
     match round.status() {

@@ -20,14 +20,22 @@ pub(super) fn readiness(room: &Room) -> Option<bool> {
 
 pub(super) fn standing(room: &Room) -> Standing {
     let others_ready = room.roster.players().all(|player| player.ready || player.id == room.you);
-    let offer = match readiness(room) {
-        None => tr("result_to_room"),
-        Some(true) if room.roster.mid_set && others_ready => tr("result_next_round"),
-        Some(true) => tr("result_waiting"),
-        Some(false) if others_ready => tr("result_accept_rematch"),
-        Some(false) => tr("rematch"),
-    };
-    Standing { score: score_line(room), offer, mid_set: room.roster.mid_set }
+    let offer = readiness(room).map(|ready| match ready {
+        true if room.roster.mid_set && others_ready => tr("result_next_round"),
+        true => tr("result_waiting"),
+        false if others_ready => tr("result_accept_rematch"),
+        false => tr("rematch"),
+    });
+    Standing {
+        score: score_line(room),
+        offer,
+        in_a_set: room.settings.first_to > 1,
+        mid_set: room.roster.mid_set,
+    }
+}
+
+pub(super) fn team_name(team: u8) -> String {
+    tr_with("room_team", &[("team", &char::from(b'A' + team % 26))])
 }
 
 /// A duel's two figures with the player's own first, or else the leaders by name.
@@ -41,10 +49,9 @@ fn score_line(room: &Room) -> String {
     players.sort_by_key(|player| (Reverse(score_of(room, player)), player.team));
     players.dedup_by(|a, b| a.team.is_some() && a.team == b.team);
     let entry = |player: &&Member| {
-        let side = player.team.map_or(player.name.to_string(), |team| {
-            tr_with("room_team", &[("team", &(u16::from(team) + 1))])
-        });
-        format!("{side}: {}", score_of(room, player))
+        let side = player.team.map_or(player.name.to_string(), team_name);
+        format!("{side} {}", score_of(room, player))
     };
-    players.iter().take(3).map(entry).collect::<Vec<_>>().join("  ·  ")
+    let leaders = players.iter().take(3).map(entry).collect::<Vec<_>>().join(", ");
+    if leaders.is_empty() { leaders } else { tr_with("result_leaders", &[("leaders", &leaders)]) }
 }
