@@ -142,11 +142,11 @@ impl Finished {
         ui.canvas.text(column.cut_top(26.0, GAP), &facts, Style::body(14.0).muted().centre());
 
         let [watch, leave] = column.cut_bottom(ROW, GAP).columns(GAP);
-        let main = column.cut_bottom(56.0, 14.0);
+
         ui.prefer_focus(if standing.offer.is_some() { "rematch" } else { "leave" });
-        let rematch = standing
-            .offer
-            .is_some_and(|offer| ui.button("rematch", main, offer) || ui.pressed(KeyCode::R));
+        let rematch = standing.offer.is_some_and(|offer| {
+            ui.button("rematch", column.cut_bottom(56.0, 14.0), offer) || ui.pressed(KeyCode::R)
+        });
         let table = ui.panel(column).inset(8.0, 0.0);
         if self.summary.players.len() == 2 {
             self.compare(&mut ui.canvas, table)

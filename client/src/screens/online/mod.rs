@@ -22,6 +22,7 @@ use counterstack_shared::quic::{Client, load_or_create_key};
 use counterstack_shared::rules::Rules;
 use counterstack_shared::sim::{Action, Aim};
 pub(super) use join_form::JoinForm;
+use macroquad::input::KeyCode;
 use macroquad::math::Rect;
 
 use super::cpu_setup::describe;
@@ -302,6 +303,9 @@ impl Online {
         round::draw(ui, &mut self.stage, room, round, session.is_connected());
         if let Some(finished) = &mut self.finished {
             self.view = if finished.is_due(ui) { View::Result } else { View::Round };
+            if ui.pressed(KeyCode::R) {
+                self.client.session_mut().request(Request::Ready(true));
+            }
         } else if self.view == View::RoundMenu {
             let mut rows = ui.dialog((tr("round_menu"), theme::TEXT), "", 3);
             if ui.button("stay", rows.cut_top(ROW, GAP), tr("resume")) || ui.take(Intent::Back) {
@@ -331,6 +335,8 @@ impl Online {
         let ready = standing::readiness(room);
         match finished.show(ui, &standing::standing(room)) {
             Some(Choice::Watch) => return finished.watch(),
+            // Out of habit, a player would hold up a set that goes on by itself.
+            Some(Choice::Rematch) if room.roster.mid_set && ready == Some(true) => {}
             Some(Choice::Rematch) => {
                 self.client.session_mut().request(Request::Ready(ready == Some(false)))
             }
