@@ -17,6 +17,8 @@ pub(crate) struct Shell {
     pub(crate) settings: Settings,
     /// The settings as they were last read or written.
     saved: Settings,
+    /// Settings that could not be written, which need not be tried and reported again.
+    unsaved: Option<Settings>,
     /// Kept until the game closes, so that a host who leaves their room does not end it for others.
     pub(crate) server: Option<Server>,
     toast: Option<Toast>,
@@ -30,7 +32,7 @@ struct Toast {
 
 impl Shell {
     pub(crate) fn new(home: Home, settings: Settings) -> Self {
-        Self { home, saved: settings.clone(), settings, server: None, toast: None }
+        Self { home, saved: settings.clone(), unsaved: None, settings, server: None, toast: None }
     }
 
     /// Uses a name for this run, without writing it to the settings.
@@ -40,10 +42,13 @@ impl Shell {
     }
 
     pub(crate) fn save_settings(&mut self) {
-        if self.settings != self.saved {
+        if self.settings != self.saved && self.unsaved.as_ref() != Some(&self.settings) {
             match self.settings.save(&self.saved, &self.home) {
                 Ok(()) => self.saved = self.settings.clone(),
-                Err(error) => self.complain(&tr_with("settings_not_saved", &[("error", &error)])),
+                Err(error) => {
+                    self.unsaved = Some(self.settings.clone());
+                    self.complain(&tr_with("settings_not_saved", &[("error", &error)]));
+                }
             }
         }
     }

@@ -13,6 +13,9 @@ use crate::paint::{Canvas, Cut, Style, theme};
 /// Seconds after which every effect is over.
 pub(super) const LONGEST: f32 = 1.8;
 
+/// Attacks within this many seconds of the latest count as one burst.
+pub(super) const BURST: f32 = 1.0;
+
 /// From 1 down to 0 over `duration`.
 fn remaining(age: f32, duration: f32) -> f32 {
     (1.0 - age / duration).clamp(0.0, 1.0)
@@ -79,20 +82,6 @@ pub(super) fn lock(canvas: &mut Canvas, place: &Place, lock: &Lock, age: f32) {
         theme::RED.with_alpha(0.5 * remaining(age, 0.3)),
     );
 
-    if lock.cancelled > 0 && place.full {
-        let (rows, fade) = (lock.cancelled.min(20) as f32, lingering(age, 0.9));
-        canvas.rounded(
-            place.rect(-0.7, 20.0 - rows, 0.7, rows),
-            place.cell * 0.14,
-            theme::MINT.with_alpha(remaining(age, 0.4)),
-        );
-        let text = tr_with("hud_offset", &[("lines", &lock.cancelled)]);
-        canvas.text(
-            place.rect(LEFT, 11.4 - age * 0.4, COLUMN, 1.0),
-            &text,
-            Style::display(place.cell * 0.7).color(theme::TEXT.with_alpha(fade)).right(),
-        );
-    }
     if lock.clear.all_clear {
         let (fade, style) = (lingering(age, LONGEST), Style::display(place.cell * 1.7).centre());
         canvas.glow(place.rect(-1.0, 4.0, 12.0, 10.0), theme::AMBER.with_alpha(0.3 * fade));
@@ -158,10 +147,28 @@ pub(super) fn attack(
     if age > flight {
         canvas.glow(around(end, size * 2.0), theme::RED.with_alpha(remaining(age - flight, 0.25)));
     }
-    if from.full {
-        let style = Style::display(from.cell * 1.3)
-            .color(theme::AMBER.with_alpha(lingering(age, 0.8)))
-            .right();
-        canvas.text(from.rect(LEFT, -1.7 - age * 0.6, COLUMN, 1.5), &format!("+{lines}"), style);
-    }
+}
+
+/// The lines of a burst of attacks, added up while they keep coming.
+pub(super) fn spike(canvas: &mut Canvas, place: &Place, lines: u32, age: f32) {
+    let style = Style::display(place.cell * 1.3)
+        .color(theme::AMBER.with_alpha(lingering(age, 0.8)))
+        .right();
+    canvas.text(place.rect(LEFT, -1.7 - age * 0.6, COLUMN, 1.5), &format!("+{lines}"), style);
+}
+
+pub(super) fn offset(canvas: &mut Canvas, place: &Place, lines: u32, age: f32) {
+    let rows = lines.min(20) as f32;
+    canvas.rounded(
+        place.rect(-0.7, 20.0 - rows, 0.7, rows),
+        place.cell * 0.14,
+        theme::MINT.with_alpha(remaining(age, 0.4)),
+    );
+    let style =
+        Style::display(place.cell * 0.7).color(theme::TEXT.with_alpha(lingering(age, 0.9))).right();
+    canvas.text(
+        place.rect(LEFT, 11.4 - age * 0.4, COLUMN, 1.0),
+        &tr_with("hud_offset", &[("lines", &lines)]),
+        style,
+    );
 }

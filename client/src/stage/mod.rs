@@ -8,7 +8,7 @@ mod layout;
 
 use std::time::Duration;
 
-use counterstack_shared::sim::{Event, ExitCause, Match, Outcome, Player, Seat, Setup};
+use counterstack_shared::sim::{Event, ExitCause, Lock, Match, Outcome, Player, Seat, Setup};
 use counterstack_shared::{TICKS_PER_SECOND, Tick, time_of};
 use macroquad::color::Color;
 use macroquad::math::Rect;
@@ -107,8 +107,18 @@ impl Stage {
             locks.clone().for_each(|(lock, age)| effects::lock(canvas, place, lock, age));
             if place.full {
                 hud::sides(canvas, place, rules, contender);
-                if let Some((lock, age)) = locks.rev().find(|(lock, _)| effects::has_name(lock)) {
+                // Words have one place each, so only the latest of a kind is shown.
+                let latest =
+                    |wanted: fn(&Lock) -> bool| locks.clone().rfind(|(lock, _)| wanted(lock));
+                if let Some((lock, age)) = latest(effects::has_name) {
                     effects::clear_name(canvas, place, lock, age);
+                }
+                if let Some((lock, age)) = latest(|lock| lock.cancelled > 0) {
+                    effects::offset(canvas, place, lock.cancelled, age);
+                }
+                if let Some((_, age)) = latest(|lock| lock.sent > 0) {
+                    let burst = locks.filter(|(_, older)| *older < age + effects::BURST);
+                    effects::spike(canvas, place, burst.map(|(lock, _)| lock.sent).sum(), age);
                 }
             }
             if featured == Some(index) && places.len() > 2 {
