@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, UdpSocket};
 use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use counterstack_shared::net::{Channel, ClientMessage, Message};
@@ -13,6 +13,7 @@ use counterstack_shared::quic::{FrameError, read_frame, transport, write_frame};
 use quinn::crypto::rustls::QuicServerConfig;
 use quinn::{Connection, Endpoint, Incoming};
 use socket2::{Domain, Socket, Type};
+use tokio::runtime::LocalRuntime;
 use tokio::sync::{Notify, mpsc};
 use tokio::task::spawn_local;
 use tokio::time::{Instant, sleep_until, timeout};
@@ -28,6 +29,8 @@ const FAREWELL: Duration = Duration::from_secs(1);
 const BLOCKED_WRITE: Duration = Duration::from_secs(20);
 /// With this many handshakes under way, a client must first prove that its address is its own.
 const UNPROVEN_HANDSHAKES: usize = 16;
+/// Waking costs more than a packet does, so the socket is waited for at most this often.
+const BATCH_INTERVAL: Duration = Duration::from_millis(2);
 /// What a queued message costs beyond its bytes.
 const QUEUE_OVERHEAD_BYTES: usize = 64;
 
@@ -80,6 +83,18 @@ pub(crate) fn bind(address: SocketAddr) -> io::Result<UdpSocket> {
     Ok(socket.into())
 }
 
+/// One queue for quinn's tasks and ours. A `LocalSet` would cost system calls at every hand-over.
+pub(crate) fn runtime() -> io::Result<LocalRuntime> {
+    let mut builder = tokio::runtime::Builder::new_current_thread();
+    let rested_at = Mutex::new(Instant::now());
+    builder.on_thread_park(move || {
+        let mut rested_at = rested_at.lock().expect("only this thread takes it");
+        std::thread::sleep(BATCH_INTERVAL.saturating_sub(rested_at.elapsed()));
+        *rested_at = Instant::now();
+    });
+    builder.enable_all().build_local(Default::default())
+}
+
 pub(crate) fn open(socket: UdpSocket, tls: rustls::ServerConfig) -> io::Result<Endpoint> {
     let crypto = QuicServerConfig::try_from(tls).map_err(io::Error::other)?;
     let mut config = quinn::ServerConfig::with_crypto(Arc::new(crypto));
@@ -93,7 +108,7 @@ pub(crate) fn open(socket: UdpSocket, tls: rustls::ServerConfig) -> io::Result<E
     )
 }
 
-/// Serves until it is told to stop, or to finish and has done so. It needs a `LocalSet`.
+/// Serves until it is told to stop, or to finish and has done so. It needs the [`runtime`].
 pub(crate) async fn serve(
     endpoint: Endpoint,
     limits: Limits,
@@ -201,7 +216,7 @@ impl Switchboard {
         });
     }
 
-    async fn converse(&self, connection: &Connection) {
+    async fn converse(self: &Rc<Self>, connection: &Connection) {
         let Ok(Ok((mut send, mut receive))) = timeout(SILENCE, connection.accept_bi()).await else {
             return;
         };
@@ -215,7 +230,15 @@ impl Switchboard {
         );
         self.drive(|_, _| {});
 
-        let read_stream = async {
+        // A task of their own, so that each datagram does not poll the stream as well.
+        let (board, datagrams) = (self.clone(), connection.clone());
+        spawn_local(async move {
+            while let Ok(bytes) = datagrams.read_datagram().await {
+                board.drive(|hub, now| hub.receive(now, id, Channel::Unreliable, &bytes));
+                tokio::task::consume_budget().await;
+            }
+        });
+        let read = async {
             loop {
                 match read_frame(&mut receive, ClientMessage::MAX_BYTES).await {
                     Ok(bytes) => {
@@ -229,19 +252,6 @@ impl Switchboard {
                     }
                 }
                 tokio::task::consume_budget().await;
-            }
-        };
-        let read_datagrams = async {
-            while let Ok(bytes) = connection.read_datagram().await {
-                self.drive(|hub, now| hub.receive(now, id, Channel::Unreliable, &bytes));
-                tokio::task::consume_budget().await;
-            }
-        };
-        let read = async {
-            tokio::select! {
-                biased;
-                () = read_stream => {}
-                () = async { read_datagrams.await; std::future::pending().await } => {}
             }
             tokio::time::sleep(FAREWELL).await;
         };

@@ -112,21 +112,24 @@ impl Server {
         };
         let socket = endpoint::bind(config.listen).map_err(failed)?;
         let address = socket.local_addr().map_err(failed)?;
-        let runtime =
-            tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(failed)?;
-        let endpoint = {
-            let _inside = runtime.enter();
-            endpoint::open(socket, tls).map_err(failed)?
-        };
         let (orders, inbox) = mpsc::unbounded_channel();
         let metrics = Metrics::default();
         let (limits, counters) = (config.limits.clone(), metrics.clone());
+        // The runtime cannot change threads, so it is made on the server's.
+        let (report, opened) = std::sync::mpsc::channel();
         let serve = move || {
-            tokio::task::LocalSet::new()
-                .block_on(&runtime, endpoint::serve(endpoint, limits, counters, inbox))
+            let served = endpoint::runtime().and_then(|runtime| {
+                let _inside = runtime.enter();
+                let endpoint = endpoint::open(socket, tls)?;
+                _ = report.send(Ok(()));
+                let task = runtime.spawn_local(endpoint::serve(endpoint, limits, counters, inbox));
+                Ok(runtime.block_on(task)?)
+            });
+            _ = report.send(served);
         };
         let thread =
             std::thread::Builder::new().name("server".to_owned()).spawn(serve).map_err(failed)?;
+        opened.recv().expect("the thread reports before it ends").map_err(failed)?;
         Ok(Self { address, fingerprint, metrics, orders, thread: Some(thread) })
     }
 

@@ -75,11 +75,21 @@ enum Report {
 
 /// The caller's end of one connection's task. Dropping `outbox` closes the connection.
 struct Link {
-    outbox: mpsc::UnboundedSender<Packet>,
+    outbox: mpsc::UnboundedSender<Vec<u8>>,
     inbox: mpsc::Receiver<Report>,
     connection: Option<Connection>,
     /// Disconnects when the task has finished.
     finished: blocking::Receiver<()>,
+}
+
+impl Link {
+    /// If the connection is gone, the report of why is on its way to the inbox.
+    fn send(&self, Packet { channel, bytes }: Packet) {
+        match (channel, &self.connection) {
+            (Channel::Unreliable, Some(connection)) => _ = connection.send_datagram(bytes.into()),
+            _ => _ = self.outbox.send(bytes),
+        }
+    }
 }
 
 /// A session with a server over QUIC. No method blocks, except that dropping it waits briefly for
@@ -179,10 +189,7 @@ impl Client {
         while let Some(command) = self.session.poll_command() {
             match command {
                 Command::Dial => self.link = Some(self.dial()),
-                // If the task is gone, its report of why is already in the inbox.
-                Command::Send(packet) => {
-                    _ = self.link.as_ref().map(|link| link.outbox.send(packet))
-                }
+                Command::Send(packet) => _ = self.link.as_ref().map(|link| link.send(packet)),
                 Command::HangUp => self.closing = self.link.take().map(|link| link.finished),
             }
         }
@@ -221,7 +228,7 @@ impl Drop for Client {
 
 async fn converse(
     Dialled { endpoint, connection, shown }: Dialled,
-    mut to_send: mpsc::UnboundedReceiver<Packet>,
+    mut to_send: mpsc::UnboundedReceiver<Vec<u8>>,
     reports: &mpsc::Sender<Report>,
 ) {
     let Ok((mut send, mut receive)) = connection.open_bi().await else {
@@ -229,13 +236,11 @@ async fn converse(
         return;
     };
     _ = reports.send(Report::Connected(connection.clone(), shown)).await;
-    let report = async |channel, bytes| {
-        _ = reports.send(Report::Packet(Instant::now(), Packet { channel, bytes })).await
-    };
+    let arrival = |channel, bytes| Report::Packet(Instant::now(), Packet { channel, bytes });
     let read_stream = async {
         let end = loop {
             match read_frame(&mut receive, ServerMessage::MAX_BYTES).await {
-                Ok(bytes) => report(Channel::Reliable, bytes).await,
+                Ok(bytes) => _ = reports.send(arrival(Channel::Reliable, bytes)).await,
                 Err(error @ FrameError::Closed) => break Report::Lost(error.to_string()),
                 Err(error) => break Report::Garbled(error.to_string()),
             }
@@ -243,25 +248,21 @@ async fn converse(
         _ = reports.send(end).await;
     };
     // Only the stream's end is reported, so that a goodbye on it is never overtaken.
-    let read_datagrams = async {
-        while let Ok(bytes) = connection.read_datagram().await {
-            report(Channel::Unreliable, bytes.into()).await;
+    let (datagrams, inbox) = (connection.clone(), reports.clone());
+    tokio::spawn(async move {
+        while let Ok(bytes) = datagrams.read_datagram().await {
+            _ = inbox.send(arrival(Channel::Unreliable, bytes.into())).await;
         }
-        std::future::pending::<()>().await;
-    };
+    });
     let write = async {
-        while let Some(packet) = to_send.recv().await {
-            match packet.channel {
-                Channel::Reliable => _ = write_frame(&mut send, &packet.bytes).await,
-                Channel::Unreliable => _ = connection.send_datagram(packet.bytes.into()),
-            }
+        while let Some(bytes) = to_send.recv().await {
+            _ = write_frame(&mut send, &bytes).await;
         }
         _ = send.finish();
         _ = tokio::time::timeout(FAREWELL, send.stopped()).await;
     };
     tokio::select! {
         () = read_stream => {}
-        () = read_datagrams => {}
         () = write => {}
     }
     connection.close(0u8.into(), b"");

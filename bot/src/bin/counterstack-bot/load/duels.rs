@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use anyhow::{bail, ensure};
-use counterstack_bot::{Guest, Immediate, Opponent};
 use counterstack_shared::files::{self, Home};
 use counterstack_shared::net::{
     Channel, Invite, Message, PlayerKey, Profile, Request, RoundStatus, ServerMessage, SessionEvent,
@@ -15,11 +14,8 @@ use counterstack_shared::{Name, Tick, time_of};
 use tempfile::TempDir;
 
 use super::pace;
+use super::stacker::Stacker;
 
-/// A CPU looks at its board on one frame in this many, so that one core can run hundreds. That
-/// makes each drop a little late, which the pace makes up for.
-const FRAMES_PER_LOOK: u32 = 6;
-const PACE: f64 = 2.17;
 /// Duels that arrive together.
 const ARRIVALS: usize = 10;
 
@@ -46,8 +42,7 @@ impl Tally {
 
 struct Player {
     client: Client,
-    guest: Guest<Immediate>,
-    frames: u32,
+    stacker: Stacker,
     counted: Traffic,
     /// Attacks on their way: the tick of each, and when it was sent once that tick has ended.
     attacks: VecDeque<(Tick, Option<Instant>)>,
@@ -71,7 +66,7 @@ impl Duels {
         let home = tempfile::tempdir()?;
         let mut this = Self { invite, home, duels: Vec::new(), next_to_replace: 0 };
         for arrived in 1..=count as usize {
-            this.duels.push(this.new_duel()?);
+            this.duels.push(this.new_duel());
             if arrived.is_multiple_of(ARRIVALS) {
                 this.play(Duration::from_millis(150), None)?;
             }
@@ -79,22 +74,20 @@ impl Duels {
         Ok(this)
     }
 
-    fn new_duel(&self) -> anyhow::Result<Duel> {
-        let opponent = "medium".parse::<Opponent>()?.at_pace(PACE)?;
+    fn new_duel(&self) -> Duel {
         let mut players = ["Left", "Right"].map(|name| {
             let key = PlayerKey::new(files::entropy());
             let profile = Profile { name: Name::new(name), key, cpu: true };
             let seed = u64::from_le_bytes(files::entropy());
             Player {
                 client: Client::new(self.invite.clone(), profile, Home::at(self.home.path())),
-                guest: Guest::new(opponent.clone(), seed, Immediate::default),
-                frames: 0,
+                stacker: Stacker::new(seed),
                 counted: Traffic::default(),
                 attacks: VecDeque::new(),
             }
         });
         players[0].client.session_mut().request(Request::Create);
-        Ok(Duel { players, invited: false })
+        Duel { players, invited: false }
     }
 
     /// Plays for `time`, replacing the oldest duel with a new one at each interval if one is given.
@@ -108,7 +101,7 @@ impl Duels {
         pace::frames(self.duels.len(), time, |index, side| {
             let replacements = (tally.replaced / 2) as u32;
             if replace_every.is_some_and(|interval| start.elapsed() >= interval * replacements) {
-                self.replace_oldest()?;
+                self.replace_oldest();
                 tally.replaced += 2;
             }
             self.duels[index].frame(side, &mut tally)
@@ -124,14 +117,13 @@ impl Duels {
     }
 
     /// One player leaves properly and the other just hangs up, so that the server does both.
-    fn replace_oldest(&mut self) -> anyhow::Result<()> {
-        let new = self.new_duel()?;
+    fn replace_oldest(&mut self) {
+        let new = self.new_duel();
         let mut old = std::mem::replace(&mut self.duels[self.next_to_replace], new);
         self.next_to_replace = (self.next_to_replace + 1) % self.duels.len();
         old.players[0].client.session_mut().request(Request::Leave);
         // Dropping a client waits for its last words.
         std::thread::spawn(move || drop(old));
-        Ok(())
     }
 
     fn count_traffic(&mut self, tally: &mut Tally) {
@@ -185,14 +177,12 @@ impl Player {
             }
         });
         let session = self.client.session_mut();
-        self.frames += 1;
-        if self.frames.is_multiple_of(FRAMES_PER_LOOK) {
-            self.guest.update(session);
-        }
         let running = session.round().filter(|round| round.status() == RoundStatus::Running);
         tally.playing += running.map_or(Duration::ZERO, |_| time_of(1));
         let own = session.round().and_then(|round| round.own_seat().map(|s| (s, round.seat(s).1)));
         let (own_seat, tick) = own.unwrap_or_default();
+        let key = running.and_then(|round| self.stacker.poll(round.seat(own_seat).0, tick));
+        key.map(|key| session.act(key));
         for (_, sent) in self.attacks.iter_mut().filter(|attack| attack.0 < tick) {
             sent.get_or_insert(began);
         }
@@ -202,7 +192,10 @@ impl Player {
                     tally.pieces += 1;
                     self.attacks.extend((lock.attack.lines() > 0).then_some((tick, None)));
                 }
-                SessionEvent::RoundOver(_) => self.attacks.clear(),
+                SessionEvent::RoundOver(_) => {
+                    self.attacks.clear();
+                    session.request(Request::Ready(true));
+                }
                 SessionEvent::Refused(refusal) | SessionEvent::Removed(refusal) => {
                     bail!("the server refused a player: {refusal}")
                 }

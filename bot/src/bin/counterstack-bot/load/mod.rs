@@ -4,6 +4,7 @@ mod duels;
 mod pace;
 mod relay;
 mod report;
+mod stacker;
 mod subject;
 
 use std::time::Duration;

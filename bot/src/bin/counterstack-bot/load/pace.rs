@@ -8,7 +8,8 @@ use counterstack_shared::time_of;
 const TURNS: usize = 16;
 
 /// Calls `frame` with each of `pairs` pairs and each of its two sides, sixty times a second, until
-/// `time` is up. The two sides have different turns, as two machines would.
+/// `time` is up. The sides are a quarter of a frame apart. QUIC's acknowledgements then need a
+/// packet of their own as often as they do between two unrelated machines: one time in four.
 pub(super) fn frames(
     pairs: usize,
     time: Duration,
@@ -18,7 +19,7 @@ pub(super) fn frames(
     let mut due = start;
     for turn in (0..TURNS).cycle().take_while(|_| start.elapsed() < time) {
         std::thread::sleep(due.saturating_duration_since(Instant::now()));
-        for (side, first) in [turn, (turn + TURNS / 2) % TURNS].into_iter().enumerate() {
+        for (side, first) in [turn, (turn + TURNS / 4) % TURNS].into_iter().enumerate() {
             (first..pairs).step_by(TURNS).try_for_each(|pair| frame(pair, side))?;
         }
         due += time_of(1) / TURNS as u32;

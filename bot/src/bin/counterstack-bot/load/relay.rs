@@ -80,13 +80,14 @@ pub(super) fn measure(
     let connections =
         connections.collect::<Result<Vec<_>, _>>().context("cannot dial the relay")?;
 
-    // Actions on every second frame and a ping on every thirtieth, as a session sends them.
+    // Actions on every second frame and a ping about twice a second, as a session sends them.
+    // The odd period makes half the pings share a packet with actions, as half of a session's do.
     let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
-    let mut frames: Vec<u32> = connections.iter().map(|_| random.random_range(0..30)).collect();
+    let mut frames: Vec<u32> = connections.iter().map(|_| random.random_range(0..62)).collect();
     let mut frame = |pair: usize, side: usize| {
         let sender = 2 * pair + side;
         frames[sender] += 1;
-        for _ in [2, 30].into_iter().filter(|&every| frames[sender].is_multiple_of(every)) {
+        for _ in [2, 31].into_iter().filter(|&every| frames[sender].is_multiple_of(every)) {
             connections[sender].send_datagram(vec![0; message_bytes].into())?;
         }
         Ok(())
