@@ -138,7 +138,7 @@ impl Room {
         let Some(index) = self.index_of(member).filter(|_| member != self.host) else {
             return Ok(());
         };
-        // A host's CPUs have the host's own key.
+        // A bot or a second window on the host's machine has the host's own key.
         let token = self.occupants[index].hello.token;
         if ban
             && self

@@ -124,7 +124,7 @@ fn a_kicked_player_may_rejoin_and_a_banned_one_may_not() {
 }
 
 #[test]
-fn a_hosts_cpu_shares_their_key_and_banning_it_does_not_ban_them() {
+fn banning_a_bot_that_has_the_hosts_key_does_not_ban_the_host() {
     let mut world = World::new(7);
     world.gather("club", 1, settings(|_| {}));
     let cpu = world.add();

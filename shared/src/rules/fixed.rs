@@ -23,7 +23,7 @@ impl Fixed {
     }
 
     /// The number times a million.
-    pub const fn millionths(self) -> u32 {
+    pub(crate) const fn millionths(self) -> u32 {
         self.0
     }
 

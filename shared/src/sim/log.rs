@@ -61,11 +61,6 @@ impl Slice {
     pub fn ticks(&self) -> Range<Tick> {
         self.start..self.start.saturating_add(self.length)
     }
-
-    /// The size of its packed actions.
-    pub fn packed_bytes(&self) -> usize {
-        self.packed.len()
-    }
 }
 
 /// Why a [`Slice`] cannot be part of any log.
