@@ -50,7 +50,7 @@ fn server_messages() -> Vec<(ServerMessage, &'static str)> {
     let feed = Feed { sync: 7, acknowledged: 300, slices: vec![(1, slice())] };
     let chat = Notice::Chat(Name::new("Ada"), ChatText::new("gg"));
     vec![
-        (ServerMessage::Goodbye(Refusal::ShuttingDown), "00 15"),
+        (ServerMessage::Goodbye(Refusal::ShuttingDown), "00 14"),
         (ServerMessage::Pong { sent_ms: 1000, server_ms: 70_000 }, "01 fbe803 fc70110100"),
         (ServerMessage::Feed(feed), "02 07 fb2c01 01 01 0002020c1b"),
         (ServerMessage::Notice(chat), "09 00 03416461 026767"),

@@ -230,8 +230,7 @@ pub enum Refusal {
     Malformed(Line<200>),
     #[error("the connection was idle for too long")]
     Idle,
-    #[error("you were away for more than 30 s, and lost your place")]
-    AwayTooLong,
+
     #[error("you connected again from somewhere else")]
     Replaced,
     #[error("the server is shutting down")]
