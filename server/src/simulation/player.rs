@@ -53,6 +53,7 @@ pub(super) struct Seen {
     pub(super) game: Vec<Event>,
     pub(super) records: Vec<Timeline>,
     pub(super) in_round: bool,
+    pub(super) rounds_missed: u32,
     pub(super) resyncs_asked: u32,
     /// The sync number and the clock that the server last sent.
     pub(super) round: Option<(u8, RoundClock)>,
@@ -120,6 +121,7 @@ impl Seen {
             SessionEvent::Refused(refusal) => self.refused.push(refusal),
             SessionEvent::Removed(refusal) => self.removed.push(refusal),
             SessionEvent::Notice(notice) => self.notices.push(notice),
+            SessionEvent::RoundMissed => self.rounds_missed += 1,
             SessionEvent::Rooms(listings) => self.listings = listings,
             SessionEvent::Game(event) => self.game.push(event),
             SessionEvent::RoundStarted { .. } => {

@@ -79,6 +79,17 @@ fn a_player_who_stays_away_forfeits_after_30_seconds_and_both_are_told() {
 }
 
 #[test]
+fn a_game_that_was_asleep_for_a_minute_returns_to_the_room_and_is_told_what_it_missed() {
+    let mut world = World::duel(2, still(2, 1));
+    world.until_tick(60);
+    world[1].next_frame = world.now + ms(60_000);
+    world.run(ms(65_000));
+    assert_eq!(world[0].seen.winners(), [[0]]);
+    assert_eq!((world[1].session.error(), world[1].seen.rounds_missed), (None, 1));
+    assert_eq!(world[1].room().roster.members.len(), 2);
+}
+
+#[test]
 fn if_both_stay_away_it_is_a_draw() {
     let mut world = World::duel(3, still(2, 1));
     let spectator = world.arrive(super::watch("duel"));

@@ -59,6 +59,9 @@ pub enum SessionEvent {
     Refused(Refusal),
     /// The player was put out of the room, and is in the lobby.
     Removed(Refusal),
+    /// The player is back in the room, but their round went on or was lost without them: they were
+    /// away too long, or the server restarted.
+    RoundMissed,
     /// The listed rooms.
     Rooms(Vec<Listing>),
     /// A line for the room's chat.
@@ -135,6 +138,7 @@ pub struct Session {
     link: Link,
     /// When the server was last heard, if it ever was.
     contact: Option<Duration>,
+    updated_at: Duration,
     clock: ServerClock,
     /// A request to enter a room that has had no answer. It is repeated on a new connection.
     entering: Option<Request>,
@@ -157,6 +161,7 @@ impl Session {
             instance,
             link: Link::Dialling,
             contact: None,
+            updated_at: Duration::ZERO,
             clock: ServerClock::default(),
             entering: None,
             unanswered: 0,
@@ -255,6 +260,10 @@ impl Session {
 
     /// The transport could not connect, or has lost its connection, for the reason given.
     pub fn disconnected(&mut self, now: Duration, why: &str) {
+        // The silence was this program's own, as when a laptop sleeps, so the server gets a fair try.
+        if now >= self.updated_at + SILENCE_BEFORE_REDIAL {
+            self.contact = self.contact.and(Some(now));
+        }
         match self.contact {
             _ if matches!(self.link, Link::Ended(_)) => {}
             None => self.end(Some(SessionError::Unreachable(why.to_owned()))),
@@ -304,6 +313,7 @@ impl Session {
             Link::Ended(_) => return,
             _ => self.ping_if_due(now),
         }
+        self.updated_at = now;
         let Some(round) = &mut self.round else { return };
         if let Some(server_time) = self.clock.at(now) {
             round.advance(server_time, &mut |event| {
@@ -362,6 +372,7 @@ impl Session {
                     ours.outcome().is_none() && Some(ours.setup().seed()) != round
                 }) {
                     self.abandon_round();
+                    self.events.push_back(SessionEvent::RoundMissed);
                 }
                 self.left = false;
                 if self

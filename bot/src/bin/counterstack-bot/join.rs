@@ -61,6 +61,9 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<String> {
         while let Some(event) = session.poll_event() {
             match event {
                 SessionEvent::Entered => eprintln!("in the room {room}"),
+                SessionEvent::RoundMissed => eprintln!(
+                    "the round is over: this player was away for too long, or the server restarted"
+                ),
                 SessionEvent::Notice(Notice::Chat(..)) => {}
                 SessionEvent::Notice(notice) => eprintln!("{notice}"),
                 SessionEvent::Refused(refusal) if session.room().is_some() => {

@@ -203,6 +203,7 @@ impl Online {
                     (self.view, self.lobby.reason, self.cpus) =
                         (View::Lobby, Some(sentence(&refusal)), Cpus::default());
                 }
+                SessionEvent::RoundMissed => shell.inform(tr("round_missed")),
                 SessionEvent::Rooms(rooms) => self.lobby.rooms = rooms,
                 SessionEvent::Notice(notice) => {
                     let in_play = matches!(self.view, View::Round | View::RoundMenu)
