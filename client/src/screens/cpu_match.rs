@@ -6,11 +6,11 @@ use counterstack_bot::{Opponent, Pilot, Threaded};
 use counterstack_shared::files;
 use counterstack_shared::rules::Rules;
 use counterstack_shared::sim::{Action, Setup, Timeline};
-use counterstack_shared::{Name, tick_at};
+use counterstack_shared::tick_at;
 use macroquad::input::KeyCode;
 use macroquad::math::Rect;
 
-use super::cpu_setup::describe;
+use super::cpu_setup::cpu_name;
 use super::result::{Choice, Finished, Standing};
 use super::{Next, Screen};
 use crate::input::{Controls, Input};
@@ -52,10 +52,7 @@ pub(crate) struct CpuMatch {
 impl CpuMatch {
     pub(crate) fn new(shell: &Shell, opponent: Opponent, rules: Rules) -> Self {
         let random = || u64::from_le_bytes(files::entropy());
-        let names = [
-            shell.settings.name.clone(),
-            Name::new(&tr_with("cpu_name", &[("name", &describe(&opponent).0)])),
-        ];
+        let names = [shell.settings.name.clone(), cpu_name(&opponent)];
         Self {
             pilot: Pilot::new(opponent.clone(), &rules, random(), Threaded::spawn()),
             timeline: Timeline::new(

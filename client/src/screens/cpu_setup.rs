@@ -1,6 +1,7 @@
 //! Choosing an opponent, its pace and the rules.
 
 use counterstack_bot::Opponent;
+use counterstack_shared::Name;
 use counterstack_shared::rules::Preset;
 
 use super::settings::key_guide;
@@ -19,6 +20,11 @@ pub(super) fn describe(opponent: &Opponent) -> (&'static str, &'static str) {
         "medium" => (tr("opponent_medium"), tr("opponent_medium_detail")),
         _ => (tr("opponent_hard"), tr("opponent_hard_detail")),
     }
+}
+
+/// The name that an opponent plays under.
+pub(super) fn cpu_name(opponent: &Opponent) -> Name {
+    Name::new(&tr_with("cpu_name", &[("name", &describe(opponent).0)]))
 }
 
 impl Screen for CpuSetup {

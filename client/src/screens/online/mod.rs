@@ -13,7 +13,7 @@ mod standing;
 use std::net::SocketAddr;
 
 use counterstack_server::{Config, Server, StartError};
-use counterstack_shared::Name;
+
 use counterstack_shared::net::{
     Address, Invite, MemberId, Notice, Profile, Request, RoomName, RoomSettings, Round,
     SessionError, SessionEvent,
@@ -25,7 +25,7 @@ pub(super) use join_form::JoinForm;
 use macroquad::input::KeyCode;
 use macroquad::math::Rect;
 
-use super::cpu_setup::describe;
+use super::cpu_setup::cpu_name;
 use super::result::{Choice, Finished};
 use super::{Alert, Next, Screen};
 use crate::input::Controls;
@@ -285,7 +285,7 @@ impl Online {
                 shell.inform(tr("room_copied"));
             }
             Some(Wish::SeatCpu(opponent)) => {
-                let name = Name::new(&tr_with("cpu_name", &[("name", &describe(&opponent).0)]));
+                let name = cpu_name(&opponent);
                 self.cpus.seat(self.client.invite(), shell.home.clone(), opponent, name);
             }
             Some(Wish::WatchRound) => self.view = View::Round,
@@ -364,13 +364,16 @@ impl Screen for Online {
             };
             return Next::Replace(Box::new(Alert::new(title, &cause)));
         }
-        let server = self.client.invite().address.to_string();
+        let server = |client: &Client| client.invite().address.to_string();
         let next = match self.view {
             View::Connecting => {
-                let rect = ui.dialog((tr("connecting"), theme::TEXT), &server, 1);
+                let rect = ui.dialog((tr("connecting"), theme::TEXT), &server(&self.client), 1);
                 Next::back_if(ui.button("cancel", rect, tr("cancel")) || ui.take(Intent::Back))
             }
-            View::Lobby => Next::back_if(self.lobby.show(ui, self.client.session_mut(), &server)),
+            View::Lobby => {
+                let server = server(&self.client);
+                Next::back_if(self.lobby.show(ui, self.client.session_mut(), &server))
+            }
             View::Room => self.show_room(shell, ui),
             View::Round | View::RoundMenu => self.show_round(shell, ui),
             View::Result => self.show_result(ui),
