@@ -21,6 +21,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[cfg(feature = "cli")]
+mod command;
 mod engine;
 mod guest;
 mod opponent;
@@ -30,6 +32,9 @@ mod pilot;
 mod thread;
 mod view;
 
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use command::run_command;
 pub use guest::Guest;
 pub use opponent::{Opponent, OpponentError};
 pub use pilot::{Immediate, Mind, Pilot};

@@ -4,12 +4,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, bail};
-use counterstack_bot::{Guest, Opponent, Threaded};
 use counterstack_shared::files::{self, Home};
 use counterstack_shared::net::{Invite, Notice, Profile, Request, SessionEvent};
 use counterstack_shared::quic::{Client, load_or_create_key};
 use counterstack_shared::replay::{Replay, Summary};
 use counterstack_shared::{Name, text};
+
+use crate::{Guest, Opponent, Threaded};
 
 /// A fraction of a tick, so that no tick is noticed late.
 const POLL_INTERVAL: Duration = Duration::from_millis(4);

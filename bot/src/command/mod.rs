@@ -1,4 +1,4 @@
-//! The `counterstack-bot` command.
+//! The `counterstack-bot` command. It is in the library so that it can use what is private there.
 
 mod join;
 mod load;
@@ -7,8 +7,9 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use counterstack_bot::Opponent;
 use serde_json::json;
+
+use crate::Opponent;
 
 /// Counterstack's CPU, without a window.
 #[derive(Parser)]
@@ -52,7 +53,8 @@ fn opponents(as_json: bool) -> String {
     all.iter().map(line).collect::<Vec<_>>().join("\n")
 }
 
-fn main() -> ExitCode {
+/// Does what the command line asks.
+pub fn run_command() -> ExitCode {
     let report = match Arguments::parse().command {
         Command::Join(arguments) => join::run(*arguments),
         Command::Load(arguments) => load::run(arguments),

@@ -1,0 +1,5 @@
+//! The `counterstack-bot` command.
+
+fn main() -> std::process::ExitCode {
+    counterstack_bot::run_command()
+}
