@@ -1,6 +1,9 @@
 //! An opponent sitting in an online room.
 
-use counterstack_shared::net::{Request, RoundStatus, Session};
+use std::fmt;
+
+use counterstack_shared::net::{Request, Round, RoundStatus, Session};
+use counterstack_shared::sim::Seat;
 
 use crate::{Mind, Opponent, Pilot};
 
@@ -8,11 +11,10 @@ use crate::{Mind, Opponent, Pilot};
 const UPDATES_BETWEEN_ASKING: u32 = 120;
 
 /// Plays whatever rounds a [`Session`] is seated in, and is always ready for the next.
-#[derive(Debug)]
 pub struct Guest<M> {
     opponent: Opponent,
     seed: u64,
-    new_mind: fn() -> M,
+    new_mind: Box<dyn Fn() -> M + Send>,
     /// The pilot of the round with this seed.
     pilot: Option<(u64, Pilot<M>)>,
     /// Updates for which the roster has shown the guest as not ready.
@@ -21,8 +23,8 @@ pub struct Guest<M> {
 
 impl<M: Mind> Guest<M> {
     /// A guest that thinks with a fresh mind in each round.
-    pub fn new(opponent: Opponent, seed: u64, new_mind: fn() -> M) -> Self {
-        Self { opponent, seed, new_mind, pilot: None, unready_for: 0 }
+    pub fn new(opponent: Opponent, seed: u64, new_mind: impl Fn() -> M + Send + 'static) -> Self {
+        Self { opponent, seed, new_mind: Box::new(new_mind), pilot: None, unready_for: 0 }
     }
 
     /// Does what is due. Call it after each update of the session.
@@ -38,23 +40,42 @@ impl<M: Mind> Guest<M> {
         }
         self.unready_for = if should_ask { self.unready_for.wrapping_add(1) } else { 0 };
 
+        // Already during the countdown, which gives a program time to start.
+        if let Some(setup) = session.round().filter(|round| round.own_seat().is_some()).map(Round::setup)
+            && self.pilot.as_ref().is_none_or(|(seed, _)| *seed != setup.seed())
+        {
+            self.seed = self.seed.wrapping_add(1);
+            let pilot = Pilot::new(self.opponent.clone(), setup.rules(), self.seed, (self.new_mind)());
+            self.pilot = Some((setup.seed(), pilot));
+        }
         while let Some(round) =
             session.round().filter(|round| round.status() == RoundStatus::Running)
-            && let Some(seat) = round.own_seat()
+            && let Some((own, (_, pilot))) = round.own_seat().zip(self.pilot.as_mut())
         {
-            let setup = round.setup();
-            self.pilot.take_if(|(seed, _)| *seed != setup.seed());
-            let (_, pilot) = self.pilot.get_or_insert_with(|| {
-                self.seed = self.seed.wrapping_add(1);
-                (
-                    setup.seed(),
-                    Pilot::new(self.opponent.clone(), setup.rules(), self.seed, (self.new_mind)()),
-                )
-            });
-            let (seat, tick) = round.seat(seat);
-            if !pilot.poll(seat, tick).is_some_and(|action| session.act(action)) {
+            let (seat, tick) = round.seat(own);
+            if !pilot.poll(seat, target(round, own), tick).is_some_and(|action| session.act(action)) {
                 break;
             }
         }
+    }
+
+    /// As for [`Pilot::forfeit_reason`], in the latest round.
+    pub fn forfeit_reason(&self) -> Option<&str> {
+        self.pilot.as_ref()?.1.forfeit_reason()
+    }
+}
+
+/// The opponent whom the next attack goes to under the usual aim, as the screen would show them.
+fn target(round: &Round, own: usize) -> Option<&Seat> {
+    let players = round.setup().players();
+    let team = players[own].team;
+    let opposes = |&other: &usize| other != own && (team.is_none() || players[other].team != team);
+    let opponents = (0..players.len()).filter(opposes).map(|other| round.seat(other).0);
+    opponents.filter(|seat| seat.exit().is_none()).min_by_key(|seat| seat.ledger().totals().received)
+}
+
+impl<M> fmt::Debug for Guest<M> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Guest").field("opponent", &self.opponent).finish_non_exhaustive()
     }
 }

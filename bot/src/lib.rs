@@ -12,7 +12,7 @@
 //! let mut pilot = Pilot::new("medium".parse()?, &rules, 1, Immediate::default());
 //! let mut game = Match::new(Setup::free_for_all(rules, 7, [Name::new("CPU")])?);
 //! while game.tick() < 3600 {
-//!     while let Some(action) = pilot.poll(&game.seats()[0], game.tick())
+//!     while let Some(action) = pilot.poll(&game.seats()[0], None, game.tick())
 //!         && game.act(0, action, &mut drop)
 //!     {}
 //!     game.end_tick(&mut drop);
@@ -22,12 +22,18 @@
 //! ```
 
 #[cfg(feature = "cli")]
+mod arena;
+#[cfg(feature = "cli")]
 mod command;
+#[cfg(feature = "native")]
+mod cpu;
 mod engine;
 mod guest;
 mod opponent;
 mod path;
 mod pilot;
+#[cfg(feature = "native")]
+mod tbp;
 #[cfg(feature = "native")]
 mod thread;
 mod view;
@@ -35,6 +41,8 @@ mod view;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use command::run_command;
+#[cfg(feature = "native")]
+pub use cpu::Cpu;
 pub use guest::Guest;
 pub use opponent::{Opponent, OpponentError};
 pub use pilot::{Immediate, Mind, Pilot};

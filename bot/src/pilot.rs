@@ -8,12 +8,14 @@ use counterstack_shared::{TICKS_PER_SECOND, Tick};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, RngExt, SeedableRng};
 
-use crate::{Answer, Move, Opponent, Question, View, path};
+use crate::{Answer, Move, Opponent, Question, Rival, View, path};
 
 /// From this gravity on, a piece would sink out of its path between two keys.
 const HURRY_GRAVITY: Fixed = Fixed::from_millionths(100_000);
 /// The longest pause between two keys, well inside any usual lock delay.
 const MAX_KEY_GAP_TICKS: Tick = 9;
+/// The path after a hold is not known until the other piece is out. Most take about this many keys.
+const KEYS_WITH_HOLD: Tick = 4;
 
 /// Somewhere that questions are answered: a thread, a worker, or the caller's own.
 pub trait Mind {
@@ -22,6 +24,16 @@ pub trait Mind {
 
     /// An answer, if one is ready.
     fn answer(&mut self) -> Option<Answer>;
+
+    /// Why no more answers will come, if [`Mind::answer`] has found that none will.
+    fn failure(&self) -> Option<&str> {
+        None
+    }
+
+    /// Whether a change in the garbage meter is worth a new question.
+    fn is_told_of_attacks(&self) -> bool {
+        true
+    }
 }
 
 /// Thinks on the spot, so that a match repeats exactly however fast the machine is.
@@ -50,7 +62,15 @@ struct Situation {
 enum Plan {
     Needed,
     Asked,
-    Made(Move),
+    Made(Move, Option<Route>),
+}
+
+/// The way to a planned placement. It holds until a key or gravity moves the piece.
+#[derive(Clone, Copy, Debug)]
+struct Route {
+    from: path::Position,
+    next_key: Option<Action>,
+    keys: Tick,
 }
 
 /// Plays one seat for one round, through the same actions as a person.
@@ -85,42 +105,59 @@ impl<M: Mind> Pilot<M> {
     }
 
     /// The next action, if one is due. Apply it and call again, until there is none or one has no
-    /// effect; then call again on a later tick. It never waits for the mind.
-    pub fn poll(&mut self, seat: &Seat, tick: Tick) -> Option<Action> {
+    /// effect; then call again on a later tick. It never waits for the mind, and forfeits if the
+    /// mind fails.
+    ///
+    /// `rival` is the seat that its attacks go to, as a person in this one would see it.
+    pub fn poll(&mut self, seat: &Seat, rival: Option<&Seat>, tick: Tick) -> Option<Action> {
+        self.poll_seeing(seat, || rival.map(Rival::of), tick)
+    }
+
+    /// What the mind did that made the pilot forfeit, as in "suggested no move".
+    pub fn forfeit_reason(&self) -> Option<&str> {
+        self.mind.failure()
+    }
+
+    pub(crate) fn poll_seeing(
+        &mut self,
+        seat: &Seat,
+        rival: impl Fn() -> Option<Rival>,
+        tick: Tick,
+    ) -> Option<Action> {
         let falling = seat.falling()?;
         self.notice(seat, tick);
         if matches!(self.plan, Plan::Needed) {
-            self.ask(View::of(&self.rules, seat, tick)?);
+            self.ask(seat, rival(), tick);
         }
         while let Some(answer) = self.mind.answer() {
-            if answer.serial == self.serial {
-                self.plan = Plan::Made(answer.choice?);
+            if let Some(choice) = answer.choice.filter(|_| answer.serial == self.serial) {
+                self.plan = Plan::Made(choice, None);
             }
         }
-        let Plan::Made(choice) = self.plan else { return None };
+        if self.mind.failure().is_some() {
+            return Some(Action::Forfeit);
+        }
+        let Plan::Made(choice, known) = self.plan else { return None };
 
-        let keys = if choice.hold && !seat.hold_used() {
-            // The path is not known until the other piece is out; most take about four keys.
-            vec![Action::Hold; 4]
+        let from = (falling.placement(), falling.spin());
+        let route = if choice.hold && !seat.hold_used() {
+            Route { from, next_key: Some(Action::Hold), keys: KEYS_WITH_HOLD }
+        } else if let Some(route) = known.filter(|route| route.from == from) {
+            route
         } else {
-            // Found afresh for every key, because gravity may have moved the piece since the last.
-            let from = (falling.placement(), falling.spin());
-            let found = path::find(
-                &self.rules.pieces,
-                seat.stack().board(),
-                from,
-                (choice.placement, choice.spin),
-            );
-            let Some(keys) = found else {
-                self.ask(View::of(&self.rules, seat, tick)?);
+            let (board, goal) = (seat.stack().board(), (choice.placement, choice.spin));
+            let Some(keys) = path::find(&self.rules.pieces, board, from, goal) else {
+                self.ask(seat, rival(), tick);
                 return None;
             };
-            keys
+            let route = Route { from, next_key: keys.first().copied(), keys: keys.len() as Tick };
+            self.plan = Plan::Made(choice, Some(route));
+            route
         };
         let drop_at = self.drop_at as Tick;
-        let Some(&key) = keys.first() else { return (tick >= drop_at).then_some(Action::HardDrop) };
+        let Some(key) = route.next_key else { return (tick >= drop_at).then_some(Action::HardDrop) };
         let gravity = self.rules.gravity.at(tick, self.rules.score.level(seat.stats().lines));
-        let gap = drop_at.saturating_sub(self.last_key_at) / (keys.len() as Tick + 1);
+        let gap = drop_at.saturating_sub(self.last_key_at) / (route.keys + 1);
         let longest = MAX_KEY_GAP_TICKS.min(self.rules.lock.delay_ticks / 2);
         let due = gravity >= HURRY_GRAVITY || tick >= self.last_key_at + gap.min(longest);
         due.then(|| {
@@ -134,7 +171,7 @@ impl<M: Mind> Pilot<M> {
         let now = Situation {
             pieces: seat.stats().pieces,
             board: *seat.stack().board(),
-            waiting: seat.ledger().waiting(),
+            waiting: if self.mind.is_told_of_attacks() { seat.ledger().waiting() } else { 0 },
         };
         let before = self.situation.replace(now);
         if before != Some(now) {
@@ -149,11 +186,13 @@ impl<M: Mind> Pilot<M> {
         }
     }
 
-    fn ask(&mut self, view: View) {
+    fn ask(&mut self, seat: &Seat, rival: Option<Rival>, tick: Tick) {
+        let view = View::of(&self.rules, seat, tick, self.opponent.ticks_per_piece());
+        let view = View { rival, ..view.expect("the seat has a piece in play") };
         self.serial += 1;
         self.plan = Plan::Asked;
         let (rules, style, seed) =
-            (self.rules.clone(), self.opponent.style, self.random.next_u64());
+            (self.rules.clone(), self.opponent.style.clone(), self.random.next_u64());
         self.mind.ask(Question { serial: self.serial, rules, view, style, seed });
     }
 }

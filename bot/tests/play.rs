@@ -117,7 +117,7 @@ fn hidden_state_does_not_change_a_move() {
     let first_move = |mut game: Match| {
         let mut pilot = Pilot::new(opponent("hard"), &rules, 1, Immediate::default());
         while game.seats()[0].stats().pieces == 0 {
-            if let Some(action) = pilot.poll(&game.seats()[0], game.tick()) {
+            if let Some(action) = pilot.poll(&game.seats()[0], None, game.tick()) {
                 game.act(0, action, &mut drop);
             }
             game.end_tick(&mut drop);

@@ -18,7 +18,7 @@ use std::process::ExitCode;
 use clap::{Args, Parser, Subcommand};
 use counterstack_bot::Opponent;
 use counterstack_shared::Name;
-use counterstack_shared::files::Home;
+use counterstack_shared::files::{Home, load_rules};
 use counterstack_shared::net::{Invite, RoomName};
 
 use messages::{tr, tr_with};
@@ -161,7 +161,7 @@ fn main() -> ExitCode {
 }
 
 fn run(Arguments { command, player: Player { name } }: Arguments) -> anyhow::Result<()> {
-    let rules_from = |given: Option<String>| given.as_deref().map(tools::load_rules).transpose();
+    let rules_from = |given: Option<String>| given.as_deref().map(load_rules).transpose();
     match command {
         None => play(name, |_| Ok(None)),
         Some(Command::Cpu { opponent, pps, rules, player }) => {

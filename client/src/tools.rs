@@ -3,10 +3,8 @@
 use std::io::Write;
 use std::path::Path;
 
-use anyhow::anyhow;
-use counterstack_shared::files::{self, FileError};
+use counterstack_shared::files::{self, FileError, load_rules};
 use counterstack_shared::replay::Summary;
-use counterstack_shared::rules::{Preset, Rules};
 
 /// Unlike `println!`, this does not panic when the reader has gone.
 fn print(text: &str) -> anyhow::Result<()> {
@@ -31,21 +29,6 @@ pub(crate) fn verify(path: &Path, json: bool) -> anyhow::Result<()> {
 
 pub(crate) fn stats(path: &Path, json: bool) -> anyhow::Result<()> {
     report(path, json, Summary::to_string)
-}
-
-/// A preset by name or, failing that, a file.
-pub(crate) fn load_rules(given: &str) -> anyhow::Result<Rules> {
-    let not_a_preset = match given.parse::<Preset>() {
-        Ok(preset) => return Ok(preset.rules()),
-        Err(error) => error,
-    };
-    let path = Path::new(given);
-    match files::read_text(path) {
-        Err(error) if error.is_missing() => {
-            Err(anyhow!("there is no such file, and {not_a_preset}"))
-        }
-        text => Ok(Rules::from_toml(&text?).map_err(|error| FileError::contents(path, error))?),
-    }
 }
 
 pub(crate) fn check_rules(given: &str) -> anyhow::Result<()> {

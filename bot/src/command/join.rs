@@ -1,6 +1,7 @@
 //! `counterstack-bot join`.
 
 use std::path::PathBuf;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use anyhow::{Context, bail};
@@ -10,7 +11,7 @@ use counterstack_shared::quic::{Client, load_or_create_key};
 use counterstack_shared::replay::{Replay, Summary};
 use counterstack_shared::{Name, text};
 
-use crate::{Guest, Opponent, Threaded};
+use crate::Cpu;
 
 /// A fraction of a tick, so that no tick is noticed late.
 const POLL_INTERVAL: Duration = Duration::from_millis(4);
@@ -19,9 +20,9 @@ const POLL_INTERVAL: Duration = Duration::from_millis(4);
 pub(crate) struct Arguments {
     /// HOST[:PORT]/ROOM, or an invite copied from the game.
     invite: Invite,
-    /// Which opponent plays; `counterstack-bot opponents` lists them.
+    /// Who plays: a name that `counterstack-bot opponents` lists, a file, or tbp:COMMAND.
     #[arg(long, default_value = "medium")]
-    opponent: Opponent,
+    opponent: Cpu,
     /// Its pace in pieces a second, instead of its own.
     #[arg(long)]
     pps: Option<f64>,
@@ -43,20 +44,21 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: Arguments) -> anyhow::Result<String> {
     let Arguments { invite, opponent, pps, name, rounds, replays, json } = arguments;
     let room = invite.room.clone().context("the invite names no room; write it as HOST/ROOM")?;
-    let pace = pps.unwrap_or(opponent.pieces_per_second());
-    let opponent = opponent.at_pace(pace)?;
+    let opponent = opponent.at_pace(pps)?;
     let home = Home::locate();
     let replays = replays.unwrap_or_else(|| home.path("replays"));
     std::fs::create_dir_all(&replays)
         .with_context(|| format!("cannot keep replays in {}", text::printable(&replays)))?;
     let name = Name::new(&name.unwrap_or_else(|| format!("CPU {}", opponent.name())));
-    let profile = Profile { name, key: load_or_create_key(&home)?, cpu: true };
+    let profile = Profile { name: name.clone(), key: load_or_create_key(&home)?, cpu: true };
 
-    let mut guest = Guest::new(opponent, u64::from_le_bytes(files::entropy()), Threaded::spawn);
+    // A program has to be ended, which leaving by a signal would skip.
+    let interrupted = super::flag_set_by_ctrl_c()?;
+    let mut guest = opponent.into_guest(u64::from_le_bytes(files::entropy()));
     let mut client = Client::new(invite, profile, home);
     client.session_mut().request(Request::Join { room: room.clone(), watch: false });
     let (mut played, mut seated) = (0, false);
-    loop {
+    while !interrupted.load(Ordering::Relaxed) {
         client.update();
         let session = client.session_mut();
         while let Some(event) = session.poll_event() {
@@ -95,7 +97,13 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<String> {
         if let Some(error) = session.error() {
             bail!("{error}");
         }
+        let had_forfeited = guest.forfeit_reason().is_some();
         guest.update(session);
+        if let Some(reason) = guest.forfeit_reason().filter(|_| !had_forfeited) {
+            eprintln!("{name} forfeited: it {reason}");
+        }
         std::thread::sleep(POLL_INTERVAL);
     }
+    client.session_mut().request(Request::Leave);
+    bail!("interrupted")
 }

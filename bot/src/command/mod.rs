@@ -1,11 +1,16 @@
 //! The `counterstack-bot` command. It is in the library so that it can use what is private there.
 
+mod arena;
 mod join;
 mod load;
+mod tbp;
 
 use std::io::Write;
 use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
+use anyhow::Context;
 use clap::{Parser, Subcommand};
 use serde_json::json;
 
@@ -21,6 +26,9 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Play seeded games between two players, faster than real time, and say who is stronger.
+    #[command(after_help = "Example: counterstack-bot arena hard tbp:./my-bot --ms 20 --games 400")]
+    Arena(Box<arena::Arguments>),
     /// Play in an online room.
     #[command(
         after_help = "Example: counterstack-bot join localhost/club --opponent hard --rounds 3"
@@ -39,6 +47,9 @@ enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Be a bot for a Tetris Bot Protocol frontend, on standard input and output.
+    #[command(after_help = "Example: counterstack-bot tbp --threads 2")]
+    Tbp(Box<tbp::Arguments>),
 }
 
 fn opponents(as_json: bool) -> String {
@@ -53,15 +64,29 @@ fn opponents(as_json: bool) -> String {
     all.iter().map(line).collect::<Vec<_>>().join("\n")
 }
 
-/// Does what the command line asks.
-pub fn run_command() -> ExitCode {
-    let report = match Arguments::parse().command {
+/// Catches Ctrl-C, and the signals that ask a process to end.
+fn flag_set_by_ctrl_c() -> anyhow::Result<Arc<AtomicBool>> {
+    let flag = Arc::<AtomicBool>::default();
+    let shared = flag.clone();
+    ctrlc::set_handler(move || shared.store(true, Ordering::Relaxed)).context("cannot catch Ctrl-C")?;
+    Ok(flag)
+}
+
+fn run(command: Command) -> anyhow::Result<()> {
+    let report = match command {
+        Command::Arena(arguments) => arena::run(&arguments),
         Command::Join(arguments) => join::run(*arguments),
         Command::Load(arguments) => load::run(arguments),
         Command::LoadSubject { role, core } => role.serve(core),
         Command::Opponents { json } => Ok(opponents(json)),
+        Command::Tbp(arguments) => return tbp::run(*arguments),
     };
-    match report.and_then(|report| Ok(writeln!(std::io::stdout(), "{report}")?)) {
+    Ok(writeln!(std::io::stdout(), "{}", report?)?)
+}
+
+/// Does what the command line asks.
+pub fn run_command() -> ExitCode {
+    match run(Arguments::parse().command) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error:#}");

@@ -30,7 +30,9 @@ impl<M: Mind + Default> Table<M> {
     pub(crate) fn play(&mut self, pieces: u32, on_event: &mut impl FnMut(Event)) -> &Match {
         while self.game.outcome().is_none() && self.game.seats()[0].stats().pieces < pieces {
             for (seat, pilot) in self.pilots.iter_mut().enumerate() {
-                while let Some(action) = pilot.poll(&self.game.seats()[seat], self.game.tick()) {
+                while let seats = self.game.seats()
+                    && let Some(action) = pilot.poll(&seats[seat], seats.get(seat ^ 1), self.game.tick())
+                {
                     assert!(self.game.act(seat, action, on_event), "{action:?} was not possible");
                 }
             }

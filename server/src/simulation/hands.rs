@@ -87,7 +87,7 @@ pub(super) fn noting(rules: &Rules, pace: f64, seed: u64) -> (Hands, Rc<RefCell<
     let shared = notes.clone();
     let hands = move |session: &mut Session| {
         while let Some((seat, tick)) = own_seat(session)
-            && let Some(action) = pilot.poll(seat, tick)
+            && let Some(action) = pilot.poll(seat, None, tick)
         {
             notes.borrow_mut().push((tick, action));
             if !session.act(action) {
@@ -129,7 +129,7 @@ pub(super) fn attack(setup: &Setup, lines: u64) -> Script {
         let mut pilot = Pilot::new(opponent(name, 20.0), setup.rules(), seed, Immediate::default());
         let (mut game, mut script) = (Match::new(setup.clone()), Script::new());
         while game.tick() < ATTACK_TICK {
-            while let Some(action) = pilot.poll(&game.seats()[0], game.tick())
+            while let Some(action) = pilot.poll(&game.seats()[0], None, game.tick())
                 && game.act(0, action, &mut drop)
             {
                 script.push((game.tick(), action));

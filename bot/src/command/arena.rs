@@ -1,0 +1,183 @@
+//! `counterstack-bot arena`.
+
+use std::ops::{ControlFlow, RangeInclusive};
+use std::path::PathBuf;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, bail};
+use counterstack_shared::files::{self, load_rules};
+use counterstack_shared::replay::Replay;
+use counterstack_shared::{Name, text};
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+
+use crate::arena::{Arena, Budget, Report, Side, Sprt};
+use crate::tbp::{Clock, PATIENCE};
+use crate::{Cpu, Opponent};
+
+const USUAL_GAMES: u32 = 100;
+/// A sequential test stops by itself, nearly always long before this.
+const SPRT_GAMES: u32 = 100_000;
+/// A program's thinking time when none is given.
+const PROGRAM_TIME: Duration = Duration::from_millis(20);
+/// How often progress is printed where no bar can be drawn.
+const PROGRESS_INTERVAL: Duration = Duration::from_secs(15);
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// An opponent's name or file, or tbp:COMMAND. The results are this player's.
+    a: Cpu,
+    /// The other player.
+    b: Cpu,
+    /// How many games to play [default: 100, or with --sprt as many as it takes].
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000_000))]
+    games: Option<u32>,
+    /// A preset or a rule file.
+    #[arg(long, default_value = "guideline")]
+    rules: String,
+    /// Decides the pieces and the garbage holes of every game.
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+    /// Positions that a player may judge for each move. Results repeat exactly.
+    #[arg(long, value_name = "N[,N]", conflicts_with = "ms")]
+    #[arg(value_parser = |text: &str| for_each_side(text, 0.0..=1e9))]
+    nodes: Option<[f64; 2]>,
+    /// Milliseconds of CPU time that a player has for each move.
+    #[arg(long, value_name = "N[,N]")]
+    #[arg(value_parser = |text: &str| for_each_side(text, 0.1..=60_000.0))]
+    ms: Option<[f64; 2]>,
+    /// Measure --ms by the wall clock, so that more threads get more done.
+    #[arg(long, requires = "ms")]
+    wall: bool,
+    /// Play at this pace in pieces a second, rather than in turns or at each player's own.
+    #[arg(long, value_name = "N[,N]")]
+    #[arg(value_parser = |text: &str| for_each_side(text, Opponent::PACES))]
+    pps: Option<[f64; 2]>,
+    /// Stop once it is clear whether A is ELO1 stronger than B, or only ELO0.
+    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
+    sprt: Option<Sprt>,
+    /// Call a game a draw when a player has placed this many pieces.
+    #[arg(long, value_name = "N", default_value_t = 2000)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    max_pieces: u32,
+    /// How long a program may take to start or to answer before it forfeits.
+    #[arg(long, value_name = "SECONDS", default_value_t = PATIENCE.as_secs_f64())]
+    #[arg(value_parser = |text: &str| number(text, 0.01..=3600.0))]
+    timeout: f64,
+    /// How many games to play at once [default: as many as the cores allow].
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+    /// Save every game's replay in this folder.
+    #[arg(long, value_name = "DIR")]
+    replays: Option<PathBuf>,
+    /// Print one JSON object.
+    #[arg(long)]
+    json: bool,
+}
+
+fn number(text: &str, range: RangeInclusive<f64>) -> Result<f64, String> {
+    let value = text.trim().parse().map_err(|_| format!("{text:?} is not a number"))?;
+    text::within("it", value, range).map(|()| value)
+}
+
+/// One number for both sides, or A's and B's.
+fn for_each_side(text: &str, range: RangeInclusive<f64>) -> Result<[f64; 2], String> {
+    let (a, b) = text.split_once(',').unwrap_or((text, text));
+    Ok([number(a, range.clone())?, number(b, range)?])
+}
+
+impl Arguments {
+    fn side(&self, index: usize) -> anyhow::Result<Side> {
+        let cpu = [&self.a, &self.b][index].clone().at_pace(self.pps.map(|pps| pps[index]))?;
+        let budget = match (self.nodes, self.ms, cpu.opponent()) {
+            (Some(_), _, None) => {
+                bail!("TBP has no way to limit the nodes of {}; use --ms instead", cpu.name())
+            }
+            (Some(nodes), _, Some(_)) => Budget::Nodes(nodes[index] as u64),
+            (None, Some(ms), _) => {
+                let clock = if self.wall || threads(&cpu) > 1 { Clock::Wall } else { Clock::Cpu };
+                Budget::Time(Duration::from_secs_f64(ms[index] / 1000.0), clock)
+            }
+            (None, None, Some(opponent)) => Budget::Nodes(opponent.style.nodes),
+            (None, None, None) => Budget::Time(PROGRAM_TIME, Clock::Cpu),
+        };
+        let alike = Name::new(self.a.name()) == Name::new(self.b.name());
+        let label = if alike { ["A: ", "B: "][index] } else { "" };
+        Ok(Side { name: Name::new(&format!("{label}{}", cpu.name())), cpu, budget })
+    }
+
+    fn arena(&self) -> anyhow::Result<Arena> {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let jobs = (cores / threads(&self.a).max(threads(&self.b))).max(1);
+        Ok(Arena {
+            sides: [self.side(0)?, self.side(1)?],
+            rules: load_rules(&self.rules)?,
+            in_turns: self.pps.is_none() && (self.nodes.is_some() || self.ms.is_some()),
+            seed: self.seed,
+            games: self.games.unwrap_or(if self.sprt.is_some() { SPRT_GAMES } else { USUAL_GAMES }),
+            max_pieces: self.max_pieces,
+            patience: Duration::from_secs_f64(self.timeout),
+            jobs: self.jobs.map_or(jobs, usize::from),
+        })
+    }
+}
+
+fn threads(cpu: &Cpu) -> usize {
+    cpu.opponent().map_or(1, |opponent| opponent.style.threads)
+}
+
+/// Plays the games, and returns the report. Progress goes to standard error.
+pub(crate) fn run(arguments: &Arguments) -> anyhow::Result<String> {
+    let arena = arguments.arena()?;
+    if let Some(folder) = &arguments.replays {
+        std::fs::create_dir_all(folder)
+            .with_context(|| format!("cannot keep replays in {}", text::printable(folder)))?;
+    }
+    let stop = super::flag_set_by_ctrl_c()?;
+    let mut report = Report::new(&arena, arguments.sprt);
+    let mut progress = Progress::new(arena.games);
+    let flow = arena.run(&stop, |game| {
+        if let Some(folder) = &arguments.replays
+            && let Err(error) =
+                files::save_replay(folder, &Replay::of(&game.timeline, files::unix_time()))
+        {
+            return ControlFlow::Break(Err(error));
+        }
+        let forfeits = report.add(&game);
+        progress.advance(&forfeits, report.standing());
+        if report.is_decided() { ControlFlow::Break(Ok(())) } else { ControlFlow::Continue(()) }
+    });
+    progress.bar.finish_and_clear();
+    match flow {
+        ControlFlow::Break(result) => result?,
+        ControlFlow::Continue(()) => report.interrupted = stop.load(Ordering::Relaxed),
+    }
+    Ok(if arguments.json { serde_json::to_string(&report)? } else { report.to_string() })
+}
+
+/// A bar on a terminal, and a plain line now and then in a log.
+struct Progress {
+    bar: ProgressBar,
+    games: u32,
+    printed_at: Instant,
+}
+
+impl Progress {
+    fn new(games: u32) -> Self {
+        let style = ProgressStyle::with_template("{bar:20} {pos}/{len} {wide_msg} {eta} left");
+        let bar = ProgressBar::new(games.into()).with_style(style.expect("the template is valid"));
+        bar.tick();
+        Self { bar, games, printed_at: Instant::now() }
+    }
+
+    fn advance(&mut self, notes: &[String], standing: String) {
+        self.bar.inc(1);
+        notes.iter().for_each(|note| self.bar.suspend(|| eprintln!("{note}")));
+        if self.bar.is_hidden() && self.printed_at.elapsed() >= PROGRESS_INTERVAL {
+            self.printed_at = Instant::now();
+            let (played, elapsed) = (self.bar.position(), HumanDuration(self.bar.elapsed()));
+            eprintln!("{played}/{} games in {elapsed}: {standing}", self.games);
+        }
+        self.bar.set_message(standing);
+    }
+}

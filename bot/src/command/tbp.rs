@@ -1,0 +1,33 @@
+//! `counterstack-bot tbp`.
+
+use std::io::{self, BufReader};
+
+use anyhow::Context;
+use counterstack_shared::files::load_rules;
+
+use crate::{Cpu, Opponent};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// An opponent's name or file [default: the engine at full strength].
+    #[arg(long)]
+    opponent: Option<Cpu>,
+    /// How many threads think [default: the opponent's own number, usually 1].
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=64))]
+    threads: Option<u16>,
+    /// The frontend's rules, as a preset or a rule file.
+    #[arg(long, default_value = "guideline")]
+    rules: String,
+}
+
+pub(crate) fn run(Arguments { opponent, threads, rules }: Arguments) -> anyhow::Result<()> {
+    let cpu = opponent.unwrap_or_else(|| Opponent::strongest().into());
+    let opponent = cpu.opponent().context("--opponent must be one of our own, not a program")?;
+    let mut style = opponent.style.clone();
+    style.threads = threads.map_or(style.threads, usize::from);
+    match crate::tbp::serve(&load_rules(&rules)?, &style, BufReader::new(io::stdin()), io::stdout()) {
+        // A frontend that has gone is as good as one that said `quit`.
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        served => served.context("cannot write to the frontend"),
+    }
+}

@@ -1,0 +1,20 @@
+//! The Tetris Bot Protocol, in both directions: `serve` answers a frontend with our engine, and a
+//! [`Program`] is somebody else's bot with us as its frontend.
+
+mod command_line;
+mod fault;
+mod legal;
+mod lines;
+mod message;
+mod position;
+mod process;
+mod program;
+#[cfg(feature = "cli")]
+mod serve;
+mod usage;
+
+pub(crate) use command_line::CommandLine;
+pub(crate) use fault::Fault;
+pub(crate) use program::{Clock, PATIENCE, Program, Spent};
+#[cfg(feature = "cli")]
+pub(crate) use serve::serve;
