@@ -30,6 +30,8 @@ mod path;
 mod pilot;
 #[cfg(feature = "native")]
 mod thread;
+#[cfg(feature = "cli")]
+mod train;
 mod view;
 
 #[cfg(feature = "cli")]
@@ -41,4 +43,4 @@ pub use pilot::{Immediate, Mind, Pilot};
 #[cfg(feature = "native")]
 pub use thread::Threaded;
 pub use view::{Answer, Question};
-use view::{Move, View};
+use view::{Move, PieceSet, Rival, Threat, View};

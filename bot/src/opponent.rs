@@ -1,48 +1,40 @@
 //! The opponents that a player can choose.
 
+#[cfg(feature = "native")]
+mod file;
+
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use counterstack_shared::text;
+use counterstack_shared::{TICKS_PER_SECOND, Tick, text};
 
-use crate::engine::{Style, Weights};
+use crate::engine::{Habits, Judge, Network, Sight, Style, Temper};
 
 /// A strength and a pace.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Opponent {
-    name: &'static str,
+    name: String,
     pieces_per_second: f64,
     pub(crate) style: Style,
 }
-
-const OPPONENTS: [Opponent; 3] = [
-    Opponent {
-        name: "easy",
-        pieces_per_second: 0.7,
-        style: Style { depth: 1, width: 1, misjudgement: 220, weights: Weights::BEGINNER },
-    },
-    Opponent {
-        name: "medium",
-        pieces_per_second: 1.3,
-        style: Style { depth: 2, width: 8, misjudgement: 90, weights: Weights::STACKER },
-    },
-    Opponent {
-        name: "hard",
-        pieces_per_second: 2.4,
-        style: Style { depth: 6, width: 250, misjudgement: 12, weights: Weights::FIGHTER },
-    },
-];
 
 /// Why an opponent cannot be had.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum OpponentError {
     /// None has this name.
-    #[error("there is no opponent called {0:?}; try {names}", names = OPPONENTS.map(|opponent| opponent.name).join(", "))]
+    #[error("there is no opponent called {0:?}; try {names}", names = names())]
     Unknown(String),
     /// The pace is outside [`Opponent::PACES`].
     #[error("{0}")]
     Pace(String),
+    /// Its file cannot be read, or has a mistake.
+    #[error("{0}")]
+    File(String),
+}
+
+fn names() -> String {
+    Opponent::all().iter().map(Opponent::name).collect::<Vec<_>>().join(", ")
 }
 
 impl Opponent {
@@ -51,17 +43,50 @@ impl Opponent {
 
     /// Every opponent, weakest first.
     pub fn all() -> Vec<Self> {
-        OPPONENTS.to_vec()
+        let by_habit = |name: &str, pieces_per_second, habits, depth, nodes, misjudgement| Self {
+            name: name.to_owned(),
+            pieces_per_second,
+            style: Style {
+                depth,
+                nodes,
+                threads: 1,
+                misjudgement,
+                sight: Sight::Garbage,
+                judge: Judge::Habits(habits),
+            },
+        };
+        vec![
+            by_habit("easy", 0.7, &Habits::BEGINNER, 1, 0, 2.2),
+            by_habit("medium", 1.3, &Habits::STACKER, 2, 430, 0.9),
+            Self::strongest(),
+        ]
+    }
+
+    /// The engine at full strength.
+    pub(crate) fn strongest() -> Self {
+        let style = Style {
+            depth: usize::MAX,
+            nodes: 100_000,
+            threads: 1,
+            misjudgement: 0.02,
+            sight: Sight::Rival,
+            judge: Judge::Network(Network::embedded(), Temper::TUNED),
+        };
+        Self { name: "hard".to_owned(), pieces_per_second: 2.4, style }
     }
 
     /// Its name on the command line and in settings.
     pub fn name(&self) -> &str {
-        self.name
+        &self.name
     }
 
     /// Its pace.
     pub fn pieces_per_second(&self) -> f64 {
         self.pieces_per_second
+    }
+
+    pub(crate) fn ticks_per_piece(&self) -> Tick {
+        (f64::from(TICKS_PER_SECOND) / self.pieces_per_second) as Tick
     }
 
     /// The same opponent at another pace.
@@ -78,8 +103,8 @@ impl FromStr for Opponent {
     type Err = OpponentError;
 
     fn from_str(name: &str) -> Result<Self, OpponentError> {
-        let found =
-            OPPONENTS.into_iter().find(|opponent| opponent.name.eq_ignore_ascii_case(name.trim()));
+        let mut all = Self::all().into_iter();
+        let found = all.find(|opponent| opponent.name.eq_ignore_ascii_case(name.trim()));
         found.ok_or_else(|| OpponentError::Unknown(name.to_owned()))
     }
 }

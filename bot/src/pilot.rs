@@ -90,7 +90,7 @@ impl<M: Mind> Pilot<M> {
         let falling = seat.falling()?;
         self.notice(seat, tick);
         if matches!(self.plan, Plan::Needed) {
-            self.ask(View::of(&self.rules, seat, tick)?);
+            self.ask(View::of(&self.rules, seat, tick, self.opponent.ticks_per_piece())?);
         }
         while let Some(answer) = self.mind.answer() {
             if answer.serial == self.serial {
@@ -112,7 +112,7 @@ impl<M: Mind> Pilot<M> {
                 (choice.placement, choice.spin),
             );
             let Some(keys) = found else {
-                self.ask(View::of(&self.rules, seat, tick)?);
+                self.ask(View::of(&self.rules, seat, tick, self.opponent.ticks_per_piece())?);
                 return None;
             };
             keys
@@ -153,7 +153,7 @@ impl<M: Mind> Pilot<M> {
         self.serial += 1;
         self.plan = Plan::Asked;
         let (rules, style, seed) =
-            (self.rules.clone(), self.opponent.style, self.random.next_u64());
+            (self.rules.clone(), self.opponent.style.clone(), self.random.next_u64());
         self.mind.ask(Question { serial: self.serial, rules, view, style, seed });
     }
 }

@@ -3,38 +3,119 @@
 use std::sync::Arc;
 
 use counterstack_shared::Tick;
-use counterstack_shared::rules::{Board, Piece, Placement, Rules, Spin, Streak};
-use counterstack_shared::sim::Seat;
+use counterstack_shared::rules::{Block, Board, Piece, Placement, Rules, Spin, Streak};
+use counterstack_shared::sim::{Incoming, Seat};
 
-use crate::engine::{self, Style};
+use crate::engine::{Search, Style};
 
 /// What a person in the seat would see. It has no seed, no unseen piece and no garbage hole, so
 /// nothing hidden can change a move.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct View {
+    /// When the piece in play is meant to lock.
     pub(crate) tick: Tick,
     pub(crate) board: Board,
+    /// How many of the board's bottom rows are garbage.
+    pub(crate) garbage_rows: u8,
     pub(crate) falling: Placement,
     pub(crate) held: Option<Piece>,
     pub(crate) can_hold: bool,
     pub(crate) previews: Vec<Piece>,
+    /// The rest of the bag after the previews, if it is known.
+    pub(crate) bag: Option<PieceSet>,
     pub(crate) streak: Streak,
-    /// Lines in the garbage meter.
-    pub(crate) waiting: u32,
+    /// The garbage meter, oldest first, unless the player is not shown it.
+    pub(crate) garbage: Option<Vec<Threat>>,
+    pub(crate) rival: Option<Rival>,
+    /// The player's own pace, which decides by which piece a threat lands.
+    pub(crate) ticks_per_piece: Tick,
 }
 
 impl View {
-    pub(crate) fn of(rules: &Rules, seat: &Seat, tick: Tick) -> Option<Self> {
+    /// The view from `seat`, with no rival in it, unless the player is out.
+    pub(crate) fn of(
+        rules: &Rules,
+        seat: &Seat,
+        tick: Tick,
+        ticks_per_piece: Tick,
+    ) -> Option<Self> {
+        let threat = |incoming: Incoming| Threat {
+            lines: incoming.lines,
+            lands_in: (incoming.sent_at + rules.garbage.travel_ticks).saturating_sub(tick),
+        };
+        let rows = seat.stack().blocks().iter();
         Some(Self {
             tick,
             board: *seat.stack().board(),
+            garbage_rows: rows.take_while(|row| row.contains(&Some(Block::Garbage))).count() as u8,
             falling: seat.falling()?.placement(),
             held: seat.held(),
             can_hold: rules.pieces.hold && !seat.hold_used(),
             previews: seat.previews().to_vec(),
+            bag: Some(seat.rest_of_bag().collect()),
             streak: seat.streak(),
-            waiting: seat.ledger().waiting().try_into().unwrap_or(u32::MAX),
+            garbage: Some(seat.ledger().incoming().map(threat).collect()),
+            rival: None,
+            ticks_per_piece,
         })
+    }
+}
+
+/// An attack in the garbage meter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Threat {
+    pub(crate) lines: u32,
+    /// Ticks until it can rise.
+    pub(crate) lands_in: Tick,
+}
+
+/// What can be seen of an opponent.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Rival {
+    /// The height of their stack once all that waits for them has risen.
+    pub(crate) load: u32,
+}
+
+impl Rival {
+    pub(crate) fn of(seat: &Seat) -> Self {
+        let load = seat.stack().board().height() as u64 + seat.ledger().waiting();
+        Self { load: load.min(u8::MAX.into()) as u32 }
+    }
+}
+
+/// Some of the seven pieces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct PieceSet(u8);
+
+impl PieceSet {
+    pub(crate) const ALL: Self = Self(0x7f);
+
+    pub(crate) fn contains(self, piece: Piece) -> bool {
+        self.0 >> piece as u8 & 1 == 1
+    }
+
+    pub(crate) fn len(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    pub(crate) fn iter(self) -> impl Iterator<Item = Piece> {
+        Piece::ALL.into_iter().filter(move |&piece| self.contains(piece))
+    }
+
+    /// The rest of a bag once `piece` is drawn from it. A full bag follows an empty one.
+    pub(crate) fn after_drawing(self, piece: Piece) -> Self {
+        Some(Self(self.0 & !(1 << piece as u8))).filter(|rest| rest.0 != 0).unwrap_or(Self::ALL)
+    }
+
+    /// The rest of the bag before `piece` was drawn.
+    pub(crate) fn before_drawing(self, piece: Piece) -> Self {
+        Self(if self == Self::ALL { 0 } else { self.0 } | 1 << piece as u8)
+    }
+}
+
+impl FromIterator<Piece> for PieceSet {
+    fn from_iter<I: IntoIterator<Item = Piece>>(pieces: I) -> Self {
+        Self(pieces.into_iter().fold(0, |set, piece| set | 1 << piece as u8))
     }
 }
 
@@ -48,7 +129,7 @@ pub(crate) struct Move {
 }
 
 /// A position to think about. It is complete in itself, so it can be answered on any thread.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Question {
     pub(crate) serial: u64,
     pub(crate) rules: Arc<Rules>,
@@ -68,9 +149,9 @@ impl Question {
     /// Searches. This is the slow part, and belongs off the frame loop. A question always gets the
     /// same answer.
     pub fn think(&self) -> Answer {
-        Answer {
-            serial: self.serial,
-            choice: engine::best_move(&self.rules, &self.view, &self.style, self.seed),
-        }
+        let mut search = Search::new(self.style.threads);
+        search.begin(&self.rules, &self.view, &self.style, self.seed);
+        search.spend(self.style.nodes);
+        Answer { serial: self.serial, choice: search.moves().first().copied() }
     }
 }

@@ -77,7 +77,11 @@ impl Home {
 }
 
 /// Reads at most one byte more than `limit`, so that a huge or endless file is refused quickly.
-fn read_up_to(path: &Path, limit: usize) -> Result<Vec<u8>, FileError> {
+/// Reads at most one byte more than `limit`, so that the caller can tell a file that is too large.
+///
+/// # Errors
+/// If it cannot be read.
+pub fn read_up_to(path: &Path, limit: usize) -> Result<Vec<u8>, FileError> {
     let mut bytes = Vec::new();
     let read =
         File::open(path).and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes));

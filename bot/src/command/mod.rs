@@ -2,6 +2,7 @@
 
 mod join;
 mod load;
+mod train;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -39,6 +40,9 @@ enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Fit the engine's evaluation by self-play.
+    #[command(after_help = "Example: counterstack-bot train --out training")]
+    Train(train::Arguments),
 }
 
 fn opponents(as_json: bool) -> String {
@@ -60,6 +64,7 @@ pub fn run_command() -> ExitCode {
         Command::Load(arguments) => load::run(arguments),
         Command::LoadSubject { role, core } => role.serve(core),
         Command::Opponents { json } => Ok(opponents(json)),
+        Command::Train(arguments) => train::run(&arguments),
     };
     match report.and_then(|report| Ok(writeln!(std::io::stdout(), "{report}")?)) {
         Ok(()) => ExitCode::SUCCESS,

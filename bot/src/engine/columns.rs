@@ -1,6 +1,6 @@
 //! A board as ten bit masks, one a column, so that a whole column is tested in one operation.
 
-use counterstack_shared::rules::{Board, Placement, WIDTH};
+use counterstack_shared::rules::{Board, HEIGHT, Placement, WIDTH};
 
 /// Bit y of column x is cell (x, y).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -8,13 +8,20 @@ pub(crate) struct Columns(pub(crate) [u64; WIDTH]);
 
 impl From<&Board> for Columns {
     fn from(board: &Board) -> Self {
-        let column =
-            |x| board.rows().iter().enumerate().map(|(y, row)| u64::from(row >> x & 1) << y).sum();
+        let rows = &board.rows()[..board.height()];
+        let column = |x| rows.iter().rfold(0, |column, row| column << 1 | u64::from(row >> x & 1));
         Self(std::array::from_fn(column))
     }
 }
 
 impl Columns {
+    /// The board, on top of `solid` full rows.
+    pub(crate) fn raised(&self, solid: u8) -> Board {
+        let row = |y| self.0.iter().rfold(0, |row, column| row << 1 | (column >> y & 1) as u16);
+        let rows = (0..self.height().min(HEIGHT as i32)).map(row);
+        Board::from_rows(std::iter::repeat_n(u16::MAX, solid.into()).chain(rows))
+    }
+
     pub(crate) fn heights(&self) -> [i32; WIDTH] {
         self.0.map(|column| (u64::BITS - column.leading_zeros()) as i32)
     }
@@ -28,6 +35,7 @@ impl Columns {
     }
 
     /// Adds a piece, removes the rows that it completes, and returns them as a mask.
+    #[inline]
     pub(crate) fn lock(&mut self, placement: Placement) -> u64 {
         for (x, y) in placement.cells() {
             self.0[x as usize] |= 1 << y;

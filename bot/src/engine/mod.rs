@@ -1,11 +1,22 @@
-//! Choosing a placement: move generation, evaluation and search. It knows nothing of time.
+//! Choosing a placement: move generation, evaluation and search. It has no clock.
 
+mod beam;
 mod columns;
-mod judge;
+pub(crate) mod features;
+mod habits;
 mod moves;
+pub(crate) mod network;
+mod outlook;
+mod position;
+mod problem;
 mod search;
+mod style;
+pub(crate) mod vector;
 
-use columns::Columns;
-pub(crate) use judge::Weights;
-use moves::for_each_placement;
-pub(crate) use search::{Style, best_move};
+pub(crate) use columns::Columns;
+pub(crate) use habits::Habits;
+pub(crate) use network::{Appraisal, Network};
+pub(crate) use outlook::Outlook;
+pub(crate) use position::Position;
+pub(crate) use search::{Glance, Search};
+pub(crate) use style::{Judge, Sight, Style, Temper};

@@ -188,6 +188,15 @@ pub(crate) fn for_each_placement(
     }
 }
 
+pub(crate) fn placements(
+    rules: &PieceRules,
+    board: &Columns,
+    start: Placement,
+    found: &mut Vec<(Placement, Spin)>,
+) {
+    for_each_placement(rules, board, start, |placement, spin| found.push((placement, spin)));
+}
+
 /// The first facing that has the same shape, and how its box is offset when the cells coincide.
 fn first_twin(piece: Piece, facing: usize) -> (usize, i8, i8) {
     match (piece, facing) {

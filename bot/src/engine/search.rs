@@ -1,200 +1,240 @@
-//! A beam search through the visible queue and hold.
+//! A beam search that can be widened for as long as there is time.
+//!
+//! Each pass goes through the queue once, and at each piece extends the best plans that no earlier
+//! pass extended. So there is an answer after the first, and no work is done twice.
 
-use std::cmp::Reverse;
-
-use counterstack_shared::rules::{
-    Blocking, Board, Clear, Piece, Placement, Rules, Streak, VISIBLE_HEIGHT,
-};
+use counterstack_shared::rules::{Placement, Spin};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use super::{Columns, Weights, for_each_placement};
+use super::beam::{Candidate, Level};
+use super::problem::{Node, Problem};
+use super::{Appraisal, Outlook, Position, Style};
 use crate::{Move, View};
 
-/// Worse than any position in which the player is still standing.
-const TOPPED_OUT: i32 = -1_000_000;
+/// The most plans of one length that are ever extended, which bounds memory.
+const MAX_WIDTH: usize = 24_000;
+/// The most that one pass adds to that. It bounds memory too, and how long a pass takes.
+const MAX_PASS: usize = 512;
+/// About how many placements the two pieces on offer have between them.
+const BRANCHING: u64 = 48;
 
-/// How hard, and with what taste, to search.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Style {
-    /// Pieces to look ahead, the current one included.
-    pub(crate) depth: usize,
-    /// Positions kept after each piece.
-    pub(crate) width: usize,
-    /// The most by which a first move is misjudged. A little keeps two copies of one opponent, who
-    /// are dealt the same pieces, from mirroring each other for ever.
-    pub(crate) misjudgement: i32,
-    pub(crate) weights: Weights,
-}
-
+/// A first move, and the best that is known to follow from it.
 #[derive(Clone, Copy)]
-struct Node {
-    board: Columns,
-    held: Option<Piece>,
-    /// The index in the queue of the piece now in play.
-    next: usize,
-    streak: Streak,
-    waiting: u32,
-    /// Garbage that has risen. Its holes are not known, so it is height and nothing else.
-    risen: u32,
-    /// The worth of the locks so far.
-    earned: i32,
-    /// `earned`, plus the worth of the position.
-    value: i32,
-    first: Option<Move>,
+struct Root {
+    choice: Move,
+    /// The most pieces for which a plan that starts with it survives.
+    survives: usize,
+    /// The worth of the best plan of that length.
+    worth: f32,
 }
 
-impl Node {
-    /// Equal for positions that differ only in how they were reached.
-    fn identity(&self) -> u64 {
-        let rest = [
-            self.held.map_or(7, |piece| piece as u64),
-            self.streak.combo.into(),
-            self.streak.back_to_back.into(),
-            self.risen.into(),
-        ];
-        let mix = |hash: u64, word: &u64| {
-            (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+/// A first move as the network sees it, before any search.
+pub(crate) struct Glance {
+    pub(crate) position: Position,
+    pub(crate) outlook: Outlook,
+    pub(crate) sees_garbage: bool,
+    pub(crate) attack: u32,
+    pub(crate) appraisal: Appraisal,
+}
+
+/// Finds the best move. One search can be begun again and again, and keeps its memory.
+pub(crate) struct Search {
+    problem: Option<Problem>,
+    roots: Vec<Root>,
+    /// The plans of one piece, of two, and so on.
+    levels: Vec<Level>,
+    workers: Workers,
+    width: usize,
+    nodes: u64,
+}
+
+impl Search {
+    /// The result never depends on `threads`, only the time that it takes.
+    pub(crate) fn new(threads: usize) -> Self {
+        let workers = Workers::new(threads);
+        Self { problem: None, roots: Vec::new(), levels: Vec::new(), workers, width: 0, nodes: 0 }
+    }
+
+    /// Judges every first move in a new position.
+    pub(crate) fn begin(
+        &mut self,
+        rules: &counterstack_shared::rules::Rules,
+        view: &View,
+        style: &Style,
+        seed: u64,
+    ) {
+        let problem = self.problem.insert(Problem::new(rules, view, style));
+        self.levels.resize_with(problem.depth(), Level::default);
+        self.levels.iter_mut().for_each(Level::clear);
+        self.roots.clear();
+
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let mut found = Vec::with_capacity(2 * BRANCHING as usize);
+        problem.first_placements(view, &mut found);
+        (self.width, self.nodes) = (0, found.len() as u64);
+        for ((placement, spin), first) in found.into_iter().zip(0..) {
+            let step = problem.step(0, &problem.root, placement, spin);
+            let (worth, banked) = problem.worth(0, &problem.root, placement.piece, &step);
+            let error = style.misjudgement * random.random::<f32>();
+            let (worth, banked) = (worth - error, banked - error);
+            let choice = Move { hold: placement.piece != view.falling.piece, placement, spin };
+            self.roots.push(Root { choice, survives: usize::from(!step.topped_out), worth });
+            if !step.topped_out {
+                let plan = Candidate { worth, banked, parent: 0, placement, spin, first };
+                self.levels[0].waiting.push(plan);
+            }
+        }
+    }
+
+    /// Thinks until about `nodes` positions have been judged since the beginning.
+    pub(crate) fn spend(&mut self, nodes: u64) {
+        let per_plan = BRANCHING * self.levels.len().saturating_sub(1).max(1) as u64;
+        loop {
+            let affordable = (nodes.saturating_sub(self.nodes) + per_plan / 2) / per_plan;
+            if affordable == 0 || !self.pass(affordable.min(MAX_PASS as u64) as usize, &|| false) {
+                return;
+            }
+        }
+    }
+
+    /// Thinks a little more, or until `stop` says so. Returns whether there is any use in going on.
+    pub(crate) fn widen(&mut self, stop: &dyn Fn() -> bool) -> bool {
+        // A pass that is cut short is mostly wasted, so each is small beside those before it.
+        self.pass((4 + self.width / 5).min(MAX_PASS), stop)
+    }
+
+    fn pass(&mut self, count: usize, stop: &dyn Fn() -> bool) -> bool {
+        let Some(problem) = self.problem.as_ref().filter(|_| self.width < MAX_WIDTH) else {
+            return false;
         };
-        self.board.0.iter().chain(&rest).fold(0, mix)
-    }
-}
+        self.width += count;
+        let judged_before = self.nodes;
+        for ply in 1..self.levels.len() {
+            if stop() {
+                return true;
+            }
+            let (earlier, later) = self.levels.split_at_mut(ply);
+            let (level, earlier) = earlier.split_last_mut().expect("ply starts at 1");
+            let parents = earlier.last().map_or(std::slice::from_ref(&problem.root), |l| &l.nodes);
+            let fresh = level.nodes.len();
+            level.promote(count, |plan| {
+                let parent = &parents[plan.parent as usize];
+                let step = problem.step(ply - 1, parent, plan.placement, plan.spin);
+                Node { banked: plan.banked, first: plan.first, ..step.node }
+            });
 
-struct Search<'a> {
-    rules: &'a Rules,
-    view: &'a View,
-    weights: &'a Weights,
-    /// The piece in play, then the previews.
-    queue: Vec<Piece>,
-    /// Where each piece appears when nothing is in its way.
-    spawns: [Placement; 7],
-}
-
-/// The best move, or `None` if the piece can go nowhere. The same arguments give the same move.
-pub(crate) fn best_move(rules: &Rules, view: &View, style: &Style, seed: u64) -> Option<Move> {
-    let spawn =
-        |piece| rules.pieces.spawn(&Board::EMPTY, piece, false).expect("an empty board has room");
-    let queue = [view.falling.piece].into_iter().chain(view.previews.iter().copied()).collect();
-    let search =
-        Search { rules, view, weights: &style.weights, queue, spawns: Piece::ALL.map(spawn) };
-    let root = Node {
-        board: Columns::from(&view.board),
-        held: view.held,
-        next: 0,
-        streak: view.streak,
-        waiting: view.waiting,
-        risen: 0,
-        earned: 0,
-        value: 0,
-        first: None,
-    };
-    let (mut beam, mut children) = (vec![root], Vec::new());
-    for depth in 0..style.depth {
-        children.clear();
-        for node in beam.iter().filter(|node| node.value > TOPPED_OUT) {
-            search.expand(node, &mut children);
-        }
-        if depth == 0 {
-            let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
-            for child in &mut children {
-                let error = random.random_range(0..=style.misjudgement);
-                (child.earned, child.value) = (child.earned - error, child.value - error);
+            let plans = &mut later[0].waiting;
+            let known = plans.len();
+            self.workers.extend(problem, ply, &level.nodes, fresh, plans);
+            self.nodes += (plans.len() - known) as u64;
+            for plan in &plans[known..] {
+                let root = &mut self.roots[usize::from(plan.first)];
+                if (ply + 1, plan.worth) > (root.survives, root.worth) {
+                    (root.survives, root.worth) = (ply + 1, plan.worth);
+                }
+            }
+            if ply + 1 == problem.depth() {
+                plans.clear();
             }
         }
-        // With no way to go on, the last positions that had one are the best there is.
-        if children.is_empty()
-            || (depth > 0 && children.iter().all(|child| child.value <= TOPPED_OUT))
-        {
-            break;
-        }
-        keep_best(&children, style.width, &mut beam);
+        self.nodes > judged_before || (problem.depth() > 1 && !self.levels[0].waiting.is_empty())
     }
-    beam[0].first
+
+    /// Every legal move, best first.
+    pub(crate) fn moves(&self) -> Vec<Move> {
+        let mut roots = self.roots.clone();
+        roots.sort_by(|a, b| b.survives.cmp(&a.survives).then(b.worth.total_cmp(&a.worth)));
+        roots.into_iter().map(|root| root.choice).collect()
+    }
+
+    /// Positions judged since the beginning.
+    pub(crate) fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    /// The pieces in the longest plan.
+    pub(crate) fn depth(&self) -> usize {
+        self.roots.iter().map(|root| root.survives).max().unwrap_or(0)
+    }
+
+    /// What the network makes of one of [`Search::moves`], unless it tops out.
+    pub(crate) fn glance(&self, choice: Move) -> Option<Glance> {
+        let problem = self.problem.as_ref()?;
+        let step = problem.step(0, &problem.root, choice.placement, choice.spin);
+        let position = Some(step.node.position).filter(|_| !step.topped_out)?;
+        Some(Glance {
+            position,
+            outlook: problem.outlook(0),
+            sees_garbage: problem.sees_garbage,
+            attack: step.attack,
+            appraisal: problem.appraise(0, &position)?,
+        })
+    }
 }
 
-/// Fills `beam` with the best distinct positions, best first.
-fn keep_best(children: &[Node], width: usize, beam: &mut Vec<Node>) {
-    let mut order: Vec<(Reverse<i32>, u32)> =
-        children.iter().zip(0..).map(|(child, index)| (Reverse(child.value), index)).collect();
-    // Holding makes most positions reachable in a few ways, so a few times the width is enough.
-    if order.len() > 4 * width {
-        order.select_nth_unstable(4 * width);
-        order.truncate(4 * width);
+/// Appends to `plans` every way in which the nth piece can follow one of `nodes[range]`.
+fn extend(
+    problem: &Problem,
+    ply: usize,
+    nodes: &[Node],
+    range: std::ops::Range<usize>,
+    plans: &mut Vec<Candidate>,
+) {
+    let mut found: Vec<(Placement, Spin)> = Vec::with_capacity(2 * BRANCHING as usize);
+    for parent in range {
+        let node = &nodes[parent];
+        found.clear();
+        problem.placements(ply, &node.position, &mut found);
+        for &(placement, spin) in &found {
+            let step = problem.step(ply, node, placement, spin);
+            if !step.topped_out {
+                let (worth, banked) = problem.worth(ply, node, placement.piece, &step);
+                let (parent, first) = (parent as u32, node.first);
+                plans.push(Candidate { worth, banked, parent, placement, spin, first });
+            }
+        }
     }
-    order.sort_unstable();
-    let mut seen = std::collections::HashSet::with_capacity(width);
-    let distinct = order
-        .into_iter()
-        .map(|(_, index)| children[index as usize])
-        .filter(|child| seen.insert(child.identity()));
-    beam.clear();
-    beam.extend(distinct.take(width));
 }
 
-impl Search<'_> {
-    fn expand(&self, node: &Node, children: &mut Vec<Node>) {
-        let at_root = node.first.is_none();
-        let in_play = self.queue.get(node.next).copied();
-        if let Some(piece) = in_play {
-            let start = if at_root { Some(self.view.falling) } else { self.spawn(node, piece) };
-            self.place(Node { next: node.next + 1, ..*node }, start, false, children);
+/// The threads that extend plans.
+struct Workers {
+    #[cfg(feature = "native")]
+    pool: Option<rayon::ThreadPool>,
+}
+
+impl Workers {
+    fn new(#[cfg_attr(not(feature = "native"), expect(unused))] threads: usize) -> Self {
+        Self {
+            // Where threads cannot be had, one does the same work.
+            #[cfg(feature = "native")]
+            pool: (threads > 1)
+                .then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok())
+                .flatten(),
         }
-        let can_hold = if at_root { self.view.can_hold } else { self.rules.pieces.hold };
-        // Past the last preview the held piece can still be played, for whatever comes.
-        let (swapped, used) =
-            node.held.map_or((self.queue.get(node.next + 1).copied(), 2), |held| (Some(held), 1));
-        if let Some(piece) = swapped.filter(|&piece| can_hold && Some(piece) != in_play) {
-            let start = if at_root {
-                self.rules.pieces.spawn(&self.view.board, piece, false)
-            } else {
-                self.spawn(node, piece)
+    }
+
+    /// Extends the nodes from `fresh` on.
+    fn extend(
+        &self,
+        problem: &Problem,
+        ply: usize,
+        nodes: &[Node],
+        fresh: usize,
+        plans: &mut Vec<Candidate>,
+    ) {
+        #[cfg(feature = "native")]
+        if let Some(pool) = &self.pool {
+            use rayon::prelude::*;
+            let share = |parent: usize| {
+                let mut plans = Vec::with_capacity(2 * BRANCHING as usize);
+                extend(problem, ply, nodes, parent..parent + 1, &mut plans);
+                plans
             };
-            self.place(
-                Node { held: in_play, next: node.next + used, ..*node },
-                start,
-                true,
-                children,
-            );
+            let shares: Vec<_> =
+                pool.install(|| (fresh..nodes.len()).into_par_iter().map(share).collect());
+            return plans.extend(shares.into_iter().flatten());
         }
-    }
-
-    fn spawn(&self, node: &Node, piece: Piece) -> Option<Placement> {
-        Some(self.spawns[piece as usize]).filter(|&start| node.board.fits(start))
-    }
-
-    fn place(&self, before: Node, start: Option<Placement>, hold: bool, children: &mut Vec<Node>) {
-        let Some(start) = start else { return };
-        let (rules, multiplier) = (self.rules, self.rules.attack.multiplier_at(self.view.tick));
-        for_each_placement(&rules.pieces, &before.board, start, |placement, spin| {
-            let mut node = before;
-            let lines = node.board.lock(placement).count_ones();
-            let all_clear = lines > 0 && node.risen == 0 && node.board.height() == 0;
-            let clear = Clear { lines, spin, all_clear, removed_garbage: false };
-            let attack = rules.attack.attack(clear, node.streak, multiplier);
-            node.streak = attack.streak;
-            if rules.garbage.blocking != Blocking::None {
-                node.waiting = node.waiting.saturating_sub(attack.lines());
-            }
-            if lines == 0 || rules.garbage.blocking != Blocking::Combo {
-                let rising = node.waiting.min(rules.garbage.rows_per_lock);
-                (node.waiting, node.risen) = (node.waiting - rising, node.risen + rising);
-            }
-            node.first.get_or_insert(Move { hold, placement, spin });
-            node.earned += self.weights.lock(placement.piece, clear, &attack);
-            let garbage = (node.risen + node.waiting).min(40) as i32;
-            node.value = node.earned
-                + self.weights.position(&node.board, garbage, node.streak.back_to_back > 0);
-
-            let skyline = VISIBLE_HEIGHT as i32;
-            let locked_out = rules.top_out.lock_out
-                && i32::from(placement.bottom()) + before.risen as i32 >= skyline;
-            let blocked = node.board.heights()[3..7]
-                .iter()
-                .any(|&height| height + node.risen as i32 > skyline);
-            if locked_out || blocked {
-                node.value += 2 * TOPPED_OUT * (1 + i32::from(locked_out));
-            }
-            children.push(node);
-        });
+        extend(problem, ply, nodes, fresh..nodes.len(), plans);
     }
 }

@@ -74,6 +74,13 @@ impl Bag {
     pub(super) fn preview(&self, count: usize) -> &[Piece] {
         &self.pieces[self.dealt..][..count.min(7)]
     }
+
+    /// What is left of the bag that follows `count` previews, in an order that gives nothing away.
+    pub(super) fn rest_after(&self, count: usize) -> impl Iterator<Item = Piece> {
+        let start = self.dealt + count.min(7);
+        let rest = &self.pieces[start..start / 7 * 7 + 7];
+        Piece::ALL.into_iter().filter(|piece| rest.contains(piece))
+    }
 }
 
 #[cfg(test)]
@@ -102,6 +109,21 @@ mod tests {
             let mut dealt = [(); 7].map(|()| bag.deal());
             dealt.sort();
             assert_eq!(dealt, Piece::ALL);
+        }
+    }
+
+    #[test]
+    fn the_rest_of_the_bag_is_what_comes_after_the_previews_in_a_fixed_order() {
+        let mut bag = Bag::new(4, 0);
+        for dealt in 0..30 {
+            for previews in 0..=7 {
+                let mut later = bag.clone();
+                let coming = std::iter::repeat_with(|| later.deal()).skip(previews);
+                let mut coming: Vec<_> = coming.take(7 - (dealt + previews) % 7).collect();
+                coming.sort();
+                assert_eq!(bag.rest_after(previews).collect::<Vec<_>>(), coming);
+            }
+            bag.deal();
         }
     }
 

@@ -153,6 +153,12 @@ impl Seat {
         self.bag.preview(self.previews)
     }
 
+    /// The pieces left in the bag after the previews, which a player who counts would know. There
+    /// is at least one, and their order here is not the order in which they come.
+    pub fn rest_of_bag(&self) -> impl Iterator<Item = Piece> {
+        self.bag.rest_after(self.previews)
+    }
+
     /// The piece put aside.
     pub fn held(&self) -> Option<Piece> {
         self.held

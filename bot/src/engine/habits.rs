@@ -1,12 +1,15 @@
-//! How good a position is, and what a lock was worth.
+//! Rules of thumb for how good a position is, and what a lock was worth.
 
-use counterstack_shared::rules::{Attack, Clear, Facing, Piece, Placement, Spin, WIDTH};
+use counterstack_shared::rules::{Clear, Facing, Piece, Placement, Spin, WIDTH};
 
-use super::Columns;
+use super::{Columns, Position};
 
-/// What the search values, in units of about a hundredth of a line of attack.
+/// The unit of the weights, in lines of attack.
+const UNIT: f32 = 0.01;
+
+/// What a player values, in hundredths of a line of attack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Weights {
+pub(crate) struct Habits {
     /// For each row of the highest column: from the floor, from row 10 and from row 15.
     pub(crate) height: [i32; 3],
     /// For each empty cell that has a block somewhere above it.
@@ -35,7 +38,7 @@ pub(crate) struct Weights {
     pub(crate) wasted_t: i32,
 }
 
-impl Weights {
+impl Habits {
     /// Builds T-spins and quads, back to back.
     pub(crate) const FIGHTER: Self = Self {
         height: [-12, -45, -260],
@@ -66,7 +69,7 @@ impl Weights {
     pub(crate) const BEGINNER: Self =
         Self { ready_row: 25, back_to_back: 0, attack: 60, burn: [0; 3], ..Self::STACKER };
 
-    pub(crate) fn lock(&self, piece: Piece, clear: Clear, attack: &Attack) -> i32 {
+    pub(crate) fn lock(&self, piece: Piece, clear: Clear, attack: u32) -> f32 {
         let spun = clear.spin != Spin::None && clear.lines > 0;
         let burnt = if spun || !(1..4).contains(&clear.lines) {
             0
@@ -74,14 +77,13 @@ impl Weights {
             self.burn[clear.lines as usize - 1]
         };
         let wasted = piece == Piece::T && !(spun && clear.spin == Spin::Full);
-        self.attack * attack.lines() as i32 + burnt + self.wasted_t * i32::from(wasted)
+        UNIT * (self.attack * attack as i32 + burnt + self.wasted_t * i32::from(wasted)) as f32
     }
 
-    /// `garbage` is the rows that will lie under `board` if nothing more is cancelled.
-    pub(crate) fn position(&self, board: &Columns, garbage: i32, back_to_back: bool) -> i32 {
-        let (mut board, mut heights) = (*board, board.heights());
-        let height = board.height() + garbage;
-        let mut value = self.back_to_back * i32::from(back_to_back)
+    pub(crate) fn position(&self, position: &Position) -> f32 {
+        let (mut board, mut heights) = (position.board, position.board.heights());
+        let height = board.height() + i32::from(position.risen) + i32::from(position.waiting);
+        let mut value = self.back_to_back * i32::from(position.streak.back_to_back > 0)
             + self.height[0] * height
             + self.height[1] * (height - 10).max(0)
             + self.height[2] * (height - 15).max(0);
@@ -95,7 +97,7 @@ impl Weights {
                 (board, heights) = (after, after.heights());
             }
         }
-        value + self.holes(&board, &heights) + self.surface(&board, &heights)
+        UNIT * (value + self.holes(&board, &heights) + self.surface(&board, &heights)) as f32
     }
 
     fn holes(&self, board: &Columns, heights: &[i32; WIDTH]) -> i32 {

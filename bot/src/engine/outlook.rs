@@ -1,0 +1,69 @@
+//! What is known of the pieces to come.
+
+use counterstack_shared::rules::Piece;
+
+use crate::PieceSet;
+
+/// The piece in play, the most previews that any rules show, and one that the bag gives away.
+const CAPACITY: usize = 9;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Outlook {
+    pieces: [Piece; CAPACITY],
+    known: u8,
+    /// The rest of the bag after the known pieces, unless there is no telling.
+    pub(crate) bag: Option<PieceSet>,
+}
+
+impl Outlook {
+    /// Pieces beyond the capacity are put back in the bag.
+    pub(crate) fn new(queue: &[Piece], bag: Option<PieceSet>) -> Self {
+        let (queue, beyond) = queue.split_at(queue.len().min(CAPACITY));
+        let bag = put_back(beyond, bag);
+        let mut pieces = [Piece::I; CAPACITY];
+        pieces[..queue.len()].copy_from_slice(queue);
+        Self { pieces, known: queue.len() as u8, bag }
+    }
+
+    /// The same, with the last piece of a bag counted as known.
+    pub(super) fn with_deduction(self) -> Self {
+        let Some(bag) = self.bag.filter(|bag| bag.len() == 1) else { return self };
+        let queue: Vec<Piece> = self.queue().iter().copied().chain(bag.iter()).collect();
+        Self::new(&queue, Some(PieceSet::ALL))
+    }
+
+    pub(crate) fn queue(&self) -> &[Piece] {
+        &self.pieces[..self.known.into()]
+    }
+
+    /// The outlook of someone who sees only `count` pieces.
+    pub(crate) fn first(&self, count: usize) -> Self {
+        let (seen, unseen) = self.queue().split_at(count.min(self.known.into()));
+        Self::new(seen, put_back(unseen, self.bag))
+    }
+
+    /// The outlook once `count` pieces are gone.
+    pub(super) fn after(&self, count: usize) -> Self {
+        Self::new(self.queue().get(count..).unwrap_or_default(), self.bag)
+    }
+
+    /// After how many other pieces `piece` comes, if it is in the queue.
+    pub(super) fn place_of(&self, piece: Piece) -> Option<usize> {
+        self.queue().iter().position(|&other| other == piece)
+    }
+
+    /// After how many other pieces `piece` can be expected.
+    pub(super) fn wait_for(&self, piece: Piece) -> usize {
+        let beyond_queue = match self.bag {
+            Some(bag) if bag.contains(piece) => (bag.len() - 1) / 2,
+            Some(bag) => bag.len() + 3,
+            None => 4,
+        };
+        self.place_of(piece).unwrap_or(self.queue().len() + beyond_queue)
+    }
+}
+
+/// The rest of the bag before `drawn` came out of it.
+fn put_back(drawn: &[Piece], bag: Option<PieceSet>) -> Option<PieceSet> {
+    bag.map(|bag| drawn.iter().rfold(bag, |bag, &piece| bag.before_drawing(piece)))
+}

@@ -1,0 +1,36 @@
+//! One player's state between two pieces, as the search imagines it.
+
+use counterstack_shared::rules::{Piece, Streak};
+
+use super::Columns;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Position {
+    pub(crate) board: Columns,
+    /// The piece that can be played instead of the next. With an empty hold, that is the first of
+    /// the queue, since either of the first two can be played.
+    pub(crate) spare: Option<Piece>,
+    pub(crate) streak: Streak,
+    /// How many of the board's bottom rows are garbage.
+    pub(crate) garbage_rows: u8,
+    /// Garbage that has risen in the search. Its holes are unknown, so it lies under `board` as height
+    /// and nothing else.
+    pub(crate) risen: u8,
+    /// Lines in the garbage meter.
+    pub(crate) waiting: u8,
+    /// Those of them that will have landed by the next lock.
+    pub(crate) landed: u8,
+}
+
+impl Position {
+    /// Equal for equal positions, and almost never otherwise.
+    pub(super) fn identity(&self) -> u64 {
+        let spare = self.spare.map_or(7, |piece| piece as u8);
+        let [combo, chain] = [self.streak.combo, self.streak.back_to_back].map(|count| count as u8);
+        let rest = u64::from_le_bytes([spare, combo, chain, self.risen, self.waiting, 0, 0, 0]);
+        let mix = |hash: u64, word: &u64| {
+            (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        };
+        self.board.0.iter().chain(&[rest]).fold(0, mix)
+    }
+}

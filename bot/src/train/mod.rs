@@ -1,0 +1,124 @@
+//! Fitting the network by self-play.
+//!
+//! In each round the latest weights play while the model learns from the rounds before. Everything is
+//! seeded by the round, so the result depends neither on the number of cores nor on interruptions.
+
+mod model;
+mod recipe;
+mod sample;
+mod selfplay;
+
+use std::sync::Arc;
+
+use bytemuck::{cast_slice, pod_collect_to_vec};
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rayon::prelude::*;
+
+use crate::engine::{Appraisal, Network};
+use model::{Model, WEIGHTS};
+pub(crate) use recipe::Recipe;
+use sample::Sample;
+
+/// A round's play is split into this many spells, each a job for one core.
+const SPELLS: u64 = 32;
+const CHECKPOINT_MAGIC: &[u8; 8] = b"CSTKTRN1";
+
+/// Training, as far as it has come.
+pub(crate) struct Training {
+    round: u32,
+    model: Model,
+    samples: Vec<Sample>,
+}
+
+/// How a round went.
+pub(crate) struct Progress {
+    pub(crate) attack_per_piece: f64,
+    pub(crate) pieces_per_top_out: f64,
+    pub(crate) error: Appraisal,
+}
+
+fn stream(round: u32, job: u64) -> Xoshiro256PlusPlus {
+    Xoshiro256PlusPlus::seed_from_u64(u64::from(round) << 32 | job)
+}
+
+impl Training {
+    pub(crate) fn new() -> Self {
+        Self { round: 0, model: Model::new(&mut stream(0, SPELLS + 1)), samples: Vec::new() }
+    }
+
+    /// Rounds done.
+    pub(crate) fn round(&self) -> u32 {
+        self.round
+    }
+
+    /// Does the next round, unless the recipe has no more.
+    pub(crate) fn advance(&mut self, recipe: &Recipe) -> Option<Progress> {
+        let ((stage, rate), round) = (recipe.at(self.round)?, self.round);
+        let network = Arc::new(Network::from_bytes(&self.weights()).expect("encoded just now"));
+        let spell = |spell| {
+            selfplay::play(
+                &network,
+                stage,
+                stage.pieces.div_ceil(SPELLS),
+                &mut stream(round, spell),
+            )
+        };
+        let learn = || match self.samples.is_empty() {
+            true => Appraisal::default(),
+            false => self.model.learn(&self.samples, stage.steps, rate, &mut stream(round, SPELLS)),
+        };
+        let (error, harvests): (_, Vec<_>) = rayon::join(learn, || {
+            (0..SPELLS as u32)
+                .into_par_iter()
+                .with_max_len(1)
+                .map(|index| spell(index.into()))
+                .collect()
+        });
+
+        self.samples.extend(harvests.iter().flat_map(|harvest| &harvest.samples));
+        self.samples.drain(..self.samples.len().saturating_sub(stage.window));
+        self.round += 1;
+        let total = |of: fn(&selfplay::Harvest) -> u64| harvests.iter().map(of).sum::<u64>() as f64;
+        let pieces = total(|harvest| harvest.pieces);
+        Some(Progress {
+            attack_per_piece: total(|harvest| harvest.attack) / pieces,
+            pieces_per_top_out: pieces / total(|harvest| harvest.top_outs).max(1.0),
+            error,
+        })
+    }
+
+    /// The file that the engine reads.
+    pub(crate) fn weights(&self) -> Vec<u8> {
+        self.model.encode()
+    }
+
+    /// All that is needed to go on, in this machine's byte order.
+    pub(crate) fn checkpoint(&self) -> Vec<u8> {
+        let Model { weights, momentum, scale } = &self.model;
+        let header = [self.round, WEIGHTS as u32, self.samples.len() as u32];
+        let parts: [&[u8]; 6] = [
+            CHECKPOINT_MAGIC,
+            cast_slice(&header),
+            cast_slice(weights),
+            cast_slice(momentum),
+            cast_slice(scale),
+            cast_slice(&self.samples),
+        ];
+        parts.concat()
+    }
+
+    /// Goes on from a [`Training::checkpoint`], if that is what `bytes` are.
+    pub(crate) fn resume(bytes: &[u8]) -> Option<Self> {
+        let (header, rest) = bytes.strip_prefix(CHECKPOINT_MAGIC)?.split_first_chunk::<12>()?;
+        let [round, weights, count]: [u32; 3] = bytemuck::cast(*header);
+        let (model, samples) = rest.split_at_checked(3 * size_of::<f32>() * WEIGHTS)?;
+        if weights as usize != WEIGHTS || samples.len() != count as usize * size_of::<Sample>() {
+            return None;
+        }
+        let part =
+            |index: usize| pod_collect_to_vec(&model[index * model.len() / 3..][..model.len() / 3]);
+        let model = Model { weights: part(0), momentum: part(1), scale: part(2) };
+        Some(Self { round, model, samples: pod_collect_to_vec(samples) })
+    }
+}

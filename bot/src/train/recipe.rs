@@ -1,0 +1,85 @@
+//! The stages that make the embedded weights, in order.
+
+use std::path::Path;
+
+use counterstack_shared::files::{self, FileError};
+use counterstack_shared::text;
+
+use crate::engine::Temper;
+
+/// Rounds of self-play and learning that share their settings.
+#[derive(Clone, Copy, serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Stage {
+    pub(super) rounds: u32,
+    /// The search that plays.
+    pub(super) depth: usize,
+    pub(super) nodes: u64,
+    #[serde(default)]
+    pub(super) temper: Temper,
+    /// The share of pieces that are not placed where the search chose.
+    pub(super) whim: f64,
+    /// Pieces played in each round.
+    pub(super) pieces: u64,
+    /// How many of the latest samples are learnt from.
+    pub(super) window: usize,
+    /// Batches learnt in each round.
+    pub(super) steps: usize,
+    /// The learning rate at the start and at the end.
+    pub(super) rate: [f32; 2],
+}
+
+impl Stage {
+    fn check(&self) -> Result<(), String> {
+        text::within("rounds", self.rounds, 1..=1_000_000)?;
+        text::within("depth", self.depth, 1..=9)?;
+        text::within("nodes", self.nodes, 0..=1_000_000)?;
+        text::within("whim", self.whim, 0.0..=1.0)?;
+        text::within("pieces", self.pieces, 1..=1_000_000)?;
+        text::within("window", self.window, 1..=10_000_000)?;
+        text::within("steps", self.steps, 1..=100_000)?;
+        self.rate.into_iter().try_for_each(|rate| text::within("rate", rate, 0.0..=0.1))?;
+        self.temper.check()
+    }
+}
+
+#[derive(serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Recipe {
+    #[serde(rename = "stage")]
+    stages: Vec<Stage>,
+}
+
+impl Recipe {
+    pub(crate) fn embedded() -> Self {
+        text::from_toml(include_str!("../../assets/recipe.toml")).expect("the recipe is tested")
+    }
+
+    pub(crate) fn read(path: &Path) -> Result<Self, FileError> {
+        let recipe: Self = files::read_toml(path)?;
+        let check = || {
+            text::within("the number of stages", recipe.stages.len(), 1..=100)?;
+            let mut stages = recipe.stages.iter().zip(1..);
+            stages.try_for_each(|(stage, n)| {
+                stage.check().map_err(|problem| format!("in stage {n}, {problem}"))
+            })
+        };
+        check().map_err(|problem| FileError::contents(path, problem))?;
+        Ok(recipe)
+    }
+    pub(crate) fn rounds(&self) -> u32 {
+        self.stages.iter().map(|stage| stage.rounds).sum()
+    }
+
+    /// The stage of the nth round and its learning rate, unless training is over.
+    pub(super) fn at(&self, mut round: u32) -> Option<(&Stage, f32)> {
+        for stage in &self.stages {
+            if round < stage.rounds {
+                let [start, end] = stage.rate;
+                return Some((stage, start + (end - start) * round as f32 / stage.rounds as f32));
+            }
+            round -= stage.rounds;
+        }
+        None
+    }
+}

@@ -1,0 +1,164 @@
+//! Duels between two copies of the engine, on the real match, turned into samples.
+
+use std::sync::Arc;
+
+use counterstack_shared::rules::{Preset, Rules};
+use counterstack_shared::sim::{Action, Match, Player, Setup};
+use counterstack_shared::{Name, Tick};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, RngExt};
+
+use super::recipe::Stage;
+use super::sample::Sample;
+use crate::engine::network::DISCOUNT;
+use crate::engine::{Appraisal, Glance, Judge, Network, Search, Sight, Style};
+use crate::{Move, View, path};
+
+/// The attack of a piece that counts as neither good nor bad. It keeps forecasts near nothing.
+const USUAL_ATTACK: f32 = 0.8;
+/// How far a forecast is taught by what then happened, rather than by the next forecast (TD's lambda).
+const HINDSIGHT: f32 = 0.75;
+/// Unequal paces bring one side to the brink, where even games seldom go.
+const TICKS_PER_PIECE: [Tick; 6] = [20, 20, 20, 20, 16, 25];
+const TOPPED_OUT: Appraisal = Appraisal { attack: 0.0, danger: 1.0 };
+
+/// What a spell of self-play came to.
+#[derive(Default)]
+pub(super) struct Harvest {
+    pub(super) samples: Vec<Sample>,
+    pub(super) pieces: u64,
+    pub(super) attack: u64,
+    pub(super) top_outs: u64,
+}
+
+/// One piece of a game.
+struct Turn {
+    /// The attack and the forecast of the move that the search chose.
+    best: (u32, Appraisal),
+    /// The move played, unless it was bound to top out.
+    played: Option<Glance>,
+    explored: bool,
+}
+
+struct Duellist {
+    style: Style,
+    ticks_per_piece: Tick,
+    turns: Vec<Turn>,
+}
+
+/// Plays games until `pieces` have been placed.
+pub(super) fn play(
+    network: &Arc<Network>,
+    stage: &Stage,
+    pieces: u64,
+    random: &mut Xoshiro256PlusPlus,
+) -> Harvest {
+    let (rules, mut search, mut harvest) =
+        (Preset::Guideline.rules(), Search::new(1), Harvest::default());
+    while harvest.pieces < pieces {
+        let player = |key| {
+            let mut player = Player::new(Name::new("CPU"), key);
+            player.deal = key;
+            player
+        };
+        // The top bit keeps these seeds apart from any that a person would type.
+        let setup =
+            Setup::new(rules.clone(), random.next_u64() | 1 << 63, vec![player(0), player(1)]);
+        let mut game = Match::new(setup.expect("a preset and two keys are a valid setup"));
+        let mut duellists = [(); 2].map(|()| Duellist::new(network, stage, random));
+        while game.outcome().is_none() && harvest.pieces < pieces {
+            for (seat, duellist) in duellists.iter_mut().enumerate() {
+                if game.tick().is_multiple_of(duellist.ticks_per_piece) {
+                    duellist.take_turn(&rules, &mut game, seat, &mut search, stage, random);
+                    harvest.pieces += 1;
+                }
+            }
+            game.end_tick(&mut drop);
+        }
+        for (duellist, seat) in duellists.iter().zip(game.seats()) {
+            duellist.look_back(seat.exit().is_some(), &mut harvest.samples);
+            harvest.attack += seat.stats().attack;
+            harvest.top_outs += u64::from(seat.exit().is_some());
+        }
+    }
+    harvest
+}
+
+impl Duellist {
+    fn new(network: &Arc<Network>, stage: &Stage, random: &mut Xoshiro256PlusPlus) -> Self {
+        let style = Style {
+            depth: stage.depth,
+            nodes: stage.nodes,
+            threads: 1,
+            misjudgement: 0.0,
+            sight: if random.random() { Sight::Garbage } else { Sight::Board },
+            judge: Judge::Network(network.clone(), stage.temper),
+        };
+        let pace = random.random_range(0..TICKS_PER_PIECE.len() as u32) as usize;
+        Self { style, ticks_per_piece: TICKS_PER_PIECE[pace], turns: Vec::new() }
+    }
+
+    fn take_turn(
+        &mut self,
+        rules: &Rules,
+        game: &mut Match,
+        seat: usize,
+        search: &mut Search,
+        stage: &Stage,
+        random: &mut Xoshiro256PlusPlus,
+    ) {
+        let view = View::of(rules, &game.seats()[seat], game.tick(), self.ticks_per_piece);
+        search.begin(rules, &view.expect("a duel ends with its first top-out"), &self.style, 0);
+        // The search meets many poor positions, so the network must learn of some too. Those that
+        // look best at a glance matter most, as they are the ones that could mislead it.
+        let whim = random.random_bool(stage.whim).then(|| {
+            let moves = search.moves();
+            let depth = random.random::<f32>() * random.random::<f32>() * random.random::<f32>();
+            moves[(1 + (depth * moves.len() as f32) as usize).min(moves.len() - 1)]
+        });
+        search.spend(self.style.nodes);
+        let best = search.moves()[0];
+        let choice = whim.filter(|&whim| search.glance(whim).is_some()).unwrap_or(best);
+        self.turns.push(Turn {
+            best: search.glance(best).map_or((0, TOPPED_OUT), |best| (best.attack, best.appraisal)),
+            played: search.glance(choice),
+            explored: choice != best,
+        });
+        press(rules, game, seat, choice);
+    }
+
+    /// Works back through the game, teaching each forecast by those that followed it.
+    fn look_back(&self, topped_out: bool, samples: &mut Vec<Sample>) {
+        let mut outcome = topped_out.then_some(TOPPED_OUT);
+        for turn in self.turns.iter().rev() {
+            samples.extend(
+                turn.played
+                    .as_ref()
+                    .zip(outcome)
+                    .map(|(glance, outcome)| Sample::new(glance, outcome)),
+            );
+            // What followed a whim says nothing of the move that the search chose.
+            let (attack, forecast) = turn.best;
+            let seen = outcome.filter(|_| !turn.explored).unwrap_or(forecast);
+            let blend = |forecast: f32, seen: f32| forecast + HINDSIGHT * (seen - forecast);
+            outcome = Some(Appraisal {
+                attack: DISCOUNT
+                    * (attack as f32 - USUAL_ATTACK + blend(forecast.attack, seen.attack)),
+                danger: DISCOUNT * blend(forecast.danger, seen.danger),
+            });
+        }
+    }
+}
+
+fn press(rules: &Rules, game: &mut Match, seat: usize, choice: Move) {
+    if choice.hold {
+        game.act(seat, Action::Hold, &mut drop);
+    }
+    let state = &game.seats()[seat];
+    let falling = state.falling().expect("the search holds only for a piece that has room");
+    let (from, to) = ((falling.placement(), falling.spin()), (choice.placement, choice.spin));
+    let keys = path::find(&rules.pieces, state.stack().board(), from, to);
+    for key in keys.expect("every placement has a path").into_iter().chain([Action::HardDrop]) {
+        game.act(seat, key, &mut drop);
+    }
+}
