@@ -73,6 +73,8 @@ impl FromStr for Cpu {
         let path = Path::new(given);
         let is_path = path.exists() || given.contains(['.', '/', '\\']);
         let by_name = given.parse::<Opponent>();
-        by_name.or_else(|unknown| if is_path { Opponent::from_file(path) } else { Err(unknown) }).map(Self::from)
+        by_name
+            .or_else(|unknown| if is_path { Opponent::from_file(path) } else { Err(unknown) })
+            .map(Self::from)
     }
 }

@@ -41,11 +41,13 @@ impl<M: Mind> Guest<M> {
         self.unready_for = if should_ask { self.unready_for.wrapping_add(1) } else { 0 };
 
         // Already during the countdown, which gives a program time to start.
-        if let Some(setup) = session.round().filter(|round| round.own_seat().is_some()).map(Round::setup)
+        if let Some(setup) =
+            session.round().filter(|round| round.own_seat().is_some()).map(Round::setup)
             && self.pilot.as_ref().is_none_or(|(seed, _)| *seed != setup.seed())
         {
             self.seed = self.seed.wrapping_add(1);
-            let pilot = Pilot::new(self.opponent.clone(), setup.rules(), self.seed, (self.new_mind)());
+            let pilot =
+                Pilot::new(self.opponent.clone(), setup.rules(), self.seed, (self.new_mind)());
             self.pilot = Some((setup.seed(), pilot));
         }
         while let Some(round) =
@@ -53,7 +55,8 @@ impl<M: Mind> Guest<M> {
             && let Some((own, (_, pilot))) = round.own_seat().zip(self.pilot.as_mut())
         {
             let (seat, tick) = round.seat(own);
-            if !pilot.poll(seat, target(round, own), tick).is_some_and(|action| session.act(action)) {
+            if !pilot.poll(seat, target(round, own), tick).is_some_and(|action| session.act(action))
+            {
                 break;
             }
         }
@@ -71,7 +74,9 @@ fn target(round: &Round, own: usize) -> Option<&Seat> {
     let team = players[own].team;
     let opposes = |&other: &usize| other != own && (team.is_none() || players[other].team != team);
     let opponents = (0..players.len()).filter(opposes).map(|other| round.seat(other).0);
-    opponents.filter(|seat| seat.exit().is_none()).min_by_key(|seat| seat.ledger().totals().received)
+    opponents
+        .filter(|seat| seat.exit().is_none())
+        .min_by_key(|seat| seat.ledger().totals().received)
 }
 
 impl<M> fmt::Debug for Guest<M> {

@@ -36,6 +36,8 @@ mod pilot;
 mod tbp;
 #[cfg(feature = "native")]
 mod thread;
+#[cfg(feature = "cli")]
+mod train;
 mod view;
 
 #[cfg(feature = "cli")]
@@ -49,4 +51,4 @@ pub use pilot::{Immediate, Mind, Pilot};
 #[cfg(feature = "native")]
 pub use thread::Threaded;
 pub use view::{Answer, Question};
-use view::{Move, View};
+use view::{Move, PieceSet, Rival, Threat, View};

@@ -155,7 +155,9 @@ impl<M: Mind> Pilot<M> {
             route
         };
         let drop_at = self.drop_at as Tick;
-        let Some(key) = route.next_key else { return (tick >= drop_at).then_some(Action::HardDrop) };
+        let Some(key) = route.next_key else {
+            return (tick >= drop_at).then_some(Action::HardDrop);
+        };
         let gravity = self.rules.gravity.at(tick, self.rules.score.level(seat.stats().lines));
         let gap = drop_at.saturating_sub(self.last_key_at) / (route.keys + 1);
         let longest = MAX_KEY_GAP_TICKS.min(self.rules.lock.delay_ticks / 2);

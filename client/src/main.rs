@@ -16,7 +16,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
-use counterstack_bot::Opponent;
+use counterstack_bot::{Cpu, Opponent};
 use counterstack_shared::Name;
 use counterstack_shared::files::{Home, load_rules};
 use counterstack_shared::net::{Invite, RoomName};
@@ -64,8 +64,8 @@ enum Command {
     /// Go straight into a match against the CPU.
     #[command(after_help = "Example: counterstack cpu hard --pps 1.5 --rules league")]
     Cpu {
-        /// easy, medium or hard [default: the last one played].
-        opponent: Option<Opponent>,
+        /// easy, medium, hard, an opponent's file, or tbp:COMMAND [default: the last one played].
+        opponent: Option<Cpu>,
         /// Its pace in pieces a second, instead of its own.
         #[arg(long, value_parser = pace)]
         pps: Option<f64>,
@@ -167,10 +167,9 @@ fn run(Arguments { command, player: Player { name } }: Arguments) -> anyhow::Res
         Some(Command::Cpu { opponent, pps, rules, player }) => {
             let rules = rules_from(rules)?;
             play(player.name.or(name), |shell| {
-                let opponent = opponent.unwrap_or_else(|| shell.settings.cpu.opponent());
-                let pace = pps.unwrap_or(opponent.pieces_per_second());
+                let opponent = opponent.unwrap_or_else(|| shell.settings.cpu.opponent().into());
                 let rules = rules.unwrap_or_else(|| shell.settings.cpu.rules.rules());
-                Ok(Some(Box::new(CpuMatch::new(shell, opponent.at_pace(pace)?, rules))))
+                Ok(Some(Box::new(CpuMatch::new(shell, opponent.at_pace(pps)?, rules))))
             })
         }
         Some(Command::Host { room, listen, rules, player }) => {

@@ -119,7 +119,11 @@ impl Report {
 
         let mut news = Vec::new();
         for (player, seat) in played.seats().iter().enumerate() {
-            self.players[player].add(seat.stats().pieces, seat.stats().attack, game.efforts[player]);
+            self.players[player].add(
+                seat.stats().pieces,
+                seat.stats().attack,
+                game.efforts[player],
+            );
             if let Some(reason) = game.forfeits[player].clone() {
                 self.players[player].forfeits += 1;
                 let forfeit = Forfeit { game: game.index + 1, player, reason };
@@ -135,7 +139,8 @@ impl Report {
         let [low, high] = self.pairs.interval();
         self.score_interval = [low.min(self.score), high.max(self.score)];
         (self.elo, self.elo_interval) = (elo(self.score), self.score_interval.map(elo));
-        self.mean_pieces = self.players.iter().map(|side| side.pieces as f64).sum::<f64>() / 2.0 / games;
+        self.mean_pieces =
+            self.players.iter().map(|side| side.pieces as f64).sum::<f64>() / 2.0 / games;
         self.mean_seconds = self.ticks as f64 / f64::from(TICKS_PER_SECOND) / games;
         news
     }

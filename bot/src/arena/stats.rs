@@ -28,7 +28,8 @@ impl Pairs {
             return [0.0, 1.0];
         }
         let mean = self.samples().map(|(score, count)| score * count).sum::<f64>() / pairs;
-        let squares: f64 = self.samples().map(|(score, count)| (score - mean).powi(2) * count).sum();
+        let squares: f64 =
+            self.samples().map(|(score, count)| (score - mean).powi(2) * count).sum();
         let toss = mean * (1.0 - mean);
         // One toss is mixed in, so that a few pairs that happen to agree prove little.
         let spread = if toss > 0.0 { (squares / toss + 1.0) / (pairs + 1.0) } else { 1.0 };
@@ -46,7 +47,8 @@ impl Pairs {
         let (mut low, mut high) = (-1.0 / (1.0 - mean), 1.0 / mean);
         for _ in 0..60 {
             let tilt = f64::midpoint(low, high);
-            let excess: f64 = gaps.clone().map(|(gap, count)| count * gap / (1.0 + tilt * gap)).sum();
+            let excess: f64 =
+                gaps.clone().map(|(gap, count)| count * gap / (1.0 + tilt * gap)).sum();
             *(if excess > 0.0 { &mut low } else { &mut high }) = tilt;
         }
         let tilt = f64::midpoint(low, high);

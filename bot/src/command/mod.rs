@@ -4,6 +4,7 @@ mod arena;
 mod join;
 mod load;
 mod tbp;
+mod train;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -50,6 +51,9 @@ enum Command {
     /// Be a bot for a Tetris Bot Protocol frontend, on standard input and output.
     #[command(after_help = "Example: counterstack-bot tbp --threads 2")]
     Tbp(Box<tbp::Arguments>),
+    /// Fit the engine's evaluation by self-play.
+    #[command(after_help = "Example: counterstack-bot train --out training")]
+    Train(train::Arguments),
 }
 
 fn opponents(as_json: bool) -> String {
@@ -68,7 +72,8 @@ fn opponents(as_json: bool) -> String {
 fn flag_set_by_ctrl_c() -> anyhow::Result<Arc<AtomicBool>> {
     let flag = Arc::<AtomicBool>::default();
     let shared = flag.clone();
-    ctrlc::set_handler(move || shared.store(true, Ordering::Relaxed)).context("cannot catch Ctrl-C")?;
+    ctrlc::set_handler(move || shared.store(true, Ordering::Relaxed))
+        .context("cannot catch Ctrl-C")?;
     Ok(flag)
 }
 
@@ -80,6 +85,7 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::LoadSubject { role, core } => role.serve(core),
         Command::Opponents { json } => Ok(opponents(json)),
         Command::Tbp(arguments) => return tbp::run(*arguments),
+        Command::Train(arguments) => train::run(&arguments),
     };
     Ok(writeln!(std::io::stdout(), "{}", report?)?)
 }

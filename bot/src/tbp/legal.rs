@@ -59,8 +59,11 @@ fn check(
     if board.landing(placement) != placement {
         return Err("is in mid-air");
     }
-    let start =
-        if hold { rules.pieces.spawn(board, location.piece, clutch(rules, view)) } else { Some(from) };
+    let start = if hold {
+        rules.pieces.spawn(board, location.piece, clutch(rules, view))
+    } else {
+        Some(from)
+    };
     let reaches = |&spin: &Spin| {
         let find = |start| path::find(&rules.pieces, board, (start, Spin::None), (placement, spin));
         start.and_then(find).is_some()

@@ -73,7 +73,9 @@ impl Position {
             combo: self.streak.combo,
             back_to_back: self.streak.back_to_back > 0,
             board: self.board,
-            randomizer: self.bag.map(|bag| Randomizer::SevenBag { bag_state: bag.iter().collect() }),
+            randomizer: self
+                .bag
+                .map(|bag| Randomizer::SevenBag { bag_state: bag.iter().collect() }),
         }
     }
 
@@ -111,7 +113,8 @@ impl Position {
             rows[y as usize] |= 1 << x;
         }
         let is_full = |row: &u16| row.count_ones() as usize == WIDTH;
-        let garbage = rows[..self.board.garbage_rows.into()].iter().filter(|row| is_full(row)).count();
+        let garbage =
+            rows[..self.board.garbage_rows.into()].iter().filter(|row| is_full(row)).count();
         self.board.garbage_rows -= garbage as u8;
         self.board.filled = Board::from_rows(rows.into_iter().filter(|row| !is_full(row)));
         let clear = Clear {

@@ -123,7 +123,8 @@ impl Process {
         let words = self.last_words.recv_timeout(LAST_WORDS_WAIT).ok();
         let status = self.kill().filter(|status| words.is_some() || status.code().is_some());
         let words = words.or_else(|| self.last_words.recv_timeout(LAST_WORDS_WAIT).ok());
-        let what = status.map_or("closed its output".to_owned(), |status| format!("ended ({status})"));
+        let what =
+            status.map_or("closed its output".to_owned(), |status| format!("ended ({status})"));
         Fault::Ended(match words.filter(|words| !words.is_empty()) {
             Some(words) => format!("{what} after writing: {words}"),
             None => what,
@@ -177,7 +178,11 @@ fn read_output(stdout: ChildStdout, report: &SyncSender<Report>) {
 }
 
 /// Drains standard error, and returns its end.
-fn read_errors(mut stderr: ChildStderr, count: &AtomicUsize, report: &SyncSender<Report>) -> String {
+fn read_errors(
+    mut stderr: ChildStderr,
+    count: &AtomicUsize,
+    report: &SyncSender<Report>,
+) -> String {
     let (mut buffer, mut tail) = ([0; 8192], Vec::new());
     while let Ok(length @ 1..) = stderr.read(&mut buffer) {
         tail.extend(&buffer[..length]);

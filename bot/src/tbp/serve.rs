@@ -36,7 +36,9 @@ type Incoming = Result<ToBot, String>;
 enum Thought {
     /// The search is about another position.
     Stale,
-    Going { naps: u32 },
+    Going {
+        naps: u32,
+    },
     Finished,
     /// There is no piece to place.
     Impossible,
@@ -143,8 +145,12 @@ impl<W: Write> Bot<'_, W> {
             },
             ToBot::Suggest if self.position.is_none() => self.warn("`suggest`", NO_GAME),
             ToBot::Suggest => self.suggest()?,
-            ToBot::Play { played } => self.change("`play`", |position| position.play(rules, played)),
-            ToBot::NewPiece { piece } => self.change("`new_piece`", |position| position.reveal(piece)),
+            ToBot::Play { played } => {
+                self.change("`play`", |position| position.play(rules, played))
+            }
+            ToBot::NewPiece { piece } => {
+                self.change("`new_piece`", |position| position.reveal(piece))
+            }
             ToBot::Stop => (self.position, self.thought) = (None, Thought::Impossible),
             ToBot::Quit | ToBot::Unknown => {}
         }

@@ -26,13 +26,15 @@ mod platform {
     impl Usage {
         pub(in crate::tbp) fn of(process: u32) -> Option<Self> {
             let root = Pid::from_raw(process.try_into().ok()?);
-            let visible = clock_getcpuclockid(root).is_ok() && fs::exists("/proc/self/task").ok()?;
+            let visible =
+                clock_getcpuclockid(root).is_ok() && fs::exists("/proc/self/task").ok()?;
             visible.then(|| Self { processes: vec![root], ended: Duration::ZERO })
         }
 
         /// The total so far. It is cheap to read, and lags a running thread by a scheduler tick.
         pub(in crate::tbp) fn cpu(&self) -> Duration {
-            let used = |&process| Some(Duration::from(clock_getcpuclockid(process).ok()?.now().ok()?));
+            let used =
+                |&process| Some(Duration::from(clock_getcpuclockid(process).ok()?.now().ok()?));
             self.processes.iter().filter_map(used).sum::<Duration>() + self.ended
         }
 
@@ -45,7 +47,8 @@ mod platform {
                 let threads = fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten();
                 let mut ended_ticks = 0;
                 for thread in threads.flatten() {
-                    let read = |file| fs::read_to_string(thread.path().join(file)).unwrap_or_default();
+                    let read =
+                        |file| fs::read_to_string(thread.path().join(file)).unwrap_or_default();
                     if let Some((runnable, ticks)) = parse_stat(&read("stat")) {
                         busy |= runnable;
                         // Every thread shows the figure of the whole process.

@@ -31,7 +31,8 @@ impl<M: Mind + Default> Table<M> {
         while self.game.outcome().is_none() && self.game.seats()[0].stats().pieces < pieces {
             for (seat, pilot) in self.pilots.iter_mut().enumerate() {
                 while let seats = self.game.seats()
-                    && let Some(action) = pilot.poll(&seats[seat], seats.get(seat ^ 1), self.game.tick())
+                    && let Some(action) =
+                        pilot.poll(&seats[seat], seats.get(seat ^ 1), self.game.tick())
                 {
                     assert!(self.game.act(seat, action, on_event), "{action:?} was not possible");
                 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use counterstack_bot::{Opponent, Pilot, Threaded};
+use counterstack_bot::{Cpu, Pilot, Threaded};
 use counterstack_shared::files;
 use counterstack_shared::rules::Rules;
 use counterstack_shared::sim::{Action, Setup, Timeline};
@@ -12,7 +12,7 @@ use macroquad::math::Rect;
 
 use super::cpu_setup::cpu_name;
 use super::result::{Choice, Finished, Standing};
-use super::{Next, Screen};
+use super::{Alert, Next, Screen};
 use crate::input::{Controls, Input};
 use crate::messages::{tr, tr_with};
 use crate::paint::{Cut, Icon, theme};
@@ -36,7 +36,7 @@ enum Phase {
 }
 
 pub(crate) struct CpuMatch {
-    opponent: Opponent,
+    opponent: Cpu,
     timeline: Timeline,
     pilot: Pilot<Threaded>,
     controls: Controls,
@@ -47,14 +47,16 @@ pub(crate) struct CpuMatch {
     last_frame: Option<Duration>,
     /// Matches won by each seat since this screen opened.
     wins: [u32; 2],
+    /// Whether the player has been told why a program forfeited.
+    explained: bool,
 }
 
 impl CpuMatch {
-    pub(crate) fn new(shell: &Shell, opponent: Opponent, rules: Rules) -> Self {
+    pub(crate) fn new(shell: &Shell, opponent: Cpu, rules: Rules) -> Self {
         let random = || u64::from_le_bytes(files::entropy());
         let names = [shell.settings.name.clone(), cpu_name(&opponent)];
         Self {
-            pilot: Pilot::new(opponent.clone(), &rules, random(), Threaded::spawn()),
+            pilot: opponent.pilot(&rules, random()),
             timeline: Timeline::new(
                 Setup::free_for_all(rules, random(), names)
                     .expect("the rules were checked when they were read"),
@@ -66,6 +68,7 @@ impl CpuMatch {
             elapsed: Duration::ZERO,
             last_frame: None,
             wins: [0; 2],
+            explained: false,
         }
     }
 
@@ -101,8 +104,8 @@ impl CpuMatch {
             && timeline.game().tick() < tick_at(self.elapsed)
             && timeline.game().outcome().is_none()
         {
-            while let Some(action) =
-                self.pilot.poll(&timeline.game().seats()[CPU], timeline.game().tick())
+            while let (seats, tick) = (timeline.game().seats(), timeline.game().tick())
+                && let Some(action) = self.pilot.poll(&seats[CPU], Some(&seats[PLAYER]), tick)
                 && timeline.act(CPU, action, on_event)
             {}
             timeline.end_tick(on_event);
@@ -158,6 +161,13 @@ impl Screen for CpuMatch {
         if let Phase::Over(finished) = &mut self.phase
             && finished.is_due(ui)
         {
+            if let Some(reason) = self.pilot.forfeit_reason()
+                && !std::mem::replace(&mut self.explained, true)
+            {
+                let name = cpu_name(&self.opponent);
+                let why = tr_with("cpu_forfeit_detail", &[("name", &name), ("reason", &reason)]);
+                return Next::open(Alert::new(tr("cpu_forfeit"), &why));
+            }
             let score = format!("{} - {}", self.wins[PLAYER], self.wins[CPU]);
             match finished.show(
                 ui,

@@ -1,6 +1,6 @@
 //! Choosing an opponent, its pace and the rules.
 
-use counterstack_bot::Opponent;
+use counterstack_bot::{Cpu, Opponent};
 use counterstack_shared::Name;
 use counterstack_shared::rules::Preset;
 
@@ -22,9 +22,13 @@ pub(super) fn describe(opponent: &Opponent) -> (&'static str, &'static str) {
     }
 }
 
-/// The name that an opponent plays under.
-pub(super) fn cpu_name(opponent: &Opponent) -> Name {
-    Name::new(&tr_with("cpu_name", &[("name", &describe(opponent).0)]))
+/// The name that a CPU plays under. A program, or an opponent from a file, brings its own.
+pub(super) fn cpu_name(cpu: &Cpu) -> Name {
+    let is_listed = |opponent: &&Opponent| opponent.name().parse::<Opponent>().is_ok();
+    match cpu.opponent().filter(is_listed) {
+        Some(opponent) => Name::new(&tr_with("cpu_name", &[("name", &describe(opponent).0)])),
+        None => Name::new(cpu.name()),
+    }
 }
 
 impl Screen for CpuSetup {
@@ -72,7 +76,7 @@ impl Screen for CpuSetup {
         ui.canvas.text(about_which.inset(16.0, 0.0), about_rules, Style::body(14.0).muted());
         key_guide(ui, column, &shell.settings.keys);
         if start {
-            Next::open(CpuMatch::new(shell, opponent, rules.rules()))
+            Next::open(CpuMatch::new(shell, opponent.into(), rules.rules()))
         } else {
             Next::back_if(back)
         }

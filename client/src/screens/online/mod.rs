@@ -285,7 +285,7 @@ impl Online {
                 shell.inform(tr("room_copied"));
             }
             Some(Wish::SeatCpu(opponent)) => {
-                let name = cpu_name(&opponent);
+                let name = cpu_name(&opponent.clone().into());
                 self.cpus.seat(self.client.invite(), shell.home.clone(), opponent, name);
             }
             Some(Wish::WatchRound) => self.view = View::Round,
