@@ -1,0 +1,213 @@
+//! The search itself: every position of a piece's box is shifted, dropped and turned at once.
+//!
+//! Functions over a grid are inlined by force, so that they take on their caller's instruction set.
+
+use counterstack_shared::rules::{Facing, HEIGHT, Piece, RotationSystem, SpinRule, Turn};
+
+use super::Request;
+use super::grid::{Grid, Positions};
+use super::room::Room;
+use super::spins::Spins;
+
+/// Where a piece can rest. Facings that cover the same cells are folded into the first of them.
+pub(super) struct Places<G> {
+    pub(super) all: Positions<G>,
+    /// `None` if nothing on the board could be a spin.
+    pub(super) spins: Option<Spins<G>>,
+}
+
+/// Answers `request`, whose stack is `height` rows high.
+#[inline(always)]
+pub(super) fn flood<G: Grid>(request: &Request, height: i32) -> Places<G> {
+    let start = request.start;
+    let room = Room::<G>::new(request.board, start.piece);
+    let mut flood = Flood { free: room.free, reached: [G::empty(); 4] };
+    // A box wholly above the stack gets to every facing and column, and no kick there changes its
+    // row. Seeding them all saves most of the flooding. A grid that holds the ceiling has no sky.
+    if i32::from(start.y) >= height && G::ROWS < HEIGHT as u32 {
+        for facing in 0..4 {
+            flood.reach(facing, G::splat(1));
+        }
+    } else {
+        let only = G::only(start.x, start.y);
+        for facing in 0..4 {
+            flood.reach(facing, if facing == start.facing as usize { only } else { G::empty() });
+        }
+    }
+
+    let mut spins = None;
+    if let Some(rule) = request.spins
+        && let Some(possible) = Spins::possible(&room, rule, start.piece)
+    {
+        // A spin depends on the last move, so it is not enough to have been everywhere.
+        let mut landed = Landed::none();
+        loop {
+            while flood.slide() {}
+            if !flood.turn(request, &mut landed) {
+                break;
+            }
+        }
+        let Spins { any, full } = possible.earned(&room, start.piece, &landed);
+        spins = Some(Spins { any: fold(start.piece, any), full: fold(start.piece, full) });
+    } else {
+        while !flood.is_complete() {
+            let slid = flood.slide();
+            if flood.is_complete() || !slid && !flood.turn(request, &mut Landed::none()) {
+                break;
+            }
+        }
+    }
+
+    let mut all = flood.reached;
+    for (positions, free) in all.iter_mut().zip(flood.free) {
+        *positions = positions.without(free.up(1));
+    }
+    Places { all: fold(start.piece, all), spins }
+}
+
+/// The positions that a turn ends in.
+pub(super) struct Landed<G> {
+    pub(super) by_turn: Positions<G>,
+    pub(super) by_upgrading_kick: Positions<G>,
+}
+
+impl<G: Grid> Landed<G> {
+    #[inline(always)]
+    fn none() -> Self {
+        Self { by_turn: [G::empty(); 4], by_upgrading_kick: [G::empty(); 4] }
+    }
+}
+
+struct Flood<G> {
+    free: Positions<G>,
+    reached: Positions<G>,
+}
+
+impl<G: Grid> Flood<G> {
+    /// Adds the free ones of `positions` and all that they fall through, and returns the new ones.
+    #[inline(always)]
+    fn reach(&mut self, facing: usize, positions: G) -> G {
+        let (before, free) = (self.reached[facing], self.free[facing]);
+        self.reached[facing] = before | (positions & free).fall(free);
+        (positions & free).without(before)
+    }
+
+    /// Whether every free position has been reached, as on most boards after the first drop.
+    #[inline(always)]
+    fn is_complete(&self) -> bool {
+        let mut missing = G::empty();
+        for facing in 0..4 {
+            missing = missing | self.free[facing].without(self.reached[facing]);
+        }
+        missing.is_empty()
+    }
+
+    /// Takes one step to either side, and returns whether that led anywhere new.
+    #[inline(always)]
+    fn slide(&mut self) -> bool {
+        let mut new = G::empty();
+        for facing in 0..4 {
+            let reached = self.reached[facing];
+            new = new | self.reach(facing, reached.right(-1) | reached.right(1));
+        }
+        !new.is_empty()
+    }
+
+    /// Makes every turn once, and returns whether that led anywhere new.
+    #[inline(always)]
+    fn turn(&mut self, request: &Request, landed: &mut Landed<G>) -> bool {
+        use RotationSystem::{Srs, SrsPlus};
+
+        let Request { start, rotation, half_turns, .. } = *request;
+        // Out of line, or the compiler would prepare every kick before it knows that one is needed.
+        G::out_of_line(
+            #[inline(always)]
+            || match (start.piece, rotation) {
+                (Piece::O, _) => self.turn_on_the_spot(landed),
+                // Each arm below is a copy with one kick table as constants.
+                (piece, _) if !G::UNROLLED => self.kick(piece, rotation, half_turns, landed),
+                (Piece::I, Srs) => self.kick(Piece::I, Srs, half_turns, landed),
+                (Piece::I, _) => self.kick(Piece::I, SrsPlus, half_turns, landed),
+                _ => self.kick(Piece::T, Srs, half_turns, landed),
+            },
+        )
+    }
+
+    /// An O covers the same cells in every facing, so a turn never takes it anywhere new.
+    #[inline(always)]
+    fn turn_on_the_spot(&self, landed: &mut Landed<G>) -> bool {
+        landed.by_turn = self.reached;
+        false
+    }
+
+    #[inline(always)]
+    fn kick(
+        &mut self,
+        piece: Piece,
+        rotation: RotationSystem,
+        half_turns: bool,
+        landed: &mut Landed<G>,
+    ) -> bool {
+        /// A `for` loop, written out if the grid asks for that.
+        macro_rules! each {
+            ($index:ident in [$($value:literal),*] $body:block) => {
+                if G::UNROLLED {
+                    $({ let $index: usize = $value; $body })*
+                } else {
+                    for $index in 0..[$($value),*].len() $body
+                }
+            };
+        }
+
+        let mut new = G::empty();
+        each!(to in [1, 3, 2, 0] {
+            let mut turned = Turned { all: G::empty(), upgraded: G::empty() };
+            each!(index in [0, 1, 2] {
+                let turn = Turn::ALL[index];
+                if half_turns || !matches!(turn, Turn::Half) {
+                    let from = (to + 4 - turn as usize) % 4;
+                    let kicks = rotation.kicks(piece, Facing::ALL[from], turn);
+                    let mut trying = self.reached[from];
+                    each!(kick in [0, 1, 2, 3, 4, 5] {
+                        if kick < kicks.len() {
+                            turned.try_kick(&mut trying, self.free[to], kick, kicks[kick]);
+                        }
+                    });
+                }
+            });
+            (landed.by_turn[to], landed.by_upgrading_kick[to]) = (turned.all, turned.upgraded);
+            new = new | self.reach(to, turned.all);
+        });
+        !new.is_empty()
+    }
+}
+
+/// Where the turns into one facing end.
+struct Turned<G> {
+    all: G,
+    upgraded: G,
+}
+
+impl<G: Grid> Turned<G> {
+    /// Takes over those of `trying` that the kick moves into `free`.
+    #[inline(always)]
+    fn try_kick(&mut self, trying: &mut G, free: G, kick: usize, (right, up): (i8, i8)) {
+        let fitting = free.right(-right).up(-up);
+        let kicked = (*trying & fitting).up(up).right(right);
+        (*trying, self.all) = (trying.without(fitting), self.all | kicked);
+        if kick == SpinRule::UPGRADING_KICK {
+            self.upgraded = self.upgraded | kicked;
+        }
+    }
+}
+
+/// Restates each position in the first facing that covers the same cells.
+#[inline(always)]
+fn fold<G: Grid>(piece: Piece, positions: Positions<G>) -> Positions<G> {
+    let ([north, east, south, west], none) = (positions, G::empty());
+    match piece {
+        Piece::O => [north | east | south | west, none, none, none],
+        Piece::I | Piece::S | Piece::Z => [north | south.up(-1), east | west.right(-1), none, none],
+        Piece::T | Piece::J | Piece::L => positions,
+    }
+}

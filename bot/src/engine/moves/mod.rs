@@ -1,0 +1,123 @@
+//! Every placement that a piece can reach, found by flooding the whole board at once.
+//!
+//! `flood` is written once, over a `Grid`. `avx2` supplies the grid where the processor has those
+//! instructions, and `words` everywhere else. Each takes the narrowest lanes that hold the stack.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod flood;
+mod grid;
+mod perft;
+mod room;
+mod spins;
+#[cfg(test)]
+mod tests;
+mod words;
+
+use counterstack_shared::rules::{
+    Facing, Piece, PieceRules, Placement, RotationSystem, Spin, SpinRule,
+};
+use flood::Places;
+use grid::{Grid, MARGIN};
+#[cfg_attr(not(test), expect(unused_imports, reason = "no command counts placements yet"))]
+pub(crate) use perft::perft;
+
+use super::Columns;
+
+/// Appends each set of cells that the piece at `start` can come to rest in, once, with the best
+/// spin that it can have there. Gravity is taken to leave time for any path.
+///
+/// `start` must be between the walls and under the ceiling. If it overlaps the stack or the floor,
+/// nothing is appended. The order is the same on every processor.
+pub(crate) fn placements(
+    rules: &PieceRules,
+    board: &Columns,
+    start: Placement,
+    found: &mut Vec<(Placement, Spin)>,
+) {
+    generate(&Request::new(rules, board, start), &mut List { piece: start.piece, found });
+}
+
+/// Calls `found` with each of [`placements`].
+pub(crate) fn for_each_placement(
+    rules: &PieceRules,
+    board: &Columns,
+    start: Placement,
+    mut found: impl FnMut(Placement, Spin),
+) {
+    let mut list = Vec::with_capacity(64);
+    placements(rules, board, start, &mut list);
+    list.into_iter().for_each(|(placement, spin)| found(placement, spin));
+}
+
+struct Request<'a> {
+    board: &'a Columns,
+    start: Placement,
+    rotation: RotationSystem,
+    half_turns: bool,
+    /// `None` if spins need not be told apart.
+    spins: Option<SpinRule>,
+}
+
+impl<'a> Request<'a> {
+    fn new(rules: &PieceRules, board: &'a Columns, start: Placement) -> Self {
+        let PieceRules { rotation, half_turns, spins, .. } = *rules;
+        Self { board, start, rotation, half_turns, spins: Some(spins) }
+    }
+}
+
+/// Takes the answer to a request, in whichever grid it was worked out.
+trait Reader {
+    fn read<G: Grid>(&mut self, places: &Places<G>);
+}
+
+#[inline]
+fn generate(request: &Request, reader: &mut impl Reader) {
+    #[cfg(target_arch = "x86_64")]
+    if avx2::try_generate(request, reader) {
+        return;
+    }
+    words::generate(request, reader);
+}
+
+/// Lists by facing, then spin, then from left to right, then from the top down.
+struct List<'a> {
+    piece: Piece,
+    found: &'a mut Vec<(Placement, Spin)>,
+}
+
+impl Reader for List<'_> {
+    #[inline(always)]
+    fn read<G: Grid>(&mut self, places: &Places<G>) {
+        for facing in Facing::ALL {
+            let all = places.all[facing as usize];
+            let Some(spins) = &places.spins else {
+                self.append(all, facing, Spin::None);
+                continue;
+            };
+            let (any, full) = (spins.any[facing as usize], spins.full[facing as usize]);
+            self.append(all.without(any), facing, Spin::None);
+            self.append(any.without(full), facing, Spin::Mini);
+            self.append(full, facing, Spin::Full);
+        }
+    }
+}
+
+impl List<'_> {
+    #[inline(always)]
+    fn append<G: Grid>(&mut self, positions: G, facing: Facing, spin: Spin) {
+        if positions.is_empty() {
+            return;
+        }
+        let piece = self.piece;
+        for (mut word, index) in positions.words().into_iter().zip(0..) {
+            // A range's exact length lets `extend` check for room once.
+            self.found.extend((0..word.count_ones()).map(|_| {
+                let bit = index * u64::BITS + word.trailing_zeros();
+                word &= word - 1;
+                let (x, y) = ((bit / G::ROWS) as i8 - MARGIN, (!bit % G::ROWS) as i8 - MARGIN);
+                (Placement { piece, facing, x, y }, spin)
+            }));
+        }
+    }
+}
