@@ -49,7 +49,7 @@ macro_rules! registers {
         unsafe {
             let mut registers = [_mm256_setzero_si256(); N];
             registers[0] = {
-                let $index = 0;
+                let $index = 0_usize;
                 $register
             };
             if N == 2 {
@@ -114,7 +114,7 @@ impl<const N: usize> Grid for Registers<N> {
             let second = narrow(_mm256_setr_epi64x(c, d, 0, 0), _mm256_setr_epi64x(e, f, 0, 0));
             if N == 1 { _mm256_packus_epi32(first, second) } else { [first, second][index] }
         });
-        registers!(|index| reverse_lanes(upright.0[index], N)).up(MARGIN)
+        registers!(|index| reverse_lanes(upright.0[index], 2 * N as i8)).up(MARGIN)
     }
 
     #[inline(always)]
@@ -218,14 +218,14 @@ fn narrow(first: __m256i, second: __m256i) -> __m256i {
     _mm256_castps_si256(_mm256_shuffle_ps::<0b10_00_10_00>(first, second))
 }
 
-/// Reverses the bits of each lane of `2 * pairs` bytes.
+/// Reverses the bits of each lane, by reversing its bytes and looking up each nibble.
 #[target_feature(enable = "avx2")]
 #[inline]
-fn reverse_lanes(lanes: __m256i, pairs: usize) -> __m256i {
+fn reverse_lanes(lanes: __m256i, bytes_each: i8) -> __m256i {
     let both_halves = _mm256_broadcastsi128_si256;
     let in_order = both_halves(_mm_setr_epi8(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15));
     let mirrored = both_halves(_mm_setr_epi8(0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15));
-    let backwards = _mm256_xor_si256(in_order, _mm256_set1_epi8(2 * pairs as i8 - 1));
+    let backwards = _mm256_xor_si256(in_order, _mm256_set1_epi8(bytes_each - 1));
     let (bytes, nibble) = (_mm256_shuffle_epi8(lanes, backwards), _mm256_set1_epi8(0xf));
     let low = _mm256_and_si256(bytes, nibble);
     let high = _mm256_and_si256(_mm256_srli_epi16::<4>(bytes), nibble);

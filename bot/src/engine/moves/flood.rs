@@ -35,47 +35,29 @@ pub(super) fn flood<G: Grid>(request: &Request, height: i32) -> Places<G> {
         }
     }
 
-    let mut spins = None;
-    if let Some(rule) = request.spins
-        && let Some(possible) = Spins::possible(&room, rule, start.piece)
-    {
-        // A spin depends on the last move, so it is not enough to have been everywhere.
-        let mut landed = Landed::none();
-        loop {
-            while flood.slide() {}
-            if !flood.turn(request, &mut landed) {
-                break;
-            }
-        }
-        let Spins { any, full } = possible.earned(&room, start.piece, &landed);
-        spins = Some(Spins { any: fold(start.piece, any), full: fold(start.piece, full) });
-    } else {
-        while !flood.is_complete() {
-            let slid = flood.slide();
-            if flood.is_complete() || !slid && !flood.turn(request, &mut Landed::none()) {
-                break;
-            }
-        }
-    }
+    let possible = Spins::possible(&room, request.spins, start.piece);
+    let mut landed = Landed { by_turn: [G::empty(); 4], by_upgrading_kick: [G::empty(); 4] };
+    // A spin depends on the last move, so with one on offer it is not enough to have been there.
+    while (possible.is_some() || !flood.is_complete(&room))
+        && (flood.slide() || flood.turn(request, &mut landed))
+    {}
 
     let mut all = flood.reached;
-    for (positions, free) in all.iter_mut().zip(flood.free) {
-        *positions = positions.without(free.up(1));
+    for (facing, positions) in all.iter_mut().enumerate() {
+        *positions = *positions & room.resting(facing);
     }
-    Places { all: fold(start.piece, all), spins }
+    let mut places = Places { all: fold(start.piece, all), spins: None };
+    if let Some(possible) = possible {
+        let Spins { any, full } = possible.earned(&room, start.piece, &landed);
+        places.spins = Some(Spins { any: fold(start.piece, any), full: fold(start.piece, full) });
+    }
+    places
 }
 
 /// The positions that a turn ends in.
 pub(super) struct Landed<G> {
     pub(super) by_turn: Positions<G>,
     pub(super) by_upgrading_kick: Positions<G>,
-}
-
-impl<G: Grid> Landed<G> {
-    #[inline(always)]
-    fn none() -> Self {
-        Self { by_turn: [G::empty(); 4], by_upgrading_kick: [G::empty(); 4] }
-    }
 }
 
 struct Flood<G> {
@@ -92,12 +74,12 @@ impl<G: Grid> Flood<G> {
         (positions & free).without(before)
     }
 
-    /// Whether every free position has been reached, as on most boards after the first drop.
+    /// Whether every resting position has been reached, as on most boards after the first drop.
     #[inline(always)]
-    fn is_complete(&self) -> bool {
+    fn is_complete(&self, room: &Room<G>) -> bool {
         let mut missing = G::empty();
         for facing in 0..4 {
-            missing = missing | self.free[facing].without(self.reached[facing]);
+            missing = missing | room.resting(facing).without(self.reached[facing]);
         }
         missing.is_empty()
     }
@@ -124,11 +106,12 @@ impl<G: Grid> Flood<G> {
             #[inline(always)]
             || match (start.piece, rotation) {
                 (Piece::O, _) => self.turn_on_the_spot(landed),
-                // Each arm below is a copy with one kick table as constants.
                 (piece, _) if !G::UNROLLED => self.kick(piece, rotation, half_turns, landed),
+                // The rest are copies with one kick table as constants. J, L, S and Z share T's.
                 (Piece::I, Srs) => self.kick(Piece::I, Srs, half_turns, landed),
-                (Piece::I, _) => self.kick(Piece::I, SrsPlus, half_turns, landed),
-                _ => self.kick(Piece::T, Srs, half_turns, landed),
+                (Piece::I, SrsPlus) => self.kick(Piece::I, SrsPlus, half_turns, landed),
+                (_, Srs | SrsPlus) => self.kick(Piece::T, Srs, half_turns, landed),
+                _ => unreachable!("each rotation system needs its arms here"),
             },
         )
     }
@@ -148,7 +131,7 @@ impl<G: Grid> Flood<G> {
         half_turns: bool,
         landed: &mut Landed<G>,
     ) -> bool {
-        /// A `for` loop, written out if the grid asks for that.
+        /// A `for` loop that counts from 0, written out if the grid asks for that.
         macro_rules! each {
             ($index:ident in [$($value:literal),*] $body:block) => {
                 if G::UNROLLED {
@@ -160,14 +143,15 @@ impl<G: Grid> Flood<G> {
         }
 
         let mut new = G::empty();
-        each!(to in [1, 3, 2, 0] {
-            let mut turned = Turned { all: G::empty(), upgraded: G::empty() };
+        each!(to in [0, 1, 2, 3] {
+            let mut turned = Turned { by_step: [G::empty(); 5], upgraded: G::empty() };
             each!(index in [0, 1, 2] {
                 let turn = Turn::ALL[index];
                 if half_turns || !matches!(turn, Turn::Half) {
                     let from = (to + 4 - turn as usize) % 4;
                     let kicks = rotation.kicks(piece, Facing::ALL[from], turn);
                     let mut trying = self.reached[from];
+                    debug_assert!(kicks.len() <= 6);
                     each!(kick in [0, 1, 2, 3, 4, 5] {
                         if kick < kicks.len() {
                             turned.try_kick(&mut trying, self.free[to], kick, kicks[kick]);
@@ -175,8 +159,8 @@ impl<G: Grid> Flood<G> {
                     });
                 }
             });
-            (landed.by_turn[to], landed.by_upgrading_kick[to]) = (turned.all, turned.upgraded);
-            new = new | self.reach(to, turned.all);
+            (landed.by_turn[to], landed.by_upgrading_kick[to]) = (turned.all(), turned.upgraded);
+            new = new | self.reach(to, landed.by_turn[to]);
         });
         !new.is_empty()
     }
@@ -184,7 +168,8 @@ impl<G: Grid> Flood<G> {
 
 /// Where the turns into one facing end.
 struct Turned<G> {
-    all: G,
+    /// Still to be moved right, by -2 to 2 columns. That is the dear direction, so kicks share it.
+    by_step: [G; 5],
     upgraded: G,
 }
 
@@ -193,11 +178,17 @@ impl<G: Grid> Turned<G> {
     #[inline(always)]
     fn try_kick(&mut self, trying: &mut G, free: G, kick: usize, (right, up): (i8, i8)) {
         let fitting = free.right(-right).up(-up);
-        let kicked = (*trying & fitting).up(up).right(right);
-        (*trying, self.all) = (trying.without(fitting), self.all | kicked);
+        let (raised, step) = ((*trying & fitting).up(up), &mut self.by_step[(right + 2) as usize]);
+        (*trying, *step) = (trying.without(fitting), *step | raised);
         if kick == SpinRule::UPGRADING_KICK {
-            self.upgraded = self.upgraded | kicked;
+            self.upgraded = self.upgraded | raised.right(right);
         }
+    }
+
+    #[inline(always)]
+    fn all(&self) -> G {
+        let [a, b, c, d, e] = self.by_step;
+        a.right(-2) | b.right(-1) | c | d.right(1) | e.right(2)
     }
 }
 

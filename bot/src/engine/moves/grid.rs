@@ -28,7 +28,7 @@ pub(super) trait Grid: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
     /// Every row of the board's own columns.
     fn between_walls() -> Self;
 
-    /// The filled cells of a board no higher than [`Grid::MAX_STACK`].
+    /// The filled cells of a board no higher than [`Grid::MAX_STACK`], without walls or floor.
     fn filled(board: &Columns) -> Self;
 
     /// The set that holds only (x, y). It is empty if the grid has no such place.
@@ -62,5 +62,11 @@ pub(super) trait Grid: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
     #[inline(always)]
     fn row(y: i8) -> u64 {
         (1_u64 << (Self::ROWS - 1)).unbounded_shr((i32::from(y) + i32::from(MARGIN)) as u32)
+    }
+
+    /// The (x, y) that a bit stands for, counting through all of [`Grid::words`].
+    #[inline(always)]
+    fn place_of(bit: u32) -> (i8, i8) {
+        ((bit / Self::ROWS) as i8 - MARGIN, (!bit % Self::ROWS) as i8 - MARGIN)
     }
 }

@@ -7,6 +7,7 @@
 mod avx2;
 mod flood;
 mod grid;
+mod list;
 mod perft;
 mod room;
 mod spins;
@@ -14,11 +15,10 @@ mod spins;
 mod tests;
 mod words;
 
-use counterstack_shared::rules::{
-    Facing, Piece, PieceRules, Placement, RotationSystem, Spin, SpinRule,
-};
+use counterstack_shared::rules::{PieceRules, Placement, RotationSystem, Spin, SpinRule};
 use flood::Places;
-use grid::{Grid, MARGIN};
+use grid::Grid;
+use list::List;
 #[cfg_attr(not(test), expect(unused_imports, reason = "no command counts placements yet"))]
 pub(crate) use perft::perft;
 
@@ -78,46 +78,4 @@ fn generate(request: &Request, reader: &mut impl Reader) {
         return;
     }
     words::generate(request, reader);
-}
-
-/// Lists by facing, then spin, then from left to right, then from the top down.
-struct List<'a> {
-    piece: Piece,
-    found: &'a mut Vec<(Placement, Spin)>,
-}
-
-impl Reader for List<'_> {
-    #[inline(always)]
-    fn read<G: Grid>(&mut self, places: &Places<G>) {
-        for facing in Facing::ALL {
-            let all = places.all[facing as usize];
-            let Some(spins) = &places.spins else {
-                self.append(all, facing, Spin::None);
-                continue;
-            };
-            let (any, full) = (spins.any[facing as usize], spins.full[facing as usize]);
-            self.append(all.without(any), facing, Spin::None);
-            self.append(any.without(full), facing, Spin::Mini);
-            self.append(full, facing, Spin::Full);
-        }
-    }
-}
-
-impl List<'_> {
-    #[inline(always)]
-    fn append<G: Grid>(&mut self, positions: G, facing: Facing, spin: Spin) {
-        if positions.is_empty() {
-            return;
-        }
-        let piece = self.piece;
-        for (mut word, index) in positions.words().into_iter().zip(0..) {
-            // A range's exact length lets `extend` check for room once.
-            self.found.extend((0..word.count_ones()).map(|_| {
-                let bit = index * u64::BITS + word.trailing_zeros();
-                word &= word - 1;
-                let (x, y) = ((bit / G::ROWS) as i8 - MARGIN, (!bit % G::ROWS) as i8 - MARGIN);
-                (Placement { piece, facing, x, y }, spin)
-            }));
-        }
-    }
 }

@@ -9,7 +9,8 @@ use super::{Columns, List, Reader, Request, generate};
 /// The number of ways to play `queue` on an empty board under the guideline rules, without hold.
 ///
 /// Placements that fill the same cells count once whatever their spin, transpositions count each
-/// time, and the last piece's placements are counted without being played.
+/// time, and the last piece's placements are counted without being played. As in the published
+/// counts, a piece that is blocked in row 19 is not lifted to row 20.
 #[cfg_attr(not(test), expect(dead_code, reason = "no command counts placements yet"))]
 pub(crate) fn perft(queue: &[Piece]) -> u64 {
     let rules = Preset::Guideline.rules().pieces;
@@ -32,14 +33,13 @@ fn count(rules: &PieceRules, boards: &[Columns], plies: &mut [Ply]) -> u64 {
     let Some((ply, later)) = plies.split_first_mut() else { return boards.len() as u64 };
     let mut total = Count(0);
     for board in boards {
-        let start = ply.spawn;
-        let request = Request { spins: None, ..Request::new(rules, board, start) };
+        let request = Request { spins: None, ..Request::new(rules, board, ply.spawn) };
         if later.is_empty() {
             generate(&request, &mut total);
             continue;
         }
         ply.found.clear();
-        generate(&request, &mut List { piece: start.piece, found: &mut ply.found });
+        generate(&request, &mut List { piece: ply.spawn.piece, found: &mut ply.found });
         ply.boards.clear();
         ply.boards.resize(ply.found.len(), *board);
         for (next, &(placement, _)) in ply.boards.iter_mut().zip(&ply.found) {

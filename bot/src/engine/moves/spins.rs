@@ -15,8 +15,8 @@ pub(super) struct Spins<G> {
 impl<G: Grid> Spins<G> {
     /// What each resting position would earn after a plain turn, or `None` if none earns anything.
     #[inline(always)]
-    pub(super) fn possible(room: &Room<G>, rule: SpinRule, piece: Piece) -> Option<Self> {
-        let when_immobile = rule.when_immobile(piece);
+    pub(super) fn possible(room: &Room<G>, rule: Option<SpinRule>, piece: Piece) -> Option<Self> {
+        let when_immobile = rule?.when_immobile(piece);
         if when_immobile == Spin::None && piece != Piece::T {
             return None;
         }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use counterstack_shared::rules::{Board, HEIGHT, Preset, WIDTH};
+use counterstack_shared::rules::{Board, Facing, HEIGHT, Piece, Preset, WIDTH};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
@@ -87,8 +87,12 @@ fn stack() -> impl Strategy<Value = Board> {
     })
 }
 
+fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig { cases, rng_seed: RngSeed::Fixed(6), ..Default::default() }
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 1500, rng_seed: RngSeed::Fixed(6), ..Default::default() })]
+    #![proptest_config(seeded(1500))]
 
     #[test]
     fn from_the_spawn_it_finds_what_the_rules_allow(
@@ -117,7 +121,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 500, rng_seed: RngSeed::Fixed(6), ..Default::default() })]
+    #![proptest_config(seeded(500))]
 
     #[test]
     fn each_placement_has_a_path(
@@ -148,6 +152,6 @@ fn counts_match_the_published_ones() {
     let queue = [Piece::I, Piece::O, Piece::L, Piece::J, Piece::S, Piece::Z];
     let counts = [0, 1, 2, 3, 4, 5, 6].map(|depth| perft(&queue[..depth]));
     assert_eq!(counts, [1, 17, 153, 5266, 188_374, 3_497_187, 67_002_200]);
-    // This one clears lines, and stacks high enough to block the spawn.
+    // This one stacks high enough to block the spawn.
     assert_eq!(perft(&[Piece::I; 6]), 33_325_345);
 }

@@ -26,6 +26,7 @@ fn search<const N: usize>(request: &Request, height: i32) -> Places<Words<N>> {
     flood(request, height)
 }
 
+/// The twelve lanes in `N` words, which gives them 16, 32 or 64 bits each.
 #[derive(Clone, Copy)]
 struct Words<const N: usize>([u64; N]);
 
