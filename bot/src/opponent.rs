@@ -8,7 +8,8 @@ use std::str::FromStr;
 
 use counterstack_shared::{TICKS_PER_SECOND, Tick, text};
 
-use crate::engine::{Habits, Judge, Network, Sight, Style, Temper};
+use crate::engine::{Habits, Judge, Network, Sight, Style};
+pub(crate) const LAB: [f32; 6] = [6.0, 0.5, 1.0, 7.0, 0.0, 0.0];
 
 /// A strength and a pace.
 #[derive(Clone, Debug, PartialEq)]
@@ -52,6 +53,7 @@ impl Opponent {
                 threads: 1,
                 misjudgement,
                 sight: Sight::Garbage,
+                lab: LAB,
                 judge: Judge::Habits(habits),
             },
         };
@@ -64,13 +66,15 @@ impl Opponent {
 
     /// The engine at full strength.
     pub(crate) fn strongest() -> Self {
+        let network = Network::embedded();
         let style = Style {
+            lab: LAB,
             depth: usize::MAX,
             nodes: 100_000,
             threads: 1,
             misjudgement: 0.02,
             sight: Sight::Rival,
-            judge: Judge::Network(Network::embedded(), Temper::TUNED),
+            judge: Judge::Network(network.clone(), network.temper),
         };
         Self { name: "hard".to_owned(), pieces_per_second: 2.4, style }
     }

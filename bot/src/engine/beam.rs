@@ -12,49 +12,68 @@ use super::problem::Node;
 pub(super) struct Candidate {
     pub(super) worth: f32,
     pub(super) banked: f32,
-    /// The index of the plan that it extends, among the nodes of the level before.
-    pub(super) parent: u32,
+    /// The index of the plan that it extends, among the nodes of the level before, times
+    /// [`SIBLINGS`], plus its own index among that plan's extensions.
+    pub(super) serial: u32,
     pub(super) placement: Placement,
     pub(super) spin: Spin,
-    /// The index of its first move.
-    pub(super) first: u16,
 }
 
+/// More than there can be placements of two pieces.
+pub(super) const SIBLINGS: u32 = 1 << 12;
+
 impl Candidate {
+    pub(super) fn parent(&self) -> usize {
+        (self.serial / SIBLINGS) as usize
+    }
     /// Best first. No two tie, so the order does not depend on how a library sorts.
-    fn rank(&self) -> (std::cmp::Reverse<i32>, u32, u32) {
+    #[inline]
+    pub(super) fn rank(&self) -> u64 {
         let bits = self.worth.to_bits() as i32;
-        let Placement { piece, facing, x, y } = self.placement;
-        let place = u32::from_le_bytes([piece as u8, facing as u8, x as u8, y as u8]);
-        (std::cmp::Reverse(bits ^ (bits >> 31 & i32::MAX)), self.parent, place)
+        let descending = (bits ^ (!bits >> 31 & i32::MAX)) as u32;
+        u64::from(descending) << 32 | u64::from(self.serial)
     }
 }
 
 #[derive(Default)]
 pub(super) struct Level {
+    /// Plans whose worth is only the scout's guess.
+    pub(super) guessed: Vec<Candidate>,
+    /// Plans that have been judged.
     pub(super) waiting: Vec<Candidate>,
+    /// Plans that have been extended.
     pub(super) nodes: Vec<Node>,
     seen: HashSet<u64, BuildHasherDefault<Unmixed>>,
 }
 
 impl Level {
     pub(super) fn clear(&mut self) {
+        self.guessed.clear();
         self.waiting.clear();
         self.nodes.clear();
         self.seen.clear();
+    }
+
+    /// Moves the best `count` guessed plans to `chosen`. Of the rest, at most `keep` are kept.
+    pub(super) fn shortlist(&mut self, count: usize, keep: usize, chosen: &mut Vec<Candidate>) {
+        bring_forward(&mut self.guessed, count + keep);
+        self.guessed.truncate(count + keep);
+        bring_forward(&mut self.guessed, count);
+        chosen.clear();
+        chosen.extend(self.guessed.drain(..count.min(self.guessed.len())));
     }
 
     /// Turns the best `count` waiting plans that lead to new positions into nodes.
     pub(super) fn promote(&mut self, count: usize, node_of: impl Fn(&Candidate) -> Node) {
         let goal = self.nodes.len() + count;
         // A plan this far down would need the search to grow several times over to get its turn.
-        self.bring_forward(4 * goal + 128);
+        bring_forward(&mut self.waiting, 4 * goal + 128);
         self.waiting.truncate(4 * goal + 128);
         while self.nodes.len() < goal && !self.waiting.is_empty() {
             let batch = (goal - self.nodes.len()).min(self.waiting.len());
             // Hold lets most positions be reached in several ways, so some of these are repeats.
             let sorted = (2 * batch + 2).min(self.waiting.len());
-            self.bring_forward(sorted);
+            bring_forward(&mut self.waiting, sorted);
             self.waiting[..sorted].sort_unstable_by_key(Candidate::rank);
             let mut taken = 0;
             while taken < sorted && self.nodes.len() < goal {
@@ -67,11 +86,12 @@ impl Level {
             self.waiting.drain(..taken);
         }
     }
+}
 
-    fn bring_forward(&mut self, count: usize) {
-        if count < self.waiting.len() {
-            self.waiting.select_nth_unstable_by_key(count, Candidate::rank);
-        }
+/// Puts the best `count` plans first, in any order.
+fn bring_forward(plans: &mut [Candidate], count: usize) {
+    if count < plans.len() {
+        plans.select_nth_unstable_by_key(count, Candidate::rank);
     }
 }
 

@@ -4,41 +4,12 @@
 
 use counterstack_shared::rules::{Piece, WIDTH};
 
+use super::family::Family;
+use super::terrain::{Terrain, column_with};
 use super::{Outlook, Position};
 
-/// A family of facts. Each value of its `N` figures is one fact; a figure out of range is clamped.
-#[derive(Clone, Copy)]
-struct Family<const N: usize> {
-    start: usize,
-    sizes: [u32; N],
-}
-
-impl<const N: usize> Family<N> {
-    const fn end(self) -> usize {
-        let (mut facts, mut figure) = (1, 0);
-        while figure < N {
-            facts *= self.sizes[figure] as usize;
-            figure += 1;
-        }
-        self.start + facts
-    }
-
-    const fn then<const M: usize>(self, sizes: [u32; M]) -> Family<M> {
-        Family { start: self.end(), sizes }
-    }
-
-    #[inline(always)]
-    fn fact(self, figures: [u32; N]) -> u16 {
-        let mut index = 0;
-        for (figure, size) in figures.into_iter().zip(self.sizes) {
-            index = index * size + figure.min(size - 1);
-        }
-        (self.start as u32 + index) as u16
-    }
-}
-
 /// Whether the garbage meter is in view, and the length of the known queue.
-const KNOWLEDGE: Family<2> = Family { start: 0, sizes: [2, 5] };
+const KNOWLEDGE: Family<2> = Family::first([2, 5]);
 /// A piece, and its place in the queue.
 const QUEUED: Family<2> = KNOWLEDGE.then([7, 4]);
 /// A piece that is not in the queue, and how long it will probably take.
@@ -135,68 +106,10 @@ impl Prospect {
     }
 }
 
-/// How many cells each row lacks, as four bit planes.
-struct Gaps([u32; 4]);
-
-impl Gaps {
-    #[inline(always)]
-    fn of(columns: &[u32]) -> Self {
-        let add = |a: u32, b: u32, c: u32| (a ^ b ^ c, a & b | c & (a ^ b));
-        let empty = |x: usize| !columns[x];
-        let (ones_a, twos_a) = add(empty(0), empty(1), empty(2));
-        let (ones_b, twos_b) = add(empty(3), empty(4), empty(5));
-        let (ones_c, twos_c) = add(empty(6), empty(7), empty(8));
-        let (ones, twos_d) = add(ones_a, ones_b, ones_c);
-        let (ones, twos_e) = add(ones, empty(9), 0);
-        let (twos, fours_a) = add(twos_a, twos_b, twos_c);
-        let (twos, fours_b) = add(twos, twos_d, twos_e);
-        Self([ones, twos, fours_a ^ fours_b, fours_a & fours_b])
-    }
-
-    /// The rows that lack exactly `count` cells.
-    #[inline(always)]
-    fn exactly(&self, count: u32) -> u32 {
-        let plane = |bit: usize| if count >> bit & 1 == 1 { self.0[bit] } else { !self.0[bit] };
-        plane(0) & plane(1) & plane(2) & plane(3)
-    }
-
-    /// The cells that a set of rows lacks in all.
-    #[inline(always)]
-    fn within(&self, rows: u32) -> u32 {
-        let plane = |bit: usize| (self.0[bit] & rows).count_ones() << bit;
-        plane(0) + plane(1) + plane(2) + plane(3)
-    }
-
-    #[inline(always)]
-    fn at(&self, row: u32) -> u32 {
-        let plane = |bit: usize| (self.0[bit] >> row & 1) << bit;
-        plane(0) | plane(1) | plane(2) | plane(3)
-    }
-}
-
-/// Rows above these are not shown. A stack so high is all but lost, and shifts need the room.
-const SHOWN_ROWS: u32 = 26;
-
-/// A board's columns between two walls, so that column x is at index x + 1.
-struct Terrain {
-    columns: [u32; WIDTH + 2],
-    heights: [u32; WIDTH + 2],
-    /// The cells above each column's top block.
-    sky: [u32; WIDTH + 2],
-    gaps: Gaps,
-}
-
 /// The facts about a position, other than those of its `prospect`.
 #[inline(always)]
 pub(crate) fn describe(position: &Position, prospect: &Prospect) -> Facts {
-    let (mut columns, mut heights, mut sky) =
-        ([u32::MAX; WIDTH + 2], [32; WIDTH + 2], [0; WIDTH + 2]);
-    for x in 1..=WIDTH {
-        columns[x] = position.board.0[x - 1] as u32 & ((1 << SHOWN_ROWS) - 1);
-        heights[x] = u32::BITS - columns[x].leading_zeros();
-        sky[x] = u32::MAX << heights[x];
-    }
-    let terrain = Terrain { columns, heights, sky, gaps: Gaps::of(&columns[1..]) };
+    let terrain = Terrain::of(&position.board);
     let wait = |piece, wait| if position.spare == Some(piece) { 0 } else { wait };
 
     let mut facts = Facts::NONE;
@@ -240,7 +153,7 @@ impl Terrain {
         let (mut open_rows, mut closed_rows, mut twice) = (0, 0, 0);
         let (mut open_cells, mut shafts) = (0, 0);
         for x in 0..WIDTH {
-            let covered = !(self.columns[x + 1] | self.sky[x + 1]);
+            let covered = self.covered(x);
             open[x] = covered & (self.sky[x] | self.sky[x + 2]);
             closed[x] = covered ^ open[x];
             open_rows |= open[x];
@@ -299,9 +212,7 @@ impl Terrain {
 
     #[inline(always)]
     fn rows(&self, position: &Position, holed_rows: u32, i_wait: u32, facts: &mut Facts) {
-        let lowest =
-            (1..=WIDTH).fold(u32::MAX, |low, x| low.min(self.heights[x] << 4 | (x as u32 - 1)));
-        let (floor, well) = (lowest >> 4, lowest & 15);
+        let (floor, well) = self.floor();
         for pair in 0..2 {
             let (low, high) = (floor + 2 * pair, floor + 2 * pair + 1);
             let (gap, holed) =
@@ -334,14 +245,4 @@ impl Terrain {
             }
         }
     }
-}
-
-/// The first column whose set has `row`.
-#[inline(always)]
-fn column_with(sets: &[u32; WIDTH], row: u32) -> usize {
-    let mut columns = 0u32;
-    for (x, set) in sets.iter().enumerate() {
-        columns |= (set >> row & 1) << x;
-    }
-    (columns.trailing_zeros() as usize).min(WIDTH - 1)
 }

@@ -2,6 +2,7 @@
 
 mod beam;
 mod columns;
+mod family;
 pub(crate) mod features;
 mod habits;
 mod moves;
@@ -9,9 +10,13 @@ pub(crate) mod network;
 mod outlook;
 mod position;
 mod problem;
+pub(crate) mod scout;
 mod search;
 mod style;
+mod temper;
+mod terrain;
 pub(crate) mod vector;
+mod workers;
 
 pub(crate) use columns::Columns;
 pub(crate) use habits::Habits;
@@ -19,4 +24,5 @@ pub(crate) use network::{Appraisal, Network};
 pub(crate) use outlook::Outlook;
 pub(crate) use position::Position;
 pub(crate) use search::{Glance, Search};
-pub(crate) use style::{Judge, Sight, Style, Temper};
+pub(crate) use style::{Judge, Sight, Style};
+pub(crate) use temper::Temper;

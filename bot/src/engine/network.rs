@@ -6,9 +6,10 @@
 use std::sync::{Arc, LazyLock};
 
 use super::features::{self, FACTS, Prospect};
-use super::{Position, vector};
+use super::scout::SIGNS;
+use super::{Position, Temper, vector};
 
-pub(crate) const WIDE: usize = 64;
+pub(crate) const WIDE: usize = 96;
 pub(crate) const NARROW: usize = 32;
 /// What a line or a death counts for each piece that it lies ahead.
 pub(crate) const DISCOUNT: f32 = 0.98;
@@ -27,7 +28,12 @@ pub(super) const NARROW_SHIFT: u32 = 12;
 pub(super) const NARROW_CEILING: i32 = 1 << 13;
 
 const MAGIC: &[u8; 8] = b"CSTKNET1";
-const FILE_BYTES: usize = MAGIC.len() + FACTS * (1 + WIDE) + 2 * (WIDE + 3) * NARROW + 2 * 2;
+const FILE_BYTES: usize = MAGIC.len()
+    + size_of::<Temper>()
+    + SIGNS
+    + FACTS * (1 + WIDE)
+    + 2 * (WIDE + 3) * NARROW
+    + 2 * 2;
 
 /// What the network expects of a position, over the next fifty pieces or so.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -47,7 +53,7 @@ impl Sums {
     pub(super) const ZERO: Self = Self([0; WIDE]);
 }
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq)]
 #[repr(C, align(64))]
 pub(crate) struct Network {
     /// For each pair of first-layer units and each second-layer unit, the two weights side by side.
@@ -56,6 +62,9 @@ pub(crate) struct Network {
     pub(super) output: [[i32; NARROW]; 2],
     output_bias: [i32; 2],
     pub(super) wide: Box<[Sums; FACTS]>,
+    /// The scout's weights, which are fitted to this network.
+    pub(super) signs: [i8; SIGNS],
+    pub(crate) temper: Temper,
 }
 
 /// Why bytes are not a network.
@@ -89,6 +98,13 @@ impl Network {
         if bytes.len() != FILE_BYTES {
             return Err(NetworkError::Length(bytes.len()));
         }
+        let (figures, body) = body.split_at(size_of::<Temper>());
+        let figure = |index: usize| f32::from_le_bytes(figures.as_chunks().0[index]);
+        let figures: [f32; Temper::KNOBS.len()] = std::array::from_fn(figure);
+        if !figures.iter().zip(Temper::KNOBS).all(|(figure, knob)| knob.range.contains(figure)) {
+            return Err(NetworkError::Kind);
+        }
+        let (signs, body) = body.split_at(SIGNS);
         let (wide, rest) = body.split_at(FACTS * (1 + WIDE));
         let row = |bytes: &[u8]| {
             Sums(std::array::from_fn(|unit| i16::from(bytes[0]) * i16::from(bytes[1 + unit] as i8)))
@@ -97,6 +113,8 @@ impl Network {
         let number = |index: usize| i16::from_le_bytes([rest[2 * index], rest[2 * index + 1]]);
         let later = |row: usize, unit: usize| i32::from(number((WIDE + row) * NARROW + unit));
         Ok(Self {
+            temper: bytemuck::cast(figures),
+            signs: std::array::from_fn(|sign| signs[sign] as i8),
             wide: wide.try_into().map_err(|_| NetworkError::Kind)?,
             narrow: std::array::from_fn(|pair| {
                 std::array::from_fn(|unit| {
@@ -165,11 +183,18 @@ impl Network {
 
 /// Rounds a network's weights to a file.
 ///
-/// A row of the first layer is a step and then a signed byte for each unit. `later` holds the second
+/// After the temper, the scout has a signed byte for each sign. A row of the first layer is a step and then a signed byte for each unit. `later` holds the second
 /// layer's weights by input, its biases, the weights of each output, and the outputs' biases.
 #[cfg(feature = "cli")]
-pub(crate) fn encode(wide: &[[f32; WIDE]], later: &[f32]) -> Vec<u8> {
+pub(crate) fn encode(
+    mut temper: Temper,
+    signs: &[f32],
+    wide: &[[f32; WIDE]],
+    later: &[f32],
+) -> Vec<u8> {
     let mut bytes = MAGIC.to_vec();
+    bytes.extend(temper.figures().iter().flat_map(|figure| figure.to_le_bytes()));
+    bytes.extend(signs.iter().map(|weight| (weight * super::scout::ONE).round() as i8 as u8));
     for row in wide {
         let largest = row.iter().fold(0.0f32, |largest, weight| largest.max(weight.abs()));
         let step = (largest * WIDE_ONE as f32 / 127.0).ceil().max(2.0);
@@ -183,11 +208,16 @@ pub(crate) fn encode(wide: &[[f32; WIDE]], later: &[f32]) -> Vec<u8> {
     bytes
 }
 
-/// 1 / (1 + e^-x) by arithmetic alone, because `exp` differs between platforms.
 #[inline]
 pub(crate) fn logistic(x: f32) -> f32 {
-    let power = (-x * std::f32::consts::LOG2_E).clamp(-30.0, 30.0) + 127.0;
+    1.0 / (1.0 + exp(-x))
+}
+
+/// e^x to four figures, by arithmetic alone, because the standard one differs between platforms.
+#[inline]
+pub(crate) fn exp(x: f32) -> f32 {
+    let power = (x * std::f32::consts::LOG2_E).clamp(-30.0, 30.0) + 127.0;
     let (whole, part) = (power as u32, power - power as u32 as f32);
     let two_to_part = 1.0 + part * (0.695_976 + part * (0.224_94 + part * 0.079_084));
-    1.0 / (1.0 + f32::from_bits(whole << 23) * two_to_part)
+    f32::from_bits(whole << 23) * two_to_part
 }

@@ -6,7 +6,8 @@ use counterstack_shared::rules::{
 
 use super::features::Prospect;
 use super::network::{DISCOUNT, Sums};
-use super::{Appraisal, Columns, Judge, Outlook, Position, Sight, Style, moves};
+use super::scout::{self, Survey};
+use super::{Appraisal, Columns, Judge, Outlook, Position, Sight, Style, Temper, moves};
 use crate::View;
 
 /// No piece appears below this row, so a lower stack cannot block one.
@@ -20,6 +21,7 @@ pub(super) struct Node {
     pub(super) position: Position,
     /// Lines that the plan has sent.
     pub(super) sent: u32,
+    pub(super) worth: f32,
     /// The part of the plan's worth that later pieces cannot change.
     pub(super) banked: f32,
     /// The index of the plan's first move.
@@ -54,6 +56,7 @@ pub(super) struct Problem {
     rules: Rules,
     judge: Judge,
     multiplier: Fixed,
+    pub(super) lab: [f32; 6],
     plies: Vec<Ply>,
     /// Where each piece appears when nothing is in its way.
     spawns: [Placement; 7],
@@ -112,13 +115,14 @@ impl Problem {
         Self {
             rules: rules.clone(),
             judge: style.judge.clone(),
+            lab: style.lab,
             multiplier: rules.attack.multiplier_at(view.tick),
             plies: (0..outlook.queue().len().min(style.depth)).map(ply).collect(),
             spawns: Piece::ALL.map(|piece| spawn(piece).expect("an empty board has room")),
             rival_load: (view.rival.as_ref())
                 .filter(|_| style.sight >= Sight::Rival)
                 .map(|rival| rival.load),
-            root: Node { position, sent: 0, banked: 0.0, first: 0 },
+            root: Node { position, sent: 0, worth: 0.0, banked: 0.0, first: 0 },
             sees_garbage: garbage.is_some(),
         }
     }
@@ -179,6 +183,56 @@ impl Problem {
         start.map(|start| start.moved(0, -(risen as i8)))
     }
 
+    /// The ground on which the scout weighs the placements of the nth piece and of the spare.
+    #[inline]
+    pub(super) fn survey(&self, ply: usize, from: &Position) -> Survey {
+        Survey::new(from, self.plies[ply].piece)
+    }
+
+    /// Guesses the worth of each plan that one of `placements` would make of `from`.
+    pub(super) fn guess(
+        &self,
+        ply: usize,
+        from: &Node,
+        placements: &[(Placement, Spin)],
+        guesses: &mut Vec<f32>,
+    ) {
+        let Judge::Network(network, _) = &self.judge else {
+            return guesses.extend(placements.iter().map(|_| from.worth));
+        };
+        super::vector::widest(
+            #[inline(always)]
+            || {
+                let survey = self.survey(ply, &from.position);
+                guesses.resize(placements.len(), 0.0);
+                let mut best = i32::MIN;
+                for (guess, &(placement, spin)) in guesses.iter_mut().zip(placements) {
+                    let promise = survey.promise(&network.signs, placement, spin);
+                    (*guess, best) = (promise as f32, best.max(promise));
+                }
+                // The worth of a position already counts on the best move from it being found.
+                let scale = self.plies[ply].weight * self.lab[1] / scout::ONE;
+                for guess in guesses {
+                    let behind = best as f32 - *guess;
+                    *guess = if behind > self.lab[3] * scout::ONE {
+                        f32::NEG_INFINITY
+                    } else {
+                        from.worth - scale * behind
+                    };
+                }
+            },
+        );
+    }
+
+    /// How many plans are judged for each that is extended.
+    pub(super) fn breadth(&self) -> usize {
+        match &self.judge {
+            Judge::Network(..) => self.lab[0] as usize,
+            // With no scout, every placement of both pieces on offer must be.
+            Judge::Habits(_) => 68,
+        }
+    }
+
     /// Locks the nth piece of a plan.
     #[inline]
     pub(super) fn step(&self, ply: usize, from: &Node, placement: Placement, spin: Spin) -> Step {
@@ -222,12 +276,14 @@ impl Problem {
         Step { node, clear, attack, cancelled, topped_out }
     }
 
-    /// The network's forecasts for a position after the nth piece.
-    pub(super) fn appraise(&self, ply: usize, position: &Position) -> Option<Appraisal> {
+    /// The worth of the nth piece's attack by the network's own temper, and its forecasts after that.
+    pub(super) fn appraise(&self, ply: usize, step: &Step) -> Option<(f32, Appraisal)> {
         let (Judge::Network(network, _), ply) = (&self.judge, &self.plies[ply]) else {
             return None;
         };
-        Some(network.appraise(position, &ply.prospect, &ply.sums))
+        let position = &step.node.position;
+        let attack = network.temper.attack(step.attack, position.streak.combo);
+        Some((attack, network.appraise(position, &ply.prospect, &ply.sums)))
     }
 
     /// The worth of a plan that ends with `step`, and how much of that it banks if it goes on.
@@ -241,11 +297,11 @@ impl Problem {
             Judge::Network(network, temper) => {
                 let Appraisal { attack, danger } =
                     network.appraise(position, &ply.prospect, &ply.sums);
-                let mut earned = step.attack as f32;
+                let mut earned = 0.0;
                 if step.attack > 0 {
-                    earned += temper.nuisance
+                    earned = temper.attack(step.attack, position.streak.combo)
                         + temper.offset * step.cancelled as f32
-                        + temper.finish * (self.peril(step.node.sent) - self.peril(from.sent));
+                        + (self.peril(temper, step.node.sent) - self.peril(temper, from.sent));
                 }
                 // The network knows only whether there is a chain, not what ending it would release.
                 let charge = self.rules.attack.surge_charge(position.streak.back_to_back);
@@ -258,10 +314,11 @@ impl Problem {
         (total(standing), total(passing))
     }
 
-    /// How near the rival is to topping out once `sent` more lines reach them. It grows with the
-    /// square, so that each line is worth more than the one before.
-    fn peril(&self, sent: u32) -> f32 {
-        let load = self.rival_load.map_or(0, |load| load + sent).min(DANGER_ZONE.end);
-        load.saturating_sub(DANGER_ZONE.start).pow(2) as f32 / 2.0
+    /// The worth of the rival's plight once `sent` more lines reach them. In the danger zone it grows
+    /// with the square, so that each line is worth more than the one before.
+    fn peril(&self, temper: &Temper, sent: u32) -> f32 {
+        let Some(load) = self.rival_load else { return 0.0 };
+        let depth = (load + sent).min(DANGER_ZONE.end).saturating_sub(DANGER_ZONE.start);
+        temper.pressure * sent as f32 + temper.finish * depth.pow(2) as f32 / 2.0
     }
 }

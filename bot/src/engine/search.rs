@@ -3,12 +3,16 @@
 //! Each pass goes through the queue once, and at each piece extends the best plans that no earlier
 //! pass extended. So there is an answer after the first, and no work is done twice.
 
-use counterstack_shared::rules::{Placement, Spin};
+use std::ops::Range;
+
+use counterstack_shared::rules::Rules;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use super::beam::{Candidate, Level};
+use super::beam::{Candidate, Level, SIBLINGS};
 use super::problem::{Node, Problem};
+use super::scout::Signs;
+use super::workers::Workers;
 use super::{Appraisal, Outlook, Position, Style};
 use crate::{Move, View};
 
@@ -16,8 +20,6 @@ use crate::{Move, View};
 const MAX_WIDTH: usize = 24_000;
 /// The most that one pass adds to that. It bounds memory too, and how long a pass takes.
 const MAX_PASS: usize = 512;
-/// About how many placements the two pieces on offer have between them.
-const BRANCHING: u64 = 48;
 
 /// A first move, and the best that is known to follow from it.
 #[derive(Clone, Copy)]
@@ -34,7 +36,8 @@ pub(crate) struct Glance {
     pub(crate) position: Position,
     pub(crate) outlook: Outlook,
     pub(crate) sees_garbage: bool,
-    pub(crate) attack: u32,
+    /// The worth of its attack.
+    pub(crate) attack: f32,
     pub(crate) appraisal: Appraisal,
 }
 
@@ -57,23 +60,17 @@ impl Search {
     }
 
     /// Judges every first move in a new position.
-    pub(crate) fn begin(
-        &mut self,
-        rules: &counterstack_shared::rules::Rules,
-        view: &View,
-        style: &Style,
-        seed: u64,
-    ) {
+    pub(crate) fn begin(&mut self, rules: &Rules, view: &View, style: &Style, seed: u64) {
         let problem = self.problem.insert(Problem::new(rules, view, style));
         self.levels.resize_with(problem.depth(), Level::default);
         self.levels.iter_mut().for_each(Level::clear);
         self.roots.clear();
 
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let mut found = Vec::with_capacity(2 * BRANCHING as usize);
+        let mut found = Vec::with_capacity(128);
         problem.first_placements(view, &mut found);
         (self.width, self.nodes) = (0, found.len() as u64);
-        for ((placement, spin), first) in found.into_iter().zip(0..) {
+        for ((placement, spin), serial) in found.into_iter().zip(0..) {
             let step = problem.step(0, &problem.root, placement, spin);
             let (worth, banked) = problem.worth(0, &problem.root, placement.piece, &step);
             let error = style.misjudgement * random.random::<f32>();
@@ -81,7 +78,7 @@ impl Search {
             let choice = Move { hold: placement.piece != view.falling.piece, placement, spin };
             self.roots.push(Root { choice, survives: usize::from(!step.topped_out), worth });
             if !step.topped_out {
-                let plan = Candidate { worth, banked, parent: 0, placement, spin, first };
+                let plan = Candidate { worth, banked, serial, placement, spin };
                 self.levels[0].waiting.push(plan);
             }
         }
@@ -89,7 +86,8 @@ impl Search {
 
     /// Thinks until about `nodes` positions have been judged since the beginning.
     pub(crate) fn spend(&mut self, nodes: u64) {
-        let per_plan = BRANCHING * self.levels.len().saturating_sub(1).max(1) as u64;
+        let breadth = self.problem.as_ref().map_or(1, Problem::breadth);
+        let per_plan = (breadth * self.levels.len().saturating_sub(1).max(1)) as u64;
         loop {
             let affordable = (nodes.saturating_sub(self.nodes) + per_plan / 2) / per_plan;
             if affordable == 0 || !self.pass(affordable.min(MAX_PASS as u64) as usize, &|| false) {
@@ -109,36 +107,52 @@ impl Search {
             return false;
         };
         self.width += count;
-        let judged_before = self.nodes;
+        let (mut went_on, mut shortlist) = (false, Vec::new());
+        let mut share = count as f32 * (1.0 / problem.lab[2] / problem.lab[2]);
         for ply in 1..self.levels.len() {
             if stop() {
                 return true;
             }
-            let (earlier, later) = self.levels.split_at_mut(ply);
-            let (level, earlier) = earlier.split_last_mut().expect("ply starts at 1");
+            let count = (share.round() as usize).max(1);
+            share *= problem.lab[2];
+            let (earlier, [level, next, ..]) = self.levels.split_at_mut(ply - 1) else {
+                unreachable!("there are levels on both sides of each ply");
+            };
             let parents = earlier.last().map_or(std::slice::from_ref(&problem.root), |l| &l.nodes);
             let fresh = level.nodes.len();
             level.promote(count, |plan| {
-                let parent = &parents[plan.parent as usize];
+                let parent = &parents[plan.parent()];
                 let step = problem.step(ply - 1, parent, plan.placement, plan.spin);
-                Node { banked: plan.banked, first: plan.first, ..step.node }
+                let first = if ply == 1 { plan.serial as u16 } else { parent.first };
+                Node { worth: plan.worth, banked: plan.banked, first, ..step.node }
+            });
+            let nodes = &level.nodes;
+            self.workers.gather(fresh..nodes.len(), 4, &mut next.guessed, |parents, plans| {
+                extend(problem, ply, nodes, parents, plans);
             });
 
-            let plans = &mut later[0].waiting;
-            let known = plans.len();
-            self.workers.extend(problem, ply, &level.nodes, fresh, plans);
-            self.nodes += (plans.len() - known) as u64;
-            for plan in &plans[known..] {
-                let root = &mut self.roots[usize::from(plan.first)];
+            let breadth = problem.breadth();
+            next.shortlist(breadth * count, breadth * self.width, &mut shortlist);
+            let known = next.waiting.len();
+            self.workers.gather(0..shortlist.len(), 16, &mut next.waiting, |part, plans| {
+                plans.extend(
+                    shortlist[part].iter().filter_map(|plan| judge(problem, ply, nodes, plan)),
+                );
+            });
+            self.nodes += shortlist.len() as u64;
+            went_on |= nodes.len() > fresh || !shortlist.is_empty();
+
+            for plan in &next.waiting[known..] {
+                let root = &mut self.roots[usize::from(nodes[plan.parent()].first)];
                 if (ply + 1, plan.worth) > (root.survives, root.worth) {
                     (root.survives, root.worth) = (ply + 1, plan.worth);
                 }
             }
             if ply + 1 == problem.depth() {
-                plans.clear();
+                next.waiting.clear();
             }
         }
-        self.nodes > judged_before || (problem.depth() > 1 && !self.levels[0].waiting.is_empty())
+        went_on
     }
 
     /// Every legal move, best first.
@@ -158,83 +172,61 @@ impl Search {
         self.roots.iter().map(|root| root.survives).max().unwrap_or(0)
     }
 
+    /// The scout's signs for each first move that survives, and its worth so far.
+    pub(crate) fn lesson(&self) -> Vec<(Signs, f32)> {
+        let Some(problem) = &self.problem else { return Vec::new() };
+        let survey = problem.survey(0, &problem.root.position);
+        let standing = self.roots.iter().filter(|root| root.survives > 0);
+        standing
+            .map(|root| (survey.signs(root.choice.placement, root.choice.spin), root.worth))
+            .collect()
+    }
+
     /// What the network makes of one of [`Search::moves`], unless it tops out.
     pub(crate) fn glance(&self, choice: Move) -> Option<Glance> {
         let problem = self.problem.as_ref()?;
         let step = problem.step(0, &problem.root, choice.placement, choice.spin);
         let position = Some(step.node.position).filter(|_| !step.topped_out)?;
+        let (attack, appraisal) = problem.appraise(0, &step)?;
         Some(Glance {
             position,
             outlook: problem.outlook(0),
             sees_garbage: problem.sees_garbage,
-            attack: step.attack,
-            appraisal: problem.appraise(0, &position)?,
+            attack,
+            appraisal,
         })
     }
 }
 
-/// Appends to `plans` every way in which the nth piece can follow one of `nodes[range]`.
+/// Appends to `plans` every way in which the nth piece can follow one of `nodes[parents]`.
 fn extend(
     problem: &Problem,
     ply: usize,
     nodes: &[Node],
-    range: std::ops::Range<usize>,
+    parents: Range<usize>,
     plans: &mut Vec<Candidate>,
 ) {
-    let mut found: Vec<(Placement, Spin)> = Vec::with_capacity(2 * BRANCHING as usize);
-    for parent in range {
-        let node = &nodes[parent];
+    let (mut found, mut guesses) = (Vec::with_capacity(128), Vec::with_capacity(128));
+    for parent in parents {
         found.clear();
-        problem.placements(ply, &node.position, &mut found);
-        for &(placement, spin) in &found {
-            let step = problem.step(ply, node, placement, spin);
-            if !step.topped_out {
-                let (worth, banked) = problem.worth(ply, node, placement.piece, &step);
-                let (parent, first) = (parent as u32, node.first);
-                plans.push(Candidate { worth, banked, parent, placement, spin, first });
-            }
+        guesses.clear();
+        problem.placements(ply, &nodes[parent].position, &mut found);
+        problem.guess(ply, &nodes[parent], &found, &mut guesses);
+        let serials = parent as u32 * SIBLINGS..;
+        for ((&(placement, spin), &worth), serial) in found.iter().zip(&guesses).zip(serials) {
+            plans.push(Candidate { worth, banked: 0.0, serial, placement, spin });
+            // Taking it back is quicker than a branch that cannot be predicted.
+            plans.truncate(plans.len() - usize::from(worth == f32::NEG_INFINITY));
         }
     }
 }
 
-/// The threads that extend plans.
-struct Workers {
-    #[cfg(feature = "native")]
-    pool: Option<rayon::ThreadPool>,
-}
-
-impl Workers {
-    fn new(#[cfg_attr(not(feature = "native"), expect(unused))] threads: usize) -> Self {
-        Self {
-            // Where threads cannot be had, one does the same work.
-            #[cfg(feature = "native")]
-            pool: (threads > 1)
-                .then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok())
-                .flatten(),
-        }
-    }
-
-    /// Extends the nodes from `fresh` on.
-    fn extend(
-        &self,
-        problem: &Problem,
-        ply: usize,
-        nodes: &[Node],
-        fresh: usize,
-        plans: &mut Vec<Candidate>,
-    ) {
-        #[cfg(feature = "native")]
-        if let Some(pool) = &self.pool {
-            use rayon::prelude::*;
-            let share = |parent: usize| {
-                let mut plans = Vec::with_capacity(2 * BRANCHING as usize);
-                extend(problem, ply, nodes, parent..parent + 1, &mut plans);
-                plans
-            };
-            let shares: Vec<_> =
-                pool.install(|| (fresh..nodes.len()).into_par_iter().map(share).collect());
-            return plans.extend(shares.into_iter().flatten());
-        }
-        extend(problem, ply, nodes, fresh..nodes.len(), plans);
-    }
+/// `plan` with its real worth, unless it tops out.
+fn judge(problem: &Problem, ply: usize, nodes: &[Node], plan: &Candidate) -> Option<Candidate> {
+    let parent = &nodes[plan.parent()];
+    let step = problem.step(ply, parent, plan.placement, plan.spin);
+    (!step.topped_out).then(|| {
+        let (worth, banked) = problem.worth(ply, parent, plan.placement.piece, &step);
+        Candidate { worth, banked, ..*plan }
+    })
 }

@@ -23,7 +23,6 @@ pub(super) fn outputs(
 }
 
 /// Runs `work`, and whatever is inlined into it, with the widest vectors that the processor has.
-#[cfg(feature = "cli")]
 #[inline]
 pub(crate) fn widest<T>(work: impl FnOnce() -> T) -> T {
     #[cfg(target_arch = "x86_64")]

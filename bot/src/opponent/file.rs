@@ -1,5 +1,6 @@
 //! An opponent described in a TOML file. Whatever it leaves out is as for the strongest.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -25,7 +26,8 @@ struct OpponentFile {
     /// A file from `train`, relative to this one.
     weights: Option<PathBuf>,
     #[serde(default)]
-    temper: Temper,
+    temper: BTreeMap<String, f32>,
+    lab: Option<[f32; 6]>,
 }
 
 impl Opponent {
@@ -50,7 +52,10 @@ fn read(path: &Path) -> Result<Opponent, FileError> {
     style.depth = file.depth.unwrap_or(style.depth);
     style.threads = file.threads.unwrap_or(style.threads);
     style.sight = file.sees.unwrap_or(style.sight);
-    style.judge = Judge::Network(network, file.temper);
+    style.lab = file.lab.unwrap_or(style.lab);
+    let temper =
+        file.tempered(network.temper).map_err(|problem| FileError::contents(path, problem))?;
+    style.judge = Judge::Network(network, temper);
     let name =
         file.name.unwrap_or_else(|| path.file_stem().unwrap_or_default().to_string_lossy().into());
     Ok(Opponent {
@@ -70,7 +75,18 @@ impl OpponentFile {
         self.pps.map_or(Ok(()), |pps| text::within("pps", pps, Opponent::PACES))?;
         self.nodes.map_or(Ok(()), |nodes| text::within("nodes", nodes, 1..=10_000_000))?;
         self.depth.map_or(Ok(()), |depth| text::within("depth", depth, 1..=9))?;
-        self.threads.map_or(Ok(()), |threads| text::within("threads", threads, 1..=64))?;
-        self.temper.check()
+        self.threads.map_or(Ok(()), |threads| text::within("threads", threads, 1..=64))
+    }
+
+    fn tempered(&self, mut temper: Temper) -> Result<Temper, String> {
+        for (key, &figure) in &self.temper {
+            let Some(index) = Temper::KNOBS.iter().position(|knob| knob.name == key) else {
+                let known = Temper::KNOBS.map(|knob| knob.name).join(", ");
+                return Err(format!("[temper] has no key {key:?}; it has {known}"));
+            };
+            text::within(&format!("temper.{key}"), figure, Temper::KNOBS[index].range.clone())?;
+            temper.figures()[index] = figure;
+        }
+        Ok(temper)
     }
 }

@@ -3,10 +3,12 @@
 //! In each round the latest weights play while the model learns from the rounds before. Everything is
 //! seeded by the round, so the result depends neither on the number of cores nor on interruptions.
 
+mod guide;
 mod model;
 mod recipe;
 mod sample;
 mod selfplay;
+mod tuning;
 
 use std::sync::Arc;
 
@@ -15,8 +17,9 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
-use crate::engine::{Appraisal, Network};
-use model::{Model, WEIGHTS};
+use crate::engine::scout::SIGNS;
+use crate::engine::{Appraisal, Network, Temper};
+use model::{LINES, Line, Model};
 pub(crate) use recipe::Recipe;
 use sample::Sample;
 
@@ -28,6 +31,9 @@ const CHECKPOINT_MAGIC: &[u8; 8] = b"CSTKTRN1";
 pub(crate) struct Training {
     round: u32,
     model: Model,
+    /// The scout's weights.
+    signs: Vec<f32>,
+    temper: Temper,
     samples: Vec<Sample>,
 }
 
@@ -44,7 +50,13 @@ fn stream(round: u32, job: u64) -> Xoshiro256PlusPlus {
 
 impl Training {
     pub(crate) fn new() -> Self {
-        Self { round: 0, model: Model::new(&mut stream(0, SPELLS + 1)), samples: Vec::new() }
+        Self {
+            round: 0,
+            model: Model::new(&mut stream(0, SPELLS + 1)),
+            signs: vec![0.0; SIGNS],
+            temper: tuning::untuned(),
+            samples: Vec::new(),
+        }
     }
 
     /// Rounds done.
@@ -78,6 +90,12 @@ impl Training {
 
         self.samples.extend(harvests.iter().flat_map(|harvest| &harvest.samples));
         self.samples.drain(..self.samples.len().saturating_sub(stage.window));
+        for lesson in harvests.iter().flat_map(|harvest| &harvest.lessons) {
+            guide::teach(&mut self.signs, lesson);
+        }
+        for winner in harvests.iter().flat_map(|harvest| &harvest.winners) {
+            self.temper = winner.apply(self.temper, stage.tuning);
+        }
         self.round += 1;
         let total = |of: fn(&selfplay::Harvest) -> u64| harvests.iter().map(of).sum::<u64>() as f64;
         let pieces = total(|harvest| harvest.pieces);
@@ -90,19 +108,21 @@ impl Training {
 
     /// The file that the engine reads.
     pub(crate) fn weights(&self) -> Vec<u8> {
-        self.model.encode()
+        self.model.encode(self.temper, &self.signs)
     }
 
     /// All that is needed to go on, in this machine's byte order.
     pub(crate) fn checkpoint(&self) -> Vec<u8> {
         let Model { weights, momentum, scale } = &self.model;
-        let header = [self.round, WEIGHTS as u32, self.samples.len() as u32];
-        let parts: [&[u8]; 6] = [
+        let header = [self.round, LINES as u32, self.samples.len() as u32];
+        let parts: [&[u8]; 8] = [
             CHECKPOINT_MAGIC,
             cast_slice(&header),
+            bytemuck::bytes_of(&self.temper),
             cast_slice(weights),
             cast_slice(momentum),
             cast_slice(scale),
+            cast_slice(&self.signs),
             cast_slice(&self.samples),
         ];
         parts.concat()
@@ -111,14 +131,22 @@ impl Training {
     /// Goes on from a [`Training::checkpoint`], if that is what `bytes` are.
     pub(crate) fn resume(bytes: &[u8]) -> Option<Self> {
         let (header, rest) = bytes.strip_prefix(CHECKPOINT_MAGIC)?.split_first_chunk::<12>()?;
-        let [round, weights, count]: [u32; 3] = bytemuck::cast(*header);
-        let (model, samples) = rest.split_at_checked(3 * size_of::<f32>() * WEIGHTS)?;
-        if weights as usize != WEIGHTS || samples.len() != count as usize * size_of::<Sample>() {
+        let [round, lines, count]: [u32; 3] = bytemuck::cast(*header);
+        let (temper, rest) = rest.split_at_checked(size_of::<Temper>())?;
+        let (model, rest) = rest.split_at_checked(3 * size_of::<Line>() * LINES)?;
+        let (signs, samples) = rest.split_at_checked(size_of::<f32>() * SIGNS)?;
+        if lines as usize != LINES || samples.len() != count as usize * size_of::<Sample>() {
             return None;
         }
         let part =
             |index: usize| pod_collect_to_vec(&model[index * model.len() / 3..][..model.len() / 3]);
         let model = Model { weights: part(0), momentum: part(1), scale: part(2) };
-        Some(Self { round, model, samples: pod_collect_to_vec(samples) })
+        Some(Self {
+            round,
+            model,
+            signs: pod_collect_to_vec(signs),
+            temper: bytemuck::pod_read_unaligned(temper),
+            samples: pod_collect_to_vec(samples),
+        })
     }
 }

@@ -1,17 +1,38 @@
 //! The network in floating point, and how it learns.
 
+use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use super::sample::{QUEUE, Sample};
 use crate::engine::features::{self, FACTS, Prospect};
 use crate::engine::network::{self, CEILING, MAX_WEIGHT, NARROW, WIDE, logistic};
-use crate::engine::{Appraisal, vector};
+use crate::engine::{Appraisal, Temper, vector};
 
 /// Where each layer's weights start, in the order that [`network::encode`] takes them.
 const NARROW_AT: usize = FACTS * WIDE;
 const OUTPUT_AT: usize = NARROW_AT + (WIDE + 1) * NARROW;
-pub(super) const WEIGHTS: usize = OUTPUT_AT + 2 * NARROW + 2;
+const WEIGHTS: usize = OUTPUT_AT + 2 * NARROW + 2;
+pub(super) const LINES: usize = WEIGHTS.div_ceil(16);
+
+/// A cache line of numbers. Rows that straddle lines take half as long again to add.
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(super) struct Line([f32; 16]);
+
+fn zeros() -> Vec<Line> {
+    vec![Line::zeroed(); LINES]
+}
+
+#[inline(always)]
+fn flat(lines: &[Line]) -> &[f32] {
+    &cast_slice(lines)[..WEIGHTS]
+}
+
+#[inline(always)]
+fn flat_mut(lines: &mut [Line]) -> &mut [f32] {
+    &mut cast_slice_mut(lines)[..WEIGHTS]
+}
 
 pub(super) const BATCH: usize = 1024;
 /// How much an error in danger counts beside one in attack. It makes their gradients alike in size.
@@ -22,9 +43,9 @@ const WEIGHT_DECAY: f32 = 0.02;
 /// The weights, with Adam's running means of their gradients and of the squares of those.
 #[derive(Clone, PartialEq)]
 pub(super) struct Model {
-    pub(super) weights: Vec<f32>,
-    pub(super) momentum: Vec<f32>,
-    pub(super) scale: Vec<f32>,
+    pub(super) weights: Vec<Line>,
+    pub(super) momentum: Vec<Line>,
+    pub(super) scale: Vec<Line>,
 }
 
 /// The layers' parts of something that has one number for each weight.
@@ -47,17 +68,15 @@ impl Model {
             _ => -0.25..0.25,
         };
         let weight = |index| (random.random_range(spread(index)) * 1024.0f32).round() / 1024.0;
-        Self {
-            weights: (0..WEIGHTS).map(weight).collect(),
-            momentum: vec![0.0; WEIGHTS],
-            scale: vec![0.0; WEIGHTS],
-        }
+        let mut weights = zeros();
+        flat_mut(&mut weights).copy_from_slice(&(0..WEIGHTS).map(weight).collect::<Vec<_>>());
+        Self { weights, momentum: zeros(), scale: zeros() }
     }
 
     /// The weights as a file for the engine.
-    pub(super) fn encode(&self) -> Vec<u8> {
-        let (wide, later) = self.weights.split_at(NARROW_AT);
-        network::encode(wide.as_chunks().0, later)
+    pub(super) fn encode(&self, temper: Temper, signs: &[f32]) -> Vec<u8> {
+        let (wide, later) = flat(&self.weights).split_at(NARROW_AT);
+        network::encode(temper, signs, wide.as_chunks().0, later)
     }
 
     /// Takes `steps` steps on batches drawn from `samples`. Returns the root of the mean squared error
@@ -69,7 +88,8 @@ impl Model {
         rate: f32,
         random: &mut Xoshiro256PlusPlus,
     ) -> Appraisal {
-        let (mut gradient, mut squares) = (vec![0.0; WEIGHTS], [0.0f64; 2]);
+        let (mut gradient, mut squares) = (zeros(), [0.0f64; 2]);
+        let gradient = flat_mut(&mut gradient);
         let mut batch = Vec::with_capacity(BATCH);
         vector::widest(
             #[inline(always)]
@@ -81,22 +101,30 @@ impl Model {
                             samples[random.random_range(0..samples.len() as u32) as usize]
                         }),
                     );
+                    let by_unit = self.narrow_by_unit();
                     for sample in &batch {
                         let errors = self.backpropagate(
                             &facts_of(sample, random),
                             sample.outcome(),
-                            &mut gradient,
+                            &by_unit,
+                            gradient,
                         );
                         squares = [0, 1].map(|output| {
                             squares[output] + f64::from(errors[output] * errors[output])
                         });
                     }
-                    self.descend(&mut gradient, rate);
+                    self.descend(gradient, rate);
                 }
             },
         );
         let [attack, danger] = squares.map(|sum| (sum / (steps * BATCH) as f64).sqrt() as f32);
         Appraisal { attack, danger }
+    }
+
+    /// The second layer's weights by unit rather than by input, which suits the way back.
+    fn narrow_by_unit(&self) -> [[f32; WIDE]; NARROW] {
+        let by_input = &flat(&self.weights)[NARROW_AT..];
+        std::array::from_fn(|unit| std::array::from_fn(|input| by_input[input * NARROW + unit]))
     }
 
     /// Adds one sample's gradient to `gradient`, and returns its two errors.
@@ -105,10 +133,11 @@ impl Model {
         &self,
         facts: &[features::Facts; 2],
         outcome: Appraisal,
+        by_unit: &[[f32; WIDE]; NARROW],
         gradient: &mut [f32],
     ) -> [f32; 2] {
         let (wide_weights, narrow_weights, output_weights, output_biases) =
-            layers!(self.weights, split_at, as_chunks);
+            layers!(flat(&self.weights), split_at, as_chunks);
         let mut wide = [0.0; WIDE];
         for facts in facts {
             for &fact in facts.list() {
@@ -116,8 +145,12 @@ impl Model {
             }
         }
         let mut narrow = narrow_weights[WIDE];
-        for (sum, weights) in wide.iter().zip(narrow_weights) {
-            add_scaled(&mut narrow, weights, sum.clamp(0.0, CEILING));
+        let mut passed = wide;
+        for unit in &mut passed {
+            *unit = unit.clamp(0.0, CEILING);
+        }
+        for (&passed, weights) in passed.iter().zip(narrow_weights) {
+            add_scaled(&mut narrow, weights, passed);
         }
         let narrow = narrow.map(|unit| unit.max(0.0));
         let [attack, danger] =
@@ -138,10 +171,14 @@ impl Model {
         }
         add_scaled(&mut narrow_slopes[WIDE], &at_narrow, 1.0);
         let mut at_wide = [0.0; WIDE];
-        for (unit, sum) in wide.into_iter().enumerate() {
-            add_scaled(&mut narrow_slopes[unit], &at_narrow, sum.clamp(0.0, CEILING));
-            let passes = f32::from(sum > 0.0 && sum < CEILING);
-            at_wide[unit] = passes * dot(&at_narrow, &narrow_weights[unit]);
+        for (weights, slope) in by_unit.iter().zip(at_narrow) {
+            add_scaled(&mut at_wide, weights, slope);
+        }
+        for (slopes, &passed) in narrow_slopes.iter_mut().zip(&passed) {
+            add_scaled(slopes, &at_narrow, passed);
+        }
+        for ((slope, sum), passed) in at_wide.iter_mut().zip(wide).zip(passed) {
+            *slope = if sum == passed { *slope } else { 0.0 };
         }
         for facts in facts {
             for &fact in facts.list() {
@@ -156,8 +193,9 @@ impl Model {
     fn descend(&mut self, gradient: &mut [f32], rate: f32) {
         // Damps the steps of facts so rare that one sample would decide them.
         const FLOOR: f32 = 0.5;
-        let means = self.momentum.iter_mut().zip(&mut self.scale);
-        for ((weight, (momentum, scale)), slope) in self.weights.iter_mut().zip(means).zip(gradient)
+        let means = flat_mut(&mut self.momentum).iter_mut().zip(flat_mut(&mut self.scale));
+        for ((weight, (momentum, scale)), slope) in
+            flat_mut(&mut self.weights).iter_mut().zip(means).zip(gradient)
         {
             let slope = std::mem::take(slope);
             // The tiny terms keep the means from fading into subnormal numbers, which are slow.
@@ -165,7 +203,7 @@ impl Model {
             *scale = 0.995 * *scale + 0.005 * slope * slope + 1e-20;
             *weight -= rate * (*momentum / (scale.sqrt() + FLOOR) + WEIGHT_DECAY * *weight);
         }
-        for weight in &mut self.weights[..OUTPUT_AT] {
+        for weight in &mut flat_mut(&mut self.weights)[..OUTPUT_AT] {
             *weight = weight.clamp(-MAX_WEIGHT, MAX_WEIGHT);
         }
     }

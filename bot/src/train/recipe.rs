@@ -5,8 +5,6 @@ use std::path::Path;
 use counterstack_shared::files::{self, FileError};
 use counterstack_shared::text;
 
-use crate::engine::Temper;
-
 /// Rounds of self-play and learning that share their settings.
 #[derive(Clone, Copy, serde::Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -15,8 +13,8 @@ pub(crate) struct Stage {
     /// The search that plays.
     pub(super) depth: usize,
     pub(super) nodes: u64,
-    #[serde(default)]
-    pub(super) temper: Temper,
+    /// How far the temper moves towards that of each winner, in steps.
+    pub(super) tuning: f32,
     /// The share of pieces that are not placed where the search chose.
     pub(super) whim: f64,
     /// Pieces played in each round.
@@ -39,7 +37,7 @@ impl Stage {
         text::within("window", self.window, 1..=10_000_000)?;
         text::within("steps", self.steps, 1..=100_000)?;
         self.rate.into_iter().try_for_each(|rate| text::within("rate", rate, 0.0..=0.1))?;
-        self.temper.check()
+        text::within("tuning", self.tuning, 0.0..=1.0)
     }
 }
 

@@ -8,24 +8,30 @@ use counterstack_shared::{Name, Tick};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, RngExt};
 
+use super::guide::Lesson;
 use super::recipe::Stage;
 use super::sample::Sample;
+use super::tuning::Nudge;
 use crate::engine::network::DISCOUNT;
 use crate::engine::{Appraisal, Glance, Judge, Network, Search, Sight, Style};
-use crate::{Move, View, path};
+use crate::{Move, Rival, View, path};
 
 /// The attack of a piece that counts as neither good nor bad. It keeps forecasts near nothing.
-const USUAL_ATTACK: f32 = 0.8;
+const USUAL_ATTACK: f32 = 0.9;
 /// How far a forecast is taught by what then happened, rather than by the next forecast (TD's lambda).
 const HINDSIGHT: f32 = 0.75;
 /// Unequal paces bring one side to the brink, where even games seldom go.
 const TICKS_PER_PIECE: [Tick; 6] = [20, 20, 20, 20, 16, 25];
+const PIECES_PER_LESSON: u64 = 8;
 const TOPPED_OUT: Appraisal = Appraisal { attack: 0.0, danger: 1.0 };
 
 /// What a spell of self-play came to.
 #[derive(Default)]
 pub(super) struct Harvest {
     pub(super) samples: Vec<Sample>,
+    pub(super) lessons: Vec<Lesson>,
+    /// How the temper of each winner was nudged.
+    pub(super) winners: Vec<Nudge>,
     pub(super) pieces: u64,
     pub(super) attack: u64,
     pub(super) top_outs: u64,
@@ -34,7 +40,7 @@ pub(super) struct Harvest {
 /// One piece of a game.
 struct Turn {
     /// The attack and the forecast of the move that the search chose.
-    best: (u32, Appraisal),
+    best: (f32, Appraisal),
     /// The move played, unless it was bound to top out.
     played: Option<Glance>,
     explored: bool,
@@ -65,16 +71,36 @@ pub(super) fn play(
         let setup =
             Setup::new(rules.clone(), random.next_u64() | 1 << 63, vec![player(0), player(1)]);
         let mut game = Match::new(setup.expect("a preset and two keys are a valid setup"));
-        let mut duellists = [(); 2].map(|()| Duellist::new(network, stage, random));
+        let nudges = Nudge::pair(random);
+        let mut duellists = nudges.map(|nudge| Duellist::new(network, nudge, stage, random));
         while game.outcome().is_none() && harvest.pieces < pieces {
             for (seat, duellist) in duellists.iter_mut().enumerate() {
                 if game.tick().is_multiple_of(duellist.ticks_per_piece) {
-                    duellist.take_turn(&rules, &mut game, seat, &mut search, stage, random);
+                    let view = View::of(
+                        &rules,
+                        &game.seats()[seat],
+                        game.tick(),
+                        duellist.ticks_per_piece,
+                    );
+                    // The first seat may have topped out on this very tick, but not this one.
+                    let rival = Some(Rival::of(&game.seats()[1 - seat]));
+                    search.begin(
+                        &rules,
+                        &View { rival, ..view.expect("it is standing") },
+                        &duellist.style,
+                        0,
+                    );
+                    if harvest.pieces.is_multiple_of(PIECES_PER_LESSON) {
+                        harvest.lessons.push(search.lesson());
+                    }
+                    press(&rules, &mut game, seat, duellist.choose(&mut search, stage, random));
                     harvest.pieces += 1;
                 }
             }
             game.end_tick(&mut drop);
         }
+        let winners = game.outcome().into_iter().flat_map(|outcome| &outcome.winners);
+        harvest.winners.extend(winners.map(|&seat| nudges[seat]));
         for (duellist, seat) in duellists.iter().zip(game.seats()) {
             duellist.look_back(seat.exit().is_some(), &mut harvest.samples);
             harvest.attack += seat.stats().attack;
@@ -85,30 +111,31 @@ pub(super) fn play(
 }
 
 impl Duellist {
-    fn new(network: &Arc<Network>, stage: &Stage, random: &mut Xoshiro256PlusPlus) -> Self {
+    fn new(
+        network: &Arc<Network>,
+        nudge: Nudge,
+        stage: &Stage,
+        random: &mut Xoshiro256PlusPlus,
+    ) -> Self {
         let style = Style {
             depth: stage.depth,
             nodes: stage.nodes,
             threads: 1,
             misjudgement: 0.0,
-            sight: if random.random() { Sight::Garbage } else { Sight::Board },
-            judge: Judge::Network(network.clone(), stage.temper),
+            sight: if random.random() { Sight::Rival } else { Sight::Board },
+            judge: Judge::Network(network.clone(), nudge.apply(network.temper, 1.0)),
+            lab: crate::opponent::LAB,
         };
         let pace = random.random_range(0..TICKS_PER_PIECE.len() as u32) as usize;
         Self { style, ticks_per_piece: TICKS_PER_PIECE[pace], turns: Vec::new() }
     }
 
-    fn take_turn(
+    fn choose(
         &mut self,
-        rules: &Rules,
-        game: &mut Match,
-        seat: usize,
         search: &mut Search,
         stage: &Stage,
         random: &mut Xoshiro256PlusPlus,
-    ) {
-        let view = View::of(rules, &game.seats()[seat], game.tick(), self.ticks_per_piece);
-        search.begin(rules, &view.expect("a duel ends with its first top-out"), &self.style, 0);
+    ) -> Move {
         // The search meets many poor positions, so the network must learn of some too. Those that
         // look best at a glance matter most, as they are the ones that could mislead it.
         let whim = random.random_bool(stage.whim).then(|| {
@@ -120,11 +147,13 @@ impl Duellist {
         let best = search.moves()[0];
         let choice = whim.filter(|&whim| search.glance(whim).is_some()).unwrap_or(best);
         self.turns.push(Turn {
-            best: search.glance(best).map_or((0, TOPPED_OUT), |best| (best.attack, best.appraisal)),
+            best: search
+                .glance(best)
+                .map_or((0.0, TOPPED_OUT), |best| (best.attack, best.appraisal)),
             played: search.glance(choice),
             explored: choice != best,
         });
-        press(rules, game, seat, choice);
+        choice
     }
 
     /// Works back through the game, teaching each forecast by those that followed it.
@@ -142,8 +171,7 @@ impl Duellist {
             let seen = outcome.filter(|_| !turn.explored).unwrap_or(forecast);
             let blend = |forecast: f32, seen: f32| forecast + HINDSIGHT * (seen - forecast);
             outcome = Some(Appraisal {
-                attack: DISCOUNT
-                    * (attack as f32 - USUAL_ATTACK + blend(forecast.attack, seen.attack)),
+                attack: DISCOUNT * (attack - USUAL_ATTACK + blend(forecast.attack, seen.attack)),
                 danger: DISCOUNT * blend(forecast.danger, seen.danger),
             });
         }

@@ -1,0 +1,47 @@
+//! The threads of one search.
+
+use std::ops::Range;
+
+pub(super) struct Workers {
+    #[cfg(feature = "native")]
+    pool: Option<rayon::ThreadPool>,
+}
+
+impl Workers {
+    /// Where threads cannot be had, the caller's does the same work.
+    #[cfg_attr(not(feature = "native"), expect(unused_variables))]
+    pub(super) fn new(threads: usize) -> Self {
+        Self {
+            #[cfg(feature = "native")]
+            pool: (threads > 1)
+                .then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok())
+                .flatten(),
+        }
+    }
+
+    /// Has `work` append its results for all of `items`, in their order. No thread is handed fewer
+    /// than `least` of them.
+    #[cfg_attr(not(feature = "native"), expect(unused_variables))]
+    pub(super) fn gather<T: Send>(
+        &self,
+        items: Range<usize>,
+        least: usize,
+        results: &mut Vec<T>,
+        work: impl Fn(Range<usize>, &mut Vec<T>) + Sync,
+    ) {
+        #[cfg(feature = "native")]
+        if let Some(pool) = self.pool.as_ref().filter(|_| items.len() >= 2 * least) {
+            use rayon::prelude::*;
+            let size = items.len().div_ceil(2 * pool.current_num_threads()).max(least);
+            let part = |start: usize| {
+                let mut results = Vec::new();
+                work(start..items.end.min(start + size), &mut results);
+                results
+            };
+            let parts: Vec<_> =
+                pool.install(|| items.clone().into_par_iter().step_by(size).map(part).collect());
+            return parts.into_iter().for_each(|mut part| results.append(&mut part));
+        }
+        work(items, results);
+    }
+}
