@@ -36,29 +36,34 @@ fn generate(request: &Request, reader: &mut impl Reader) {
 
 /// Sixteen lanes: of 16 bits in one register, or of 32 bits in two. They run through the low half
 /// of each register and then the high halves, which makes a sideways move cheap. The last four are
-/// beyond the right wall, so such a move can wrap round.
+/// beyond the right wall.
 ///
 /// The methods need AVX2. The type is private, and named only by functions that enable it.
 #[derive(Clone, Copy)]
 struct Registers<const N: usize>([__m256i; N]);
 
+impl<const N: usize> Registers<N> {
+    /// Enabling AVX2 here lets each operation be compiled once, and not again wherever it is used.
+    #[target_feature(enable = "avx2")]
+    #[inline]
+    fn from_fn(register: impl Fn(usize) -> __m256i) -> Self {
+        let mut registers = [register(0); N];
+        if N == 2 {
+            registers[N - 1] = register(1);
+        }
+        Self(registers)
+    }
+}
+
 /// Builds a grid from an expression for the register at each index.
 macro_rules! registers {
     (|$index:pat_param| $register:expr) => {{
-        // SAFETY: the intrinsics need only AVX2, which `Registers` is never used without.
+        // SAFETY: all of this needs only AVX2, which `Registers` is never used without.
         unsafe {
-            let mut registers = [_mm256_setzero_si256(); N];
-            registers[0] = {
-                let $index = 0_usize;
-                $register
-            };
-            if N == 2 {
-                registers[N - 1] = {
-                    let $index = N - 1;
-                    $register
-                };
-            }
-            Registers(registers)
+            Self::from_fn(
+                #[inline(always)]
+                |$index| $register,
+            )
         }
     }};
 }
@@ -109,7 +114,7 @@ impl<const N: usize> Grid for Registers<N> {
     #[inline(always)]
     fn filled(board: &Columns) -> Self {
         let [a, b, c, d, e, f, g, h, i, j] = board.0.map(|column| column as i64);
-        let upright: Self = registers!(|index| {
+        let upright = registers!(|index| {
             let first = narrow(_mm256_setr_epi64x(0, 0, g, h), _mm256_setr_epi64x(a, b, i, j));
             let second = narrow(_mm256_setr_epi64x(c, d, 0, 0), _mm256_setr_epi64x(e, f, 0, 0));
             if N == 1 { _mm256_packus_epi32(first, second) } else { [first, second][index] }
@@ -144,16 +149,15 @@ impl<const N: usize> Grid for Registers<N> {
     }
 
     #[inline(always)]
-    fn right(self, columns: i8) -> Self {
-        if columns == 0 {
-            return self;
-        }
+    fn right<const COLUMNS: i32>(self) -> Self {
         registers!(|index| {
             let (own, mut beside) = (self.0[index], self.0[N - 1 - index]);
-            if index == if columns > 0 { 0 } else { N - 1 } {
-                beside = _mm256_permute2x128_si256::<1>(beside, beside);
+            if COLUMNS > 0 && index == 0 {
+                beside = _mm256_permute2x128_si256::<0x08>(beside, beside);
+            } else if COLUMNS < 0 && index == N - 1 {
+                beside = _mm256_permute2x128_si256::<0x81>(beside, beside);
             }
-            match columns * 2 * N as i8 {
+            match const { COLUMNS * 2 * N as i32 } {
                 -12 => _mm256_alignr_epi8::<12>(beside, own),
                 -8 => _mm256_alignr_epi8::<8>(beside, own),
                 -6 => _mm256_alignr_epi8::<6>(beside, own),
@@ -169,13 +173,13 @@ impl<const N: usize> Grid for Registers<N> {
 
     #[inline(always)]
     fn up(self, rows: i8) -> Self {
+        let (up, down) = (i32::from(rows).max(0), -i32::from(rows).min(0));
         registers!(|index| {
-            let count = _mm_cvtsi32_si128(rows.unsigned_abs().into());
-            match (N, rows > 0) {
-                (1, true) => _mm256_srl_epi16(self.0[index], count),
-                (1, false) => _mm256_sll_epi16(self.0[index], count),
-                (_, true) => _mm256_srl_epi32(self.0[index], count),
-                (_, false) => _mm256_sll_epi32(self.0[index], count),
+            let (up, down) = (_mm_cvtsi32_si128(up), _mm_cvtsi32_si128(down));
+            if N == 1 {
+                _mm256_sll_epi16(_mm256_srl_epi16(self.0[index], up), down)
+            } else {
+                _mm256_sll_epi32(_mm256_srl_epi32(self.0[index], up), down)
             }
         })
     }

@@ -21,7 +21,9 @@ pub(super) struct Places<G> {
 pub(super) fn flood<G: Grid>(request: &Request, height: i32) -> Places<G> {
     let start = request.start;
     let room = Room::<G>::new(request.board, start.piece);
-    let mut flood = Flood { free: room.free, reached: [G::empty(); 4] };
+    let possible = Spins::possible(&room, request.spins, start.piece);
+    let mut flood =
+        Flood { free: room.free, reached: [G::empty(); 4], tracks_spins: possible.is_some() };
     // A box wholly above the stack gets to every facing and column, and no kick there changes its
     // row. Seeding them all saves most of the flooding. A grid that holds the ceiling has no sky.
     if i32::from(start.y) >= height && G::ROWS < HEIGHT as u32 {
@@ -35,18 +37,22 @@ pub(super) fn flood<G: Grid>(request: &Request, height: i32) -> Places<G> {
         }
     }
 
-    let possible = Spins::possible(&room, request.spins, start.piece);
+    let resting = [room.resting(0), room.resting(1), room.resting(2), room.resting(3)];
+    let resting = fold(start.piece, resting);
     let mut landed = Landed { by_turn: [G::empty(); 4], by_upgrading_kick: [G::empty(); 4] };
-    // A spin depends on the last move, so with one on offer it is not enough to have been there.
-    while (possible.is_some() || !flood.is_complete(&room))
-        && (flood.slide() || flood.turn(request, &mut landed))
-    {}
-
-    let mut all = flood.reached;
-    for (facing, positions) in all.iter_mut().enumerate() {
-        *positions = *positions & room.resting(facing);
+    loop {
+        // One slide costs less than a branch that would often be guessed wrong.
+        let slid = flood.slide();
+        let finished = !flood.tracks_spins && covers(fold(start.piece, flood.reached), resting);
+        if finished || !slid && !flood.turn(request, &mut landed) {
+            break;
+        }
     }
-    let mut places = Places { all: fold(start.piece, all), spins: None };
+
+    let mut places = Places { all: fold(start.piece, flood.reached), spins: None };
+    for (positions, resting) in places.all.iter_mut().zip(resting) {
+        *positions = *positions & resting;
+    }
     if let Some(possible) = possible {
         let Spins { any, full } = possible.earned(&room, start.piece, &landed);
         places.spins = Some(Spins { any: fold(start.piece, any), full: fold(start.piece, full) });
@@ -63,6 +69,8 @@ pub(super) struct Landed<G> {
 struct Flood<G> {
     free: Positions<G>,
     reached: Positions<G>,
+    /// A spin depends on the last move, so then even a turn that leads nowhere new matters.
+    tracks_spins: bool,
 }
 
 impl<G: Grid> Flood<G> {
@@ -74,23 +82,13 @@ impl<G: Grid> Flood<G> {
         (positions & free).without(before)
     }
 
-    /// Whether every resting position has been reached, as on most boards after the first drop.
-    #[inline(always)]
-    fn is_complete(&self, room: &Room<G>) -> bool {
-        let mut missing = G::empty();
-        for facing in 0..4 {
-            missing = missing | room.resting(facing).without(self.reached[facing]);
-        }
-        missing.is_empty()
-    }
-
     /// Takes one step to either side, and returns whether that led anywhere new.
     #[inline(always)]
     fn slide(&mut self) -> bool {
         let mut new = G::empty();
         for facing in 0..4 {
             let reached = self.reached[facing];
-            new = new | self.reach(facing, reached.right(-1) | reached.right(1));
+            new = new | self.reach(facing, reached.right::<-1>() | reached.right::<1>());
         }
         !new.is_empty()
     }
@@ -144,52 +142,74 @@ impl<G: Grid> Flood<G> {
 
         let mut new = G::empty();
         each!(to in [0, 1, 2, 3] {
-            let mut turned = Turned { by_step: [G::empty(); 5], upgraded: G::empty() };
-            each!(index in [0, 1, 2] {
-                let turn = Turn::ALL[index];
-                if half_turns || !matches!(turn, Turn::Half) {
-                    let from = (to + 4 - turn as usize) % 4;
-                    let kicks = rotation.kicks(piece, Facing::ALL[from], turn);
-                    let mut trying = self.reached[from];
-                    debug_assert!(kicks.len() <= 6);
-                    each!(kick in [0, 1, 2, 3, 4, 5] {
-                        if kick < kicks.len() {
-                            turned.try_kick(&mut trying, self.free[to], kick, kicks[kick]);
-                        }
-                    });
-                }
-            });
-            (landed.by_turn[to], landed.by_upgrading_kick[to]) = (turned.all(), turned.upgraded);
-            new = new | self.reach(to, landed.by_turn[to]);
+            if self.tracks_spins || !self.free[to].without(self.reached[to]).is_empty() {
+                let mut turned = Turned::new(self.free[to]);
+                each!(index in [0, 1, 2] {
+                    let turn = Turn::ALL[index];
+                    if half_turns || !matches!(turn, Turn::Half) {
+                        let from = (to + 4 - turn as usize) % 4;
+                        let kicks = rotation.kicks(piece, Facing::ALL[from], turn);
+                        let mut trying = self.reached[from];
+                        debug_assert!(kicks.len() <= 6);
+                        each!(kick in [0, 1, 2, 3, 4, 5] {
+                            if kick < kicks.len() {
+                                turned.try_kick(&mut trying, kick, kicks[kick]);
+                            }
+                        });
+                    }
+                });
+                landed.by_turn[to] = gather(turned.all);
+                landed.by_upgrading_kick[to] = gather(turned.upgraded);
+                new = new | self.reach(to, landed.by_turn[to]);
+            }
         });
         !new.is_empty()
     }
 }
 
-/// Where the turns into one facing end.
+/// The turns into one facing. Each array is indexed by a kick's step to the right, from -2 to 2:
+/// moving sideways is dear, so it is done once for all the kicks with the same step.
 struct Turned<G> {
-    /// Still to be moved right, by -2 to 2 columns. That is the dear direction, so kicks share it.
-    by_step: [G; 5],
-    upgraded: G,
+    free: [G; 5],
+    all: [G; 5],
+    upgraded: [G; 5],
 }
 
 impl<G: Grid> Turned<G> {
-    /// Takes over those of `trying` that the kick moves into `free`.
     #[inline(always)]
-    fn try_kick(&mut self, trying: &mut G, free: G, kick: usize, (right, up): (i8, i8)) {
-        let fitting = free.right(-right).up(-up);
-        let (raised, step) = ((*trying & fitting).up(up), &mut self.by_step[(right + 2) as usize]);
-        (*trying, *step) = (trying.without(fitting), *step | raised);
-        if kick == SpinRule::UPGRADING_KICK {
-            self.upgraded = self.upgraded | raised.right(right);
-        }
+    fn new(free: G) -> Self {
+        let free =
+            [free.right::<2>(), free.right::<1>(), free, free.right::<-1>(), free.right::<-2>()];
+        Self { free, all: [G::empty(); 5], upgraded: [G::empty(); 5] }
     }
 
+    /// Takes over those of `trying` that the kick moves into a free position.
     #[inline(always)]
-    fn all(&self) -> G {
-        let [a, b, c, d, e] = self.by_step;
-        a.right(-2) | b.right(-1) | c | d.right(1) | e.right(2)
+    fn try_kick(&mut self, trying: &mut G, kick: usize, (right, up): (i8, i8)) {
+        let step = (right + 2) as usize;
+        let fitting = self.free[step].up(-up);
+        let raised = (*trying & fitting).up(up);
+        *trying = trying.without(fitting);
+        self.all[step] = self.all[step] | raised;
+        if kick == SpinRule::UPGRADING_KICK {
+            self.upgraded[step] = self.upgraded[step] | raised;
+        }
     }
+}
+
+/// Makes the sideways steps that [`Turned`] put off.
+#[inline(always)]
+fn gather<G: Grid>([a, b, c, d, e]: [G; 5]) -> G {
+    a.right::<-2>() | b.right::<-1>() | c | d.right::<1>() | e.right::<2>()
+}
+
+#[inline(always)]
+fn covers<G: Grid>(reached: Positions<G>, wanted: Positions<G>) -> bool {
+    let mut missing = G::empty();
+    for facing in 0..4 {
+        missing = missing | wanted[facing].without(reached[facing]);
+    }
+    missing.is_empty()
 }
 
 /// Restates each position in the first facing that covers the same cells.
@@ -198,7 +218,9 @@ fn fold<G: Grid>(piece: Piece, positions: Positions<G>) -> Positions<G> {
     let ([north, east, south, west], none) = (positions, G::empty());
     match piece {
         Piece::O => [north | east | south | west, none, none, none],
-        Piece::I | Piece::S | Piece::Z => [north | south.up(-1), east | west.right(-1), none, none],
+        Piece::I | Piece::S | Piece::Z => {
+            [north | south.up(-1), east | west.right::<-1>(), none, none]
+        }
         Piece::T | Piece::J | Piece::L => positions,
     }
 }

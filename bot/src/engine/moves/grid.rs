@@ -39,7 +39,7 @@ pub(super) trait Grid: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
     fn is_empty(self) -> bool;
 
     /// Moved right by -3 to 2 columns. What passes a wall may linger beyond it.
-    fn right(self, columns: i8) -> Self;
+    fn right<const COLUMNS: i32>(self) -> Self;
 
     /// Moved up by -3 to 2 rows. What passes the top or the bottom is lost.
     fn up(self, rows: i8) -> Self;

@@ -40,14 +40,27 @@ fn count(rules: &PieceRules, boards: &[Columns], plies: &mut [Ply]) -> u64 {
         }
         ply.found.clear();
         generate(&request, &mut List { piece: ply.spawn.piece, found: &mut ply.found });
-        ply.boards.clear();
-        ply.boards.resize(ply.found.len(), *board);
-        for (next, &(placement, _)) in ply.boards.iter_mut().zip(&ply.found) {
-            next.lock(placement);
-        }
+        play_each(board, &ply.found, &mut ply.boards);
         total.0 += count(rules, &ply.boards, later);
     }
     total.0
+}
+
+/// Fills `boards` with the outcome of each placement.
+fn play_each(board: &Columns, placements: &[(Placement, Spin)], boards: &mut Vec<Columns>) {
+    boards.clear();
+    boards.resize(placements.len(), *board);
+    // Reading a whole board straight after writing one cell stalls, so all cells go in first.
+    for (next, (placement, _)) in boards.iter_mut().zip(placements) {
+        for (x, y) in placement.cells() {
+            next.0[x as usize] |= 1 << y;
+        }
+    }
+    for (next, &(placement, _)) in boards.iter_mut().zip(placements) {
+        if next.0.iter().fold(u64::MAX, |full, column| full & column) != 0 {
+            next.lock(placement);
+        }
+    }
 }
 
 struct Count(u64);

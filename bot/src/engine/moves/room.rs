@@ -35,8 +35,8 @@ impl<G: Grid> Room<G> {
         let mut open = [filled; 16];
         for y in 0..4 {
             let row = G::between_walls().without(filled.up(-(y as i8)));
-            (open[4 * y], open[4 * y + 1]) = (row, row.right(-1));
-            (open[4 * y + 2], open[4 * y + 3]) = (row.right(-2), row.right(-3));
+            (open[4 * y], open[4 * y + 1]) = (row, row.right::<-1>());
+            (open[4 * y + 2], open[4 * y + 3]) = (row.right::<-2>(), row.right::<-3>());
         }
         let mut free = [filled; 4];
         for (free, cells) in free.iter_mut().zip(&CELLS[piece as usize]) {

@@ -23,7 +23,7 @@ impl<G: Grid> Spins<G> {
         let (mut any, mut full) = ([G::empty(); 4], [G::empty(); 4]);
         if when_immobile != Spin::None {
             for (facing, free) in room.free.into_iter().enumerate() {
-                let mobile = free.right(-1) | free.right(1) | free.up(-1);
+                let mobile = free.right::<-1>() | free.right::<1>() | free.up(-1);
                 any[facing] = room.resting(facing).without(mobile);
             }
         }

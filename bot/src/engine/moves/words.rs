@@ -36,7 +36,7 @@ impl<const N: usize> Words<N> {
     /// The lowest bit of each lane.
     const TOP_ROW: u64 = u64::MAX / Self::LANE;
 
-    #[inline(always)]
+    #[inline]
     fn from_lanes(lane: impl Fn(usize) -> u64) -> Self {
         Self(from_fn(|word| {
             (0..Self::LANES_PER_WORD).fold(0, |packed, index| {
@@ -44,21 +44,12 @@ impl<const N: usize> Words<N> {
             })
         }))
     }
-
-    #[inline(always)]
-    fn right_by<const COLUMNS: i32>(self) -> Self {
-        let word = |index: i32| self.0.get(index as usize).map_or(0, |&word| u128::from(word));
-        Self(from_fn(|index| {
-            let from = index as i32 * 64 - COLUMNS * Self::ROWS as i32;
-            ((word((from >> 6) + 1) << 64 | word(from >> 6)) >> (from & 63)) as u64
-        }))
-    }
 }
 
 impl<const N: usize> BitAnd for Words<N> {
     type Output = Self;
 
-    #[inline(always)]
+    #[inline]
     fn bitand(self, other: Self) -> Self {
         Self(from_fn(|index| self.0[index] & other.0[index]))
     }
@@ -67,7 +58,7 @@ impl<const N: usize> BitAnd for Words<N> {
 impl<const N: usize> BitOr for Words<N> {
     type Output = Self;
 
-    #[inline(always)]
+    #[inline]
     fn bitor(self, other: Self) -> Self {
         Self(from_fn(|index| self.0[index] | other.0[index]))
     }
@@ -77,17 +68,17 @@ impl<const N: usize> Grid for Words<N> {
     const ROWS: u32 = u64::BITS / Self::LANES_PER_WORD as u32;
     const UNROLLED: bool = false;
 
-    #[inline(always)]
+    #[inline]
     fn splat(lane: u64) -> Self {
         Self([lane * Self::TOP_ROW; N])
     }
 
-    #[inline(always)]
+    #[inline]
     fn between_walls() -> Self {
         Self::from_lanes(|lane| if lane < MARGIN as usize { 0 } else { Self::LANE })
     }
 
-    #[inline(always)]
+    #[inline]
     fn filled(board: &Columns) -> Self {
         // Reversing a word also reverses the order of its lanes, so they go in back to front.
         let column = |lane: usize| {
@@ -97,43 +88,39 @@ impl<const N: usize> Grid for Words<N> {
         Self(Self::from_lanes(column).0.map(u64::reverse_bits))
     }
 
-    #[inline(always)]
+    #[inline]
     fn only(x: i8, y: i8) -> Self {
         let bit = Self::row(y);
         Self::from_lanes(|lane| if lane as i8 - MARGIN == x { bit } else { 0 })
     }
 
-    #[inline(always)]
+    #[inline]
     fn without(self, other: Self) -> Self {
         Self(from_fn(|index| self.0[index] & !other.0[index]))
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_empty(self) -> bool {
         self.0.iter().fold(0, |any, word| any | word) == 0
     }
 
-    #[inline(always)]
-    fn right(self, columns: i8) -> Self {
-        match columns {
-            -3 => self.right_by::<-3>(),
-            -2 => self.right_by::<-2>(),
-            -1 => self.right_by::<-1>(),
-            0 => self,
-            1 => self.right_by::<1>(),
-            2 => self.right_by::<2>(),
-            _ => unreachable!("no cell or kick is that far to the side"),
-        }
+    #[inline]
+    fn right<const COLUMNS: i32>(self) -> Self {
+        let word = |index: i32| self.0.get(index as usize).map_or(0, |&word| u128::from(word));
+        Self(from_fn(|index| {
+            let from = index as i32 * 64 - COLUMNS * Self::ROWS as i32;
+            ((word((from >> 6) + 1) << 64 | word(from >> 6)) >> (from & 63)) as u64
+        }))
     }
 
-    #[inline(always)]
+    #[inline]
     fn up(self, rows: i8) -> Self {
         // The mask drops what would cross into the next lane.
         let kept = if rows >= 0 { Self::LANE >> rows } else { Self::LANE << -rows & Self::LANE };
         Self(from_fn(|index| self.0[index].rotate_right(rows as u32))) & Self::splat(kept)
     }
 
-    #[inline(always)]
+    #[inline]
     fn fall(self, free: Self) -> Self {
         // Leaving the bottom row out of the sum keeps each carry within its lane.
         let above_bottom = Self::splat(Self::LANE >> 1);
@@ -141,7 +128,7 @@ impl<const N: usize> Grid for Words<N> {
         self | free & Self(from_fn(|index| (path.0[index] + seeds.0[index]) ^ path.0[index]))
     }
 
-    #[inline(always)]
+    #[inline]
     fn words(self) -> impl IntoIterator<Item = u64> {
         self.0
     }
