@@ -128,3 +128,31 @@ fn a_match_survives_lag_loss_and_a_five_second_outage() {
     agreed_result(bots, &[a.path(), b.path()]);
     assert!(metric(&server, "pauses_total") >= 1 && metric(&server, "resyncs_total") >= 1);
 }
+
+#[test]
+fn a_program_plays_a_round_in_a_room() {
+    let [host, a, b] = [(); 3].map(|()| tempdir().unwrap());
+    let server = start_server(host.path());
+    let program = format!("tbp:'{}' tbp --opponent medium", env!("CARGO_BIN_EXE_counterstack-bot"));
+    let bots = [
+        Bot::join(a.path(), &invite(&server, "tbp"), &["--opponent", &program, "--pps", "20"]),
+        Bot::join(b.path(), &invite(&server, "tbp"), &EASY),
+    ];
+    let report = agreed_result(bots, &[a.path(), b.path()]);
+    assert!(report["players"].as_array().unwrap().iter().all(|player| player["pieces"] != 0));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_program_that_fails_in_a_room_forfeits_each_round_and_says_why() {
+    let [host, a, b] = [(); 3].map(|()| tempdir().unwrap());
+    let server = start_server(host.path());
+    let failing = ["--opponent", "tbp:sh -c 'echo no model >&2'", "--name", "Broken"];
+    let bots = [(&a, failing), (&b, EASY)].map(|(home, player)| {
+        Bot::join(home.path(), &invite(&server, "tbp"), &[&player[..], &["--rounds", "2"]].concat())
+    });
+    let [broken, other] = bots.map(Bot::finish);
+    let message = "Broken forfeited: it ended (exit status: 0) after writing: no model";
+    assert_eq!(broken.stderr.matches(message).count(), 2, "{}", broken.stderr);
+    assert_eq!(other.stdout.parse::<Value>().unwrap()["winners"][0], "CPU easy");
+}

@@ -197,6 +197,18 @@ fn from_the_menu_to_a_cpu_match_its_replay_and_a_rematch() {
 }
 
 #[test]
+fn a_program_that_fails_forfeits_and_the_player_is_told() {
+    const ALERT_TITLE: &str = "400x120+440+230";
+    const CORAL: [u8; 3] = [0xff, 0x7a, 0x6b];
+    let game = Game::start(&["cpu", "tbp:sh -c 'echo no model >&2; exit 3'"]);
+    let replay = eventually("the forfeit", || game.replay());
+    assert_eq!(replay.verify().unwrap().outcome().unwrap().winners, [0]);
+    eventually("the reason", || game.pixels(ALERT_TITLE).contains(&CORAL).then_some(()));
+    game.press(&["Return"]);
+    game.wait_for_mint("the result", REMATCH_BUTTON);
+}
+
+#[test]
 fn two_windows_meet_in_a_room_and_one_returns_after_being_killed() {
     let (folder, mut config) = (tempfile::tempdir().unwrap(), Config::default());
     config.listen = "127.0.0.1:0".parse().unwrap();

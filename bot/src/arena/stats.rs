@@ -105,3 +105,68 @@ impl FromStr for Sprt {
         Ok(Self { elo0, elo1, llr: 0.0, bound, accepted: None })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::rngs::Xoshiro256PlusPlus;
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+
+    /// Adds a pair, in which the deal moves A's chance by `luck`, up in one game and down in the other.
+    fn play(pairs: &mut Pairs, chance: f64, luck: f64, random: &mut Xoshiro256PlusPlus) {
+        let wins = [chance + luck, chance - luck].map(|chance| random.random_bool(chance));
+        pairs.0[2 * (usize::from(wins[0]) + usize::from(wins[1]))] += 1;
+    }
+
+    #[test]
+    fn pairs_that_go_one_way_or_the_other_give_wilsons_interval() {
+        let [low, high] = Pairs([20, 0, 0, 0, 80]).interval();
+        assert!((low - 0.7112).abs() < 1e-4 && (high - 0.8666).abs() < 1e-4, "{low} to {high}");
+        assert_eq!(Pairs::default().interval(), [0.0, 1.0]);
+        let [low, high] = Pairs([0, 0, 0, 0, 10]).interval();
+        assert!((low - 0.7225).abs() < 1e-4 && high == 1.0, "{low} to {high}");
+    }
+
+    #[test]
+    fn the_interval_holds_the_truth_nineteen_times_in_twenty() {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+        for (count, chance, luck) in
+            [(200, 0.5, 0.0), (200, 0.6, 0.3), (50, 0.9, 0.0), (20, 0.65, 0.0)]
+        {
+            let holds = |_: &u32| {
+                let mut pairs = Pairs::default();
+                (0..count).for_each(|_| play(&mut pairs, chance, luck, &mut random));
+                let [low, high] = pairs.interval();
+                (low..=high).contains(&chance)
+            };
+            let held = (0..2000).filter(holds).count();
+            assert!((1870..=1960).contains(&held), "{held} of 2000 at {chance} with {count} pairs");
+        }
+    }
+
+    #[test]
+    fn the_sequential_test_errs_about_once_in_twenty() {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(2);
+        for (elo, truth) in [(-20.0, Hypothesis::Elo0), (60.0, Hypothesis::Elo1)] {
+            let errs = |_: &u32| {
+                let (mut sprt, mut pairs) = ("-20,60".parse::<Sprt>().unwrap(), Pairs::default());
+                while sprt.accepted.is_none() {
+                    play(&mut pairs, score(elo), 0.2, &mut random);
+                    sprt.weigh(pairs);
+                }
+                sprt.accepted != Some(truth)
+            };
+            let errors = (0..1000).filter(errs).count();
+            assert!((20..=70).contains(&errors), "{errors} of 1000 at {elo}");
+        }
+    }
+
+    #[test]
+    fn a_score_of_three_in_four_is_191_points() {
+        assert_eq!(
+            [0.0, 0.25, 0.5, 0.75].map(|score| elo(score).round()),
+            [f64::NEG_INFINITY, -191.0, 0.0, 191.0]
+        );
+    }
+}

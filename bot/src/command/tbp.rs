@@ -25,8 +25,8 @@ pub(crate) fn run(Arguments { opponent, threads, rules }: Arguments) -> anyhow::
     let opponent = cpu.opponent().context("--opponent must be one of our own, not a program")?;
     let mut style = opponent.style.clone();
     style.threads = threads.map_or(style.threads, usize::from);
-    match crate::tbp::serve(&load_rules(&rules)?, &style, BufReader::new(io::stdin()), io::stdout())
-    {
+    let (rules, input) = (load_rules(&rules)?, BufReader::new(io::stdin()));
+    match crate::tbp::serve(&rules, &style, input, io::stdout(), &mut io::stderr()) {
         // A frontend that has gone is as good as one that said `quit`.
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         served => served.context("cannot write to the frontend"),

@@ -189,3 +189,113 @@ pub(super) fn encode<M: Serialize>(messages: &[M]) -> Vec<u8> {
     }
     lines
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    /// The specification's cells round the centre, facing north.
+    const SHAPES: [(Piece, [(i8, i8); 4]); 7] = [
+        (Piece::I, [(-1, 0), (0, 0), (1, 0), (2, 0)]),
+        (Piece::O, [(0, 0), (1, 0), (0, 1), (1, 1)]),
+        (Piece::T, [(-1, 0), (0, 0), (1, 0), (0, 1)]),
+        (Piece::L, [(-1, 0), (0, 0), (1, 0), (1, 1)]),
+        (Piece::J, [(-1, 0), (0, 0), (1, 0), (-1, 1)]),
+        (Piece::S, [(-1, 0), (0, 0), (0, 1), (1, 1)]),
+        (Piece::Z, [(-1, 1), (0, 1), (0, 0), (1, 0)]),
+    ];
+
+    #[test]
+    fn every_location_covers_the_cells_that_the_specification_gives() {
+        for (piece, mut cells) in SHAPES {
+            for orientation in Facing::ALL {
+                let location = Location { piece, orientation, x: 4, y: 7 };
+                let placement = location.placement().unwrap();
+                let covered = |&(x, y): &(i8, i8)| placement.cells().contains(&(4 + x, 7 + y));
+                assert!(cells.iter().all(covered), "{location:?}");
+                assert_eq!(Location::from(placement), location);
+                cells = cells.map(|(x, y)| (y, -x));
+            }
+        }
+    }
+
+    fn start() -> Value {
+        let mut board = vec![Value::from(vec![Value::Null; WIDTH]); HEIGHT];
+        board[0] = json!(["G", null, "G", "G", "G", "G", "G", "G", "G", "G"]);
+        board[1][9] = json!("O");
+        json!({
+            "type": "start", "hold": null, "queue": ["T", "I"], "combo": 2, "back_to_back": true,
+            "board": board, "randomizer": { "type": "seven_bag", "bag_state": ["S"] },
+        })
+    }
+
+    fn placed() -> Value {
+        json!({ "location": { "type": "T", "orientation": "south", "x": 1, "y": 1 }, "spin": "full" })
+    }
+
+    #[test]
+    fn messages_are_written_as_they_are_read() {
+        let play = json!({ "type": "play", "move": placed() });
+        for sent in [start(), play, json!({ "type": "new_piece", "piece": "Z" })] {
+            let message: ToBot = decode(sent.to_string().as_bytes()).unwrap().unwrap();
+            if let ToBot::Start(Start { board, .. }) = &message {
+                assert_eq!(
+                    (&board.filled.rows()[..2], board.garbage_rows),
+                    (&[0x3fd, 0x200][..], 1)
+                );
+            }
+            assert_eq!(serde_json::from_slice::<Value>(&encode(&[message])).unwrap(), sent);
+        }
+    }
+
+    #[test]
+    fn what_is_unknown_is_ignored() {
+        let from_bot = |line: &str| decode::<FromBot>(line.as_bytes()).unwrap();
+        assert_eq!(from_bot(" \r\n"), None);
+        assert_eq!(from_bot(r#"{"type":"chat","text":1}"#), Some(FromBot::Unknown));
+        assert_eq!(from_bot(r#"{"type":"ready","mood":[]}"#), Some(FromBot::Ready));
+        assert!(matches!(from_bot(r#"{"type":"info","version":2}"#), Some(FromBot::Info(_))));
+        let suggestion = from_bot(r#"{"type":"suggestion","moves":[],"move_info":{"nodes":0.5}}"#);
+        assert!(matches!(suggestion, Some(FromBot::Suggestion { .. })));
+        let rules = decode(br#"{"type":"rules","randomizer":{"type":"new"}}"#).unwrap();
+        assert!(matches!(rules, Some(ToBot::Rules { .. })));
+    }
+
+    /// Whatever is accepted can be written and read again, and is safe to turn into a placement.
+    fn check(line: &[u8]) {
+        if let Ok(Some(message)) = decode::<ToBot>(line) {
+            let written = encode(std::slice::from_ref(&message));
+            assert_eq!(decode(&written).unwrap(), Some(message));
+        }
+        if let Ok(Some(FromBot::Suggestion { moves, .. })) = decode(line) {
+            for Suggested { location, .. } in moves {
+                assert!(location.placement().is_none_or(|at| Location::from(at) == location));
+            }
+        }
+    }
+
+    proptest! {
+        #[test]
+        fn any_bytes_are_read_or_refused(line: Vec<u8>) {
+            check(&line);
+        }
+
+        #[test]
+        fn a_damaged_message_is_read_or_refused(
+            which in 0..3usize,
+            at: prop::sample::Index,
+            cut in 0..6usize,
+            patch in r#"-?[0-9]{0,11}|null|"[A-Z]"|[\[\]{}",:]{1,3}|\PC{1,2}"#,
+        ) {
+            let play = json!({ "type": "play", "move": placed() });
+            let suggestion = json!({ "type": "suggestion", "moves": [placed()] });
+            let mut line = [start(), play, suggestion][which].to_string().into_bytes();
+            let at = at.index(line.len());
+            line.splice(at..line.len().min(at + cut), patch.bytes());
+            check(&line);
+        }
+    }
+}

@@ -11,6 +11,8 @@ mod process;
 mod program;
 #[cfg(feature = "cli")]
 mod serve;
+#[cfg(all(test, feature = "cli"))]
+mod serve_tests;
 mod usage;
 
 pub(crate) use command_line::CommandLine;

@@ -144,3 +144,86 @@ impl Position {
         (self.to_start() == next.to_start()).then_some(messages)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use counterstack_shared::Name;
+    use counterstack_shared::rules::{Facing, Preset};
+    use counterstack_shared::sim::{Event, Match, Setup};
+
+    use super::super::message::Location;
+    use super::*;
+    use crate::{Immediate, Pilot};
+
+    fn started(queue: &[Piece], randomizer: Option<Randomizer>) -> Position {
+        let board = Cells { filled: Board::EMPTY, garbage_rows: 0 };
+        let (queue, back_to_back) = (queue.to_vec(), false);
+        Position::started(Start { hold: None, queue, combo: 0, back_to_back, board, randomizer })
+            .unwrap()
+    }
+
+    #[test]
+    fn the_bag_is_followed_until_a_piece_contradicts_it() {
+        let bag_state = vec![Piece::S, Piece::Z];
+        let mut position = started(&[], Some(Randomizer::SevenBag { bag_state }));
+        let sizes = [Piece::Z, Piece::S, Piece::S, Piece::S, Piece::T].map(|piece| {
+            position.reveal(piece).unwrap();
+            position.bag.map(|bag| bag.iter().count())
+        });
+        assert_eq!(sizes, [Some(1), Some(7), Some(6), None, None]);
+        assert_eq!(started(&Piece::ALL, Some(Randomizer::Unknown)).bag, None);
+    }
+
+    #[test]
+    fn a_misfit_changes_nothing() {
+        let before = started(&[Piece::I, Piece::O, Piece::T], None);
+        let cases = [(Piece::T, 4, Misfit::Piece), (Piece::O, 9, Misfit::Place)];
+        for (piece, x, misfit) in cases.into_iter().chain([(Piece::I, 260, Misfit::Place)]) {
+            let location = Location { piece, orientation: Facing::North, x, y: 0 };
+            let mut position = before.clone();
+            let played =
+                position.play(&Preset::Guideline.rules(), Suggested { location, spin: Spin::None });
+            assert_eq!((played, &position), (Err(misfit), &before));
+        }
+    }
+
+    /// A needless `stop` and `start` would throw away a rival's search tree, and flatter us.
+    #[test]
+    fn a_program_is_restarted_when_garbage_rises_and_only_then() {
+        for &preset in Preset::ALL {
+            let rules = preset.rules();
+            let setup = Setup::free_for_all(rules.clone(), 5, ["A", "B"].map(Name::new));
+            let mut game = Match::new(setup.unwrap());
+            let mut pilots = [1, 2].map(|seed| {
+                Pilot::new("medium".parse().unwrap(), &rules, seed, Immediate::default())
+            });
+            let position = |game: &Match| {
+                View::of(&rules, &game.seats()[0], game.tick(), 20).map(|view| Position::of(&view))
+            };
+            let (mut told, mut counts) = (position(&game).unwrap(), [0; 2]);
+            while game.outcome().is_none() && game.tick() < 20_000 {
+                let mut locked = None;
+                for (seat, pilot) in pilots.iter_mut().enumerate() {
+                    let Some(action) = pilot.poll(&game.seats()[seat], None, game.tick()) else {
+                        continue;
+                    };
+                    game.act(seat, action, &mut |event| {
+                        if let Event::Locked { seat: 0, lock } = event {
+                            locked = Some(lock);
+                        }
+                    });
+                }
+                game.end_tick(&mut drop);
+                if let Some((lock, next)) = locked.zip(position(&game)) {
+                    let played =
+                        Suggested { location: lock.placement.into(), spin: lock.clear.spin };
+                    let steps = told.steps_to(&rules, played, &next);
+                    assert_eq!(steps.is_none(), lock.risen > 0, "{preset}, tick {}", game.tick());
+                    counts[usize::from(steps.is_none())] += 1;
+                    told = next;
+                }
+            }
+            assert!(counts[0] > 20 && counts[1] > 0, "{preset}: {counts:?}");
+        }
+    }
+}

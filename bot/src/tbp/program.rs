@@ -17,10 +17,11 @@ use crate::{Move, View};
 pub(crate) const PATIENCE: Duration = Duration::from_secs(5);
 /// The most messages in one turn that nobody asked for.
 const MAX_STRAY_MESSAGES: u32 = 1000;
-/// The bounds on the time between two looks at a thinking program. The longer also bounds how late
-/// a cancellation is noticed.
-const SHORTEST_WAIT: Duration = Duration::from_micros(500);
-const LONGEST_WAIT: Duration = Duration::from_millis(8);
+/// The time between two looks at a thinking program, and so how late a cancellation is noticed. It
+/// is more than the usual scheduler tick, within which a busy program's clock can stand still.
+const LONGEST_WAIT: Duration = Duration::from_millis(5);
+/// The first look comes this soon, and no two are closer together.
+const SHORTEST_WAIT: Duration = Duration::from_millis(1);
 /// An empty suggestion may only be early. It is asked for again after 1, 2, 4 ... ms, this often.
 const RETRIES: u32 = 9;
 /// How long a program has to act on `quit`.
@@ -145,7 +146,8 @@ impl Program {
 
     /// Lets the program run until it has had `time`, or has nothing more to do.
     fn think(&mut self, began: Instant, time: Duration, clock: Clock) -> Result<(), Fault> {
-        let (mut wait, mut cpu_before) = (SHORTEST_WAIT, None);
+        let mut cpu_before = None;
+        self.pass(time.min(SHORTEST_WAIT))?;
         loop {
             let (wall, cpu) = (began.elapsed(), self.cpu_this_turn());
             let left = time.saturating_sub(Spent { cpu: cpu.unwrap_or(wall), wall }.by(clock));
@@ -160,8 +162,7 @@ impl Program {
                 return Ok(());
             }
             cpu_before = cpu;
-            self.pass(wait.min(left.max(SHORTEST_WAIT)))?;
-            wait = LONGEST_WAIT.min(wait * 2);
+            self.pass(left.clamp(SHORTEST_WAIT, LONGEST_WAIT))?;
         }
     }
 

@@ -29,6 +29,7 @@ const NAPS_AFTER_ANSWER: u32 = 4;
 const NAP: Duration = Duration::from_millis(5);
 /// A frontend may never read standard error, and a full pipe would hang the bot.
 const MAX_WARNINGS: u32 = 20;
+const NO_GAME: &str = "no game has been started";
 
 type Incoming = Result<ToBot, String>;
 
@@ -48,6 +49,7 @@ struct Bot<'a, W> {
     rules: &'a Rules,
     style: &'a Style,
     output: W,
+    log: &'a mut dyn Write,
     search: Search,
     position: Option<Position>,
     thought: Thought,
@@ -55,12 +57,13 @@ struct Bot<'a, W> {
     warnings: u32,
 }
 
-/// Speaks the protocol until `quit` or the end of `input`.
+/// Speaks the protocol until `quit` or the end of `input`. Warnings go to `log`.
 pub(crate) fn serve(
     rules: &Rules,
     style: &Style,
     input: impl BufRead + Send + 'static,
     output: impl Write,
+    log: &mut dyn Write,
 ) -> io::Result<()> {
     let unread = Arc::<AtomicUsize>::default();
     let (outbox, inbox) = sync_channel(16);
@@ -68,7 +71,7 @@ pub(crate) fn serve(
     std::thread::spawn(move || read_messages(input, &outbox, &count));
     let search = Search::new(style.threads);
     let thought = Thought::Impossible;
-    Bot { rules, style, output, search, position: None, thought, searches: 0, warnings: 0 }
+    Bot { rules, style, output, log, search, position: None, thought, searches: 0, warnings: 0 }
         .run(&inbox, &unread)
 }
 
@@ -202,12 +205,10 @@ impl<W: Write> Bot<'_, W> {
     fn warn(&mut self, ignored: &str, why: impl Display) {
         if self.warnings < MAX_WARNINGS {
             self.warnings += 1;
-            _ = writeln!(io::stderr(), "warning: ignored {ignored}: {why}");
+            _ = writeln!(self.log, "warning: ignored {ignored}: {why}");
         }
     }
 }
-
-const NO_GAME: &str = "no game has been started";
 
 /// What the engine is shown of a position, unless no piece can appear.
 fn view(rules: &Rules, position: &Position) -> Option<View> {
