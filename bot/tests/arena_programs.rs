@@ -149,6 +149,18 @@ fn eventually<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
         .unwrap_or_else(|| panic!("gave up waiting for {what}"))
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_program_does_not_outlive_an_arena_that_is_killed() {
+    let folder = tempdir().unwrap();
+    let stalling = program(folder.path(), "echo $$ > new; mv new id; exec sleep 600");
+    let mut running = arena([&stalling, "easy"], "--jobs 1 --timeout 600").spawn().unwrap();
+    let id = eventually("its start", || std::fs::read_to_string(folder.path().join("id")).ok());
+    running.kill().unwrap();
+    running.wait().unwrap();
+    eventually("its end", || state(id.trim()).is_none().then_some(()));
+}
+
 #[test]
 fn a_program_is_suspended_out_of_turn_and_ctrl_c_reports_and_leaves_nothing_behind() {
     let [first, second] = [(); 2].map(|()| tempdir().unwrap());

@@ -17,6 +17,8 @@ mod usage;
 
 pub(crate) use command_line::CommandLine;
 pub(crate) use fault::Fault;
-pub(crate) use program::{Clock, PATIENCE, Program, Spent};
+#[cfg(feature = "cli")]
+pub(crate) use program::Spent;
+pub(crate) use program::{Clock, PATIENCE, Program};
 #[cfg(feature = "cli")]
 pub(crate) use serve::serve;

@@ -12,6 +12,7 @@ use crate::{PieceSet, View};
 /// Bounds what a frontend can make a bot remember.
 const MAX_QUEUE: usize = 4096;
 /// Longer than any combo that a board allows, and far from overflowing a sum.
+#[cfg(feature = "cli")]
 const MAX_COMBO: u32 = 255;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -52,6 +53,7 @@ impl Position {
         }
     }
 
+    #[cfg(feature = "cli")]
     pub(super) fn started(start: Start) -> Result<Self, Misfit> {
         if start.queue.len() > MAX_QUEUE {
             return Err(Misfit::Queue);
@@ -145,7 +147,7 @@ impl Position {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests {
     use counterstack_shared::Name;
     use counterstack_shared::rules::{Facing, Preset};

@@ -36,7 +36,8 @@ enum Report {
     Closed,
 }
 
-/// Dropping it kills the process and its group, and reaps it.
+/// Dropping it kills the process and its group, and reaps it. It must not outlive the thread that
+/// spawned it.
 pub(super) struct Process {
     child: Child,
     reaped: bool,
@@ -53,6 +54,8 @@ impl Process {
         // In a group of its own, signals reach whatever a wrapper starts, and Ctrl-C only us.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        #[cfg(target_os = "linux")]
+        end_with_this_thread(&mut command);
         let mut child = command.spawn().map_err(|error| Fault::Start(error.to_string()))?;
         let (Some(stdin), Some(stdout), Some(stderr)) =
             (child.stdin.take(), child.stdout.take(), child.stderr.take())
@@ -136,6 +139,15 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.kill();
     }
+}
+
+/// Has the kernel end the child if we are killed before we can. Suspended, it could not notice.
+#[cfg(target_os = "linux")]
+#[expect(unsafe_code, reason = "the request can only be made between fork and exec")]
+fn end_with_this_thread(command: &mut std::process::Command) {
+    let request = || Ok(nix::sys::prctl::set_pdeathsig(nix::sys::signal::SIGKILL)?);
+    // SAFETY: it is one system call, which neither allocates nor takes a lock.
+    unsafe { std::os::unix::process::CommandExt::pre_exec(command, request) };
 }
 
 /// Some of a program's text, safe to print on one line.

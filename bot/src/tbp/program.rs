@@ -30,6 +30,7 @@ const QUIT_WAIT: Duration = Duration::from_millis(100);
 /// What thinking time is measured by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Clock {
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the arena asks for it"))]
     Cpu,
     Wall,
 }
