@@ -45,7 +45,7 @@ fn check_forfeit(script: &str, flags: &str, cause: &str) {
 fn a_program_that_ends_forfeits_with_its_last_words() {
     let crash = format!(r"{GREETING}; read start; printf 'out of\n\033[1mluck' >&2; exit 3");
     check_forfeit(&crash, PATIENT, "after writing: out of [1mluck");
-    check_forfeit("exit 3", PATIENT, "exit status: 3");
+    check_forfeit("exit 3", PATIENT, "ended with exit status 3");
     check_forfeit("exec >&-; sleep 600", PATIENT, "closed its output");
 }
 

@@ -126,8 +126,8 @@ impl Process {
         let words = self.last_words.recv_timeout(LAST_WORDS_WAIT).ok();
         let status = self.kill().filter(|status| words.is_some() || status.code().is_some());
         let words = words.or_else(|| self.last_words.recv_timeout(LAST_WORDS_WAIT).ok());
-        let what =
-            status.map_or("closed its output".to_owned(), |status| format!("ended ({status})"));
+        let ended = |status| format!("ended with {status}").replace(':', "");
+        let what = status.map_or("closed its output".to_owned(), ended);
         Fault::Ended(match words.filter(|words| !words.is_empty()) {
             Some(words) => format!("{what} after writing: {words}"),
             None => what,
