@@ -11,10 +11,14 @@ mod process;
 mod program;
 #[cfg(feature = "cli")]
 mod serve;
+#[cfg(all(test, feature = "cli"))]
+mod serve_tests;
 mod usage;
 
 pub(crate) use command_line::CommandLine;
 pub(crate) use fault::Fault;
-pub(crate) use program::{Clock, PATIENCE, Program, Spent};
+#[cfg(feature = "cli")]
+pub(crate) use program::Spent;
+pub(crate) use program::{Clock, PATIENCE, Program};
 #[cfg(feature = "cli")]
 pub(crate) use serve::serve;
