@@ -189,7 +189,8 @@ impl<M: Mind> Pilot<M> {
     }
 
     fn ask(&mut self, seat: &Seat, rival: Option<Rival>, tick: Tick) {
-        let view = View::of(&self.rules, seat, tick, self.opponent.ticks_per_piece());
+        let locks_at = tick.max(self.drop_at as Tick);
+        let view = View::of(&self.rules, seat, locks_at, self.opponent.ticks_per_piece());
         let view = View { rival, ..view.expect("the seat has a piece in play") };
         self.serial += 1;
         self.plan = Plan::Asked;

@@ -3,6 +3,7 @@
 mod arena;
 mod join;
 mod load;
+mod perft;
 mod tbp;
 mod train;
 
@@ -48,6 +49,12 @@ enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Count the ways to play a queue on an empty board. The last line is the count.
+    #[command(after_help = "Example: counterstack-bot perft IOLJSZ")]
+    Perft {
+        /// One to nine letters out of IOTJLSZ.
+        queue: perft::Queue,
+    },
     /// Be a bot for a Tetris Bot Protocol frontend, on standard input and output.
     #[command(after_help = "Example: counterstack-bot tbp --threads 2")]
     Tbp(Box<tbp::Arguments>),
@@ -84,6 +91,7 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Load(arguments) => load::run(arguments),
         Command::LoadSubject { role, core } => role.serve(core),
         Command::Opponents { json } => Ok(opponents(json)),
+        Command::Perft { queue } => Ok(perft::run(&queue)),
         Command::Tbp(arguments) => return tbp::run(*arguments),
         Command::Train(arguments) => train::run(&arguments),
     };

@@ -30,10 +30,6 @@ impl Columns {
         (u64::BITS - self.0.iter().fold(0, |any, column| any | column).leading_zeros()) as i32
     }
 
-    pub(crate) fn fits(&self, placement: Placement) -> bool {
-        placement.cells().into_iter().all(|(x, y)| self.0[x as usize] >> y & 1 == 0)
-    }
-
     /// Adds a piece, removes the rows that it completes, and returns them as a mask.
     #[inline]
     pub(crate) fn lock(&mut self, placement: Placement) -> u64 {

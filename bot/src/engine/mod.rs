@@ -15,11 +15,15 @@ mod search;
 mod style;
 mod temper;
 mod terrain;
+#[cfg(test)]
+mod tests;
 pub(crate) mod vector;
 mod workers;
 
 pub(crate) use columns::Columns;
 pub(crate) use habits::Habits;
+#[cfg(feature = "cli")]
+pub(crate) use moves::perft;
 pub(crate) use network::{Appraisal, Network};
 pub(crate) use outlook::Outlook;
 pub(crate) use position::Position;

@@ -47,7 +47,7 @@ pub(crate) struct Appraisal {
 /// One number for each unit of the first layer.
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[repr(align(64))]
-pub(super) struct Sums(pub(super) [i16; WIDE]);
+pub(crate) struct Sums(pub(super) [i16; WIDE]);
 
 impl Sums {
     pub(super) const ZERO: Self = Self([0; WIDE]);
@@ -127,7 +127,7 @@ impl Network {
         })
     }
 
-    pub(super) fn sums_for(&self, prospect: &Prospect) -> Sums {
+    pub(crate) fn sums_for(&self, prospect: &Prospect) -> Sums {
         self.add_rows(Sums::ZERO, prospect.facts.list())
     }
 
@@ -142,7 +142,7 @@ impl Network {
 
     /// `sums` are those for `prospect`.
     #[inline]
-    pub(super) fn appraise(
+    pub(crate) fn appraise(
         &self,
         position: &Position,
         prospect: &Prospect,

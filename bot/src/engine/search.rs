@@ -29,6 +29,7 @@ struct Root {
     survives: usize,
     /// The worth of the best plan of that length.
     worth: f32,
+    mass: f32,
 }
 
 /// A first move as the network sees it, before any search.
@@ -76,7 +77,12 @@ impl Search {
             let error = style.misjudgement * random.random::<f32>();
             let (worth, banked) = (worth - error, banked - error);
             let choice = Move { hold: placement.piece != view.falling.piece, placement, spin };
-            self.roots.push(Root { choice, survives: usize::from(!step.topped_out), worth });
+            self.roots.push(Root {
+                choice,
+                survives: usize::from(!step.topped_out),
+                worth,
+                mass: 1.0,
+            });
             if !step.topped_out {
                 let plan = Candidate { worth, banked, serial, placement, spin };
                 self.levels[0].waiting.push(plan);
@@ -144,6 +150,18 @@ impl Search {
 
             for plan in &next.waiting[known..] {
                 let root = &mut self.roots[usize::from(nodes[plan.parent()].first)];
+                if problem.lab[4] > 0.0 && ply + 1 == problem.depth() {
+                    if root.survives < ply + 1 {
+                        root.mass = 1.0
+                    } else {
+                        let d = (plan.worth - root.worth) / problem.lab[4];
+                        if d > 0.0 {
+                            root.mass = root.mass * super::network::exp(-d) + 1.0
+                        } else {
+                            root.mass += super::network::exp(d)
+                        }
+                    }
+                }
                 if (ply + 1, plan.worth) > (root.survives, root.worth) {
                     (root.survives, root.worth) = (ply + 1, plan.worth);
                 }
@@ -158,6 +176,11 @@ impl Search {
     /// Every legal move, best first.
     pub(crate) fn moves(&self) -> Vec<Move> {
         let mut roots = self.roots.clone();
+        if let Some(p) = self.problem.as_ref().filter(|p| p.lab[4] > 0.0) {
+            for r in &mut roots {
+                r.worth += p.lab[4] * r.mass.ln();
+            }
+        }
         roots.sort_by(|a, b| b.survives.cmp(&a.survives).then(b.worth.total_cmp(&a.worth)));
         roots.into_iter().map(|root| root.choice).collect()
     }

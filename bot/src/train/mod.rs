@@ -8,6 +8,8 @@ mod model;
 mod recipe;
 mod sample;
 mod selfplay;
+#[cfg(test)]
+mod tests;
 mod tuning;
 
 use std::sync::Arc;

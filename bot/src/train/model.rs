@@ -121,6 +121,11 @@ impl Model {
         Appraisal { attack, danger }
     }
 
+    #[cfg(test)]
+    pub(super) fn errors(&self, facts: &[features::Facts; 2], outcome: Appraisal) -> [f32; 2] {
+        self.backpropagate(facts, outcome, &self.narrow_by_unit(), flat_mut(&mut zeros()))
+    }
+
     /// The second layer's weights by unit rather than by input, which suits the way back.
     fn narrow_by_unit(&self) -> [[f32; WIDE]; NARROW] {
         let by_input = &flat(&self.weights)[NARROW_AT..];
@@ -129,7 +134,7 @@ impl Model {
 
     /// Adds one sample's gradient to `gradient`, and returns its two errors.
     #[inline(always)]
-    pub(super) fn backpropagate(
+    fn backpropagate(
         &self,
         facts: &[features::Facts; 2],
         outcome: Appraisal,

@@ -55,16 +55,17 @@ impl Recipe {
 
     pub(crate) fn read(path: &Path) -> Result<Self, FileError> {
         let recipe: Self = files::read_toml(path)?;
-        let check = || {
-            text::within("the number of stages", recipe.stages.len(), 1..=100)?;
-            let mut stages = recipe.stages.iter().zip(1..);
-            stages.try_for_each(|(stage, n)| {
-                stage.check().map_err(|problem| format!("in stage {n}, {problem}"))
-            })
-        };
-        check().map_err(|problem| FileError::contents(path, problem))?;
+        recipe.check().map_err(|problem| FileError::contents(path, problem))?;
         Ok(recipe)
     }
+    pub(super) fn check(&self) -> Result<(), String> {
+        text::within("the number of stages", self.stages.len(), 1..=100)?;
+        let mut stages = self.stages.iter().zip(1..);
+        stages.try_for_each(|(stage, n)| {
+            stage.check().map_err(|problem| format!("in stage {n}, {problem}"))
+        })
+    }
+
     pub(crate) fn rounds(&self) -> u32 {
         self.stages.iter().map(|stage| stage.rounds).sum()
     }

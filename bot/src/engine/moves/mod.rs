@@ -8,6 +8,7 @@ mod avx2;
 mod flood;
 mod grid;
 mod list;
+#[cfg(any(test, feature = "cli"))]
 mod perft;
 mod room;
 mod spins;
@@ -19,7 +20,7 @@ use counterstack_shared::rules::{PieceRules, Placement, RotationSystem, Spin, Sp
 use flood::Places;
 use grid::Grid;
 use list::List;
-#[cfg_attr(not(test), expect(unused_imports, reason = "no command counts placements yet"))]
+#[cfg(any(test, feature = "cli"))]
 pub(crate) use perft::perft;
 
 use super::Columns;
@@ -36,18 +37,6 @@ pub(crate) fn placements(
     found: &mut Vec<(Placement, Spin)>,
 ) {
     generate(&Request::new(rules, board, start), &mut List { piece: start.piece, found });
-}
-
-/// Calls `found` with each of [`placements`].
-pub(crate) fn for_each_placement(
-    rules: &PieceRules,
-    board: &Columns,
-    start: Placement,
-    mut found: impl FnMut(Placement, Spin),
-) {
-    let mut list = Vec::with_capacity(64);
-    placements(rules, board, start, &mut list);
-    list.into_iter().for_each(|(placement, spin)| found(placement, spin));
 }
 
 struct Request<'a> {

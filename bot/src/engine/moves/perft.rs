@@ -11,7 +11,6 @@ use super::{Columns, List, Reader, Request, generate};
 /// Placements that fill the same cells count once whatever their spin, transpositions count each
 /// time, and the last piece's placements are counted without being played. As in the published
 /// counts, a piece that is blocked in row 19 is not lifted to row 20.
-#[cfg_attr(not(test), expect(dead_code, reason = "no command counts placements yet"))]
 pub(crate) fn perft(queue: &[Piece]) -> u64 {
     let rules = Preset::Guideline.rules().pieces;
     let spawn = |piece| rules.spawn(&Board::EMPTY, piece, false).expect("an empty board has room");

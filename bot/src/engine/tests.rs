@@ -1,0 +1,248 @@
+//! The search and the network, on positions whose best move is plain and on random ones.
+
+use counterstack_shared::rules::{Board, Piece, Preset, Rules, Spin, Streak, WIDTH};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::features::Prospect;
+use super::network::NetworkError;
+use super::problem::Problem;
+use super::*;
+use crate::{Move, Opponent, PieceSet, Rival, Threat, View};
+
+use Piece::{I, J, L, O, S, T, Z};
+
+fn view(rules: &Rules, picture: &[&str], queue: &[Piece]) -> View {
+    let board = Board::from_picture(picture);
+    View {
+        tick: 0,
+        board,
+        garbage_rows: 0,
+        falling: rules.pieces.spawn(&board, queue[0], false).unwrap(),
+        held: None,
+        can_hold: true,
+        previews: queue[1..].to_vec(),
+        bag: None,
+        streak: Streak::default(),
+        garbage: Some(Vec::new()),
+        rival: None,
+        ticks_per_piece: 20,
+    }
+}
+
+fn searched(rules: &Rules, view: &View, threads: usize) -> Search {
+    let mut search = Search::new(threads);
+    search.begin(rules, view, &Opponent::strongest().style, 1);
+    search.spend(6000);
+    search
+}
+
+fn best(rules: &Rules, view: &View) -> Move {
+    searched(rules, view, 1).moves()[0]
+}
+
+fn lines_cleared(view: &View, choice: Move) -> u32 {
+    Columns::from(&view.board).lock(choice.placement).count_ones()
+}
+
+/// Where each first move of the search's plans leads, as the search imagines it.
+fn first_step(rules: &Rules, view: &View, choice: Move) -> problem::Step {
+    let problem = Problem::new(rules, view, &Opponent::strongest().style);
+    problem.step(0, &problem.root, choice.placement, choice.spin)
+}
+
+const T_SLOT: [&str; 4] = ["##........", "#...######", "##.#######", "#########."];
+
+#[test]
+fn it_takes_a_t_spin_unless_the_rules_pay_nothing_for_one_and_much_for_a_mere_clear() {
+    let mut rules = Preset::Guideline.rules();
+    let position = View { can_hold: false, ..view(&rules, &T_SLOT, &[T, O, S, Z, L, J]) };
+    let choice = best(&rules, &position);
+    assert_eq!((choice.spin, lines_cleared(&position, choice)), (Spin::Full, 2));
+
+    (rules.attack.spins, rules.attack.clears) = ([0; 4], [20; 4]);
+    assert_eq!(best(&rules, &position).spin, Spin::None);
+}
+
+#[test]
+fn it_finds_an_all_clear_several_pieces_away() {
+    let rules = Preset::Guideline.rules();
+    let mut position = view(&rules, &["####......"; 2], &[L, L, O, S, Z, T]);
+    position.can_hold = false;
+    for _ in 0..3 {
+        let mut board = Columns::from(&position.board);
+        board.lock(best(&rules, &position).placement);
+        position.board = board.raised(0);
+        let next = position.previews.remove(0);
+        position.falling = rules.pieces.spawn(&position.board, next, false).unwrap();
+    }
+    assert_eq!(position.board, Board::EMPTY);
+}
+
+#[test]
+fn it_blocks_garbage_that_would_top_it_out() {
+    let rules = Preset::Guideline.rules();
+    // A clear now spoils a T-spin double, and is the only way to live.
+    let picture = [&T_SLOT[..3], &["####.#####", "#######.##"].repeat(6)].concat();
+    let mut position = view(&rules, &picture, &[L, T, S, Z, O, J]);
+    position.can_hold = false;
+    position.garbage = Some(vec![Threat { lines: 8, lands_in: 0 }]);
+    assert!(lines_cleared(&position, best(&rules, &position)) > 0);
+}
+
+#[test]
+fn garbage_rises_once_it_has_landed_and_as_much_as_the_rules_let() {
+    let rules = Preset::Guideline.rules();
+    let mut position = view(&rules, &T_SLOT, &[T, O]);
+    let spin = best(&rules, &position);
+    let drop =
+        Move { placement: position.board.landing(position.falling), spin: Spin::None, ..spin };
+    for (threats, choice, risen, landed, waiting) in [
+        (&[(3, 0), (2, 20), (1, 21)][..], drop, 3, 2, 3),
+        (&[(11, 0)], drop, 8, 3, 3),
+        (&[(3, 0), (2, 20), (1, 21)], spin, 0, 1, 2),
+    ] {
+        let threats = threats.iter().map(|&(lines, lands_in)| Threat { lines, lands_in });
+        position.garbage = Some(threats.collect());
+        let after = first_step(&rules, &position, choice).node.position;
+        assert_eq!((after.risen, after.landed, after.waiting), (risen, landed, waiting));
+    }
+}
+
+#[test]
+fn an_attack_is_worth_more_when_the_rival_is_near_the_top() {
+    let rules = Preset::Guideline.rules();
+    let position = view(&rules, &T_SLOT, &[T, O]);
+    let spin = best(&rules, &position);
+    let worth = |load| {
+        let position = View { rival: Some(Rival { load }), ..position.clone() };
+        let problem = Problem::new(&rules, &position, &Opponent::strongest().style);
+        problem.worth(0, &problem.root, T, &first_step(&rules, &position, spin)).0
+    };
+    assert!(worth(17) > worth(11) && worth(11) > worth(2));
+}
+
+#[test]
+fn the_last_piece_of_a_bag_is_planned_for() {
+    let rules = Preset::Guideline.rules();
+    let mut position = view(&rules, &[], &[I, O, T, J, L, S]);
+    let unaware = searched(&rules, &position, 1).depth();
+    position.bag = Some([Z].into_iter().collect());
+    assert_eq!((unaware, searched(&rules, &position, 1).depth()), (5, 6));
+}
+
+#[test]
+fn forgetting_previews_puts_them_back_in_the_bag() {
+    let outlook = Outlook::new(&[S, Z, T, I], Some([O, J, L, S, Z].into_iter().collect()));
+    let bags = [3, 2, 1, 0].map(|seen| outlook.first(seen).bag.unwrap().iter().collect::<Vec<_>>());
+    assert_eq!(bags, [vec![I, O, J, L, S, Z], Piece::ALL.to_vec(), vec![Z], vec![S, Z]]);
+}
+
+#[test]
+fn threads_change_nothing_but_the_time() {
+    let rules = Preset::League.rules();
+    let position = view(&rules, &T_SLOT, &[S, I, Z, T, L, J]);
+    let [alone, together] = [1, 3].map(|threads| searched(&rules, &position, threads));
+    assert_eq!((alone.moves(), alone.nodes()), (together.moves(), together.nodes()));
+}
+
+#[test]
+fn thinking_comes_to_an_end_however_long_it_may_go_on() {
+    let rules = Preset::Guideline.rules();
+    for queue in [&[T][..], &[T, I, O], &[T, I, O, L, J]] {
+        let mut search = Search::new(1);
+        search.begin(&rules, &view(&rules, &[], queue), &Opponent::strongest().style, 1);
+        assert!((0..1000).any(|_| !search.widen(&|| false)));
+        assert!(search.nodes() < 1_000_000, "{}", search.nodes());
+    }
+}
+
+#[test]
+fn damaged_weights_are_refused() {
+    let bytes = include_bytes!("../../assets/network.bin");
+    assert_eq!(Network::from_bytes(&bytes[..100]), Err(NetworkError::Length(100)));
+    assert_eq!(Network::from_bytes(&bytes[1..]), Err(NetworkError::Kind));
+    let mut not_a_number = bytes.to_vec();
+    not_a_number[8..12].copy_from_slice(&f32::NAN.to_le_bytes());
+    assert_eq!(Network::from_bytes(&not_a_number), Err(NetworkError::Kind));
+}
+
+#[test]
+fn the_arithmetic_exponential_is_close() {
+    for tenth in -150..150 {
+        let x = tenth as f32 / 10.0;
+        assert!((network::exp(x) / x.exp() - 1.0).abs() < 2e-4, "{x}");
+    }
+}
+
+fn boards() -> impl Strategy<Value = Board> {
+    let rows = prop::collection::vec(any::<(u16, u16, u8)>(), 0..40);
+    rows.prop_map(|rows| {
+        let row = |(a, b, kind): (u16, u16, u8)| {
+            [a & b, a, a | b, u16::MAX][usize::from(kind % 4)] & !(1 << (b % WIDTH as u16))
+        };
+        Board::from_rows(rows.into_iter().map(row))
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 600, rng_seed: RngSeed::Fixed(4), ..Default::default() })]
+
+    #[test]
+    fn vector_and_portable_code_agree_on_any_weights(
+        board in boards(),
+        queue in prop::collection::vec(prop::sample::select(&Piece::ALL), 0..8),
+        (combo, risen, waiting) in (0..30u32, 0..41u8, any::<u8>()),
+        scramble in prop::option::weighted(0.05, 1..=u8::MAX),
+    ) {
+        let mut bytes = include_bytes!("../../assets/network.bin").to_vec();
+        if let Some(factor) = scramble {
+            bytes[100..].iter_mut().for_each(|byte| *byte = byte.wrapping_mul(factor) ^ factor);
+        }
+        let network = scramble.map_or_else(Network::embedded, |_| Network::from_bytes(&bytes).unwrap().into());
+        let position = Position {
+            board: Columns::from(&board),
+            spare: queue.last().copied(),
+            streak: Streak { combo, back_to_back: combo % 3 },
+            garbage_rows: 0,
+            risen,
+            waiting,
+            landed: waiting / 2,
+        };
+        let prospect = Prospect::new(&Outlook::new(&queue, Some(PieceSet::ALL)), combo % 2 == 0);
+        let sums = network.sums_for(&prospect);
+        let portable = network.portable_outputs(&position, &prospect, &sums);
+        prop_assert_eq!(vector::outputs(&network, &position, &prospect, &sums).unwrap_or(portable), portable);
+    }
+
+    #[test]
+    fn any_position_has_moves_and_each_has_a_path(
+        board in boards(),
+        queue in prop::collection::vec(prop::sample::select(&Piece::ALL), 1..9),
+        held in prop::option::of(prop::sample::select(&Piece::ALL)),
+        preset in prop::sample::select(Preset::ALL),
+        (lines, lands_in, load) in (prop_oneof![0..12u32, any::<u32>()], 0..60u32, 0..256u32),
+        sunk in any::<bool>(),
+    ) {
+        let rules = preset.rules();
+        let Some(spawned) = rules.pieces.spawn(&board, queue[0], true) else { return Ok(()) };
+        let position = View {
+            board,
+            falling: if sunk { board.landing(spawned) } else { spawned },
+            held,
+            garbage: Some(vec![Threat { lines, lands_in }; 2]),
+            rival: Some(Rival { load }),
+            ..view(&rules, &[], &queue)
+        };
+        let mut search = Search::new(1);
+        search.begin(&rules, &position, &Opponent::strongest().style, 1);
+        search.spend(400);
+        let moves = search.moves();
+        prop_assert!(!moves.is_empty());
+        for Move { hold, placement, spin } in moves {
+            let swapped = || rules.pieces.spawn(&board, held.unwrap_or_else(|| queue[1]), false);
+            let start = if hold { swapped().unwrap() } else { position.falling };
+            prop_assert!(crate::path::find(&rules.pieces, &board, (start, Spin::None), (placement, spin)).is_some());
+        }
+    }
+}
