@@ -50,7 +50,6 @@ pub use opponent::{Opponent, OpponentError};
 pub use pilot::{Immediate, Mind, Pilot};
 #[cfg(feature = "native")]
 pub use thread::Threaded;
-#[cfg(test)]
-use view::Threat;
+
 pub use view::{Answer, Question};
-use view::{Move, PieceSet, Rival, View};
+use view::{Move, PieceSet, Plight, Rival, Threat, View};

@@ -9,7 +9,6 @@ use std::str::FromStr;
 use counterstack_shared::{TICKS_PER_SECOND, Tick, text};
 
 use crate::engine::{Habits, Judge, Network, Sight, Style};
-pub(crate) const LAB: [f32; 6] = [6.0, 0.5, 1.0, 7.0, 0.0, 0.0];
 
 /// A strength and a pace.
 #[derive(Clone, Debug, PartialEq)]
@@ -53,7 +52,6 @@ impl Opponent {
                 threads: 1,
                 misjudgement,
                 sight: Sight::Garbage,
-                lab: LAB,
                 judge: Judge::Habits(habits),
             },
         };
@@ -68,9 +66,8 @@ impl Opponent {
     pub(crate) fn strongest() -> Self {
         let network = Network::embedded();
         let style = Style {
-            lab: LAB,
             depth: usize::MAX,
-            nodes: 100_000,
+            nodes: 30_000,
             threads: 1,
             misjudgement: 0.02,
             sight: Sight::Rival,

@@ -27,6 +27,8 @@ pub(crate) struct View {
     /// The garbage meter, oldest first, unless the player is not shown it.
     pub(crate) garbage: Option<Vec<Threat>>,
     pub(crate) rival: Option<Rival>,
+    /// What the player's own recent attacks have probably done to a rival who is out of view.
+    pub(crate) hunch: Plight,
     /// The player's own pace, which decides by which piece a threat lands.
     pub(crate) ticks_per_piece: Tick,
 }
@@ -56,6 +58,7 @@ impl View {
             streak: seat.streak(),
             garbage: Some(seat.ledger().incoming().map(threat).collect()),
             rival: None,
+            hunch: Plight::default(),
             ticks_per_piece,
         })
     }
@@ -72,14 +75,41 @@ pub(crate) struct Threat {
 /// What can be seen of an opponent.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Rival {
-    /// The height of their stack once all that waits for them has risen.
-    pub(crate) load: u32,
+    pub(crate) plight: Plight,
 }
 
 impl Rival {
     pub(crate) fn of(seat: &Seat) -> Self {
         let load = seat.stack().board().height() as u64 + seat.ledger().waiting();
-        Self { load: load.min(u8::MAX.into()) as u32 }
+        Self { plight: Plight::new(load.saturating_sub(Plight::AT_EASE)) }
+    }
+}
+
+/// By how many rows a player's stack, with all the garbage that waits for it, is above a height at
+/// which they would be at ease.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Plight(u8);
+
+impl Plight {
+    const AT_EASE: u64 = 6;
+    /// Four rows over the skyline. More would make no difference.
+    pub(crate) const MAX_ROWS: u8 = 18;
+
+    pub(crate) fn new(rows: u64) -> Self {
+        Self(rows.min(Self::MAX_ROWS.into()) as u8)
+    }
+
+    pub(crate) fn rows(self) -> u8 {
+        self.0
+    }
+
+    pub(crate) fn hit_by(self, lines: u32) -> Self {
+        Self::new(u64::from(self.0) + u64::from(lines))
+    }
+
+    /// A piece later. A good player digs out or cancels about a row with each.
+    pub(crate) fn eased(self) -> Self {
+        Self(self.0.saturating_sub(1))
     }
 }
 

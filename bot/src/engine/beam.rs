@@ -2,10 +2,12 @@
 
 use std::collections::HashSet;
 use std::hash::{BuildHasherDefault, Hasher};
+use std::ops::Range;
 
 use counterstack_shared::rules::{Placement, Spin};
 
-use super::problem::Node;
+use super::problem::{Node, Problem};
+use super::workers::Workers;
 
 /// A plan, kept small because most are never looked at again.
 #[derive(Clone, Copy)]
@@ -38,7 +40,7 @@ impl Candidate {
 #[derive(Default)]
 pub(super) struct Level {
     /// Plans whose worth is only the scout's guess.
-    pub(super) guessed: Vec<Candidate>,
+    guessed: Vec<Candidate>,
     /// Plans that have been judged.
     pub(super) waiting: Vec<Candidate>,
     /// Plans that have been extended.
@@ -54,17 +56,42 @@ impl Level {
         self.seen.clear();
     }
 
-    /// Moves the best `count` guessed plans to `chosen`. Of the rest, at most `keep` are kept.
-    pub(super) fn shortlist(&mut self, count: usize, keep: usize, chosen: &mut Vec<Candidate>) {
+    /// Guesses at every way in which the nth piece can follow `parents` from `fresh` on, and judges
+    /// the best `count` guesses. Of the rest at most `keep` are kept. Returns how many it judged.
+    pub(super) fn grow(
+        &mut self,
+        problem: &Problem,
+        ply: usize,
+        parents: &[Node],
+        fresh: usize,
+        (count, keep): (usize, usize),
+        workers: &Workers,
+    ) -> usize {
+        workers.gather(fresh..parents.len(), 4, &mut self.guessed, |part, plans| {
+            extend(problem, ply, parents, part, plans)
+        });
         bring_forward(&mut self.guessed, count + keep);
         self.guessed.truncate(count + keep);
         bring_forward(&mut self.guessed, count);
-        chosen.clear();
-        chosen.extend(self.guessed.drain(..count.min(self.guessed.len())));
+        let count = count.min(self.guessed.len());
+        workers.gather(0..count, 16, &mut self.waiting, |part, plans| {
+            plans.extend(
+                self.guessed[part].iter().filter_map(|plan| judge(problem, ply, parents, plan)),
+            );
+        });
+        self.guessed.drain(..count);
+        count
     }
 
-    /// Turns the best `count` waiting plans that lead to new positions into nodes.
-    pub(super) fn promote(&mut self, count: usize, node_of: impl Fn(&Candidate) -> Node) {
+    /// Turns the best `count` waiting plans that lead to new positions into nodes. They end
+    /// with the nth piece.
+    pub(super) fn promote(
+        &mut self,
+        problem: &Problem,
+        ply: usize,
+        parents: &[Node],
+        count: usize,
+    ) {
         let goal = self.nodes.len() + count;
         // A plan this far down would need the search to grow several times over to get its turn.
         bring_forward(&mut self.waiting, 4 * goal + 128);
@@ -77,7 +104,11 @@ impl Level {
             self.waiting[..sorted].sort_unstable_by_key(Candidate::rank);
             let mut taken = 0;
             while taken < sorted && self.nodes.len() < goal {
-                let node = node_of(&self.waiting[taken]);
+                let plan = &self.waiting[taken];
+                let parent = &parents[plan.parent()];
+                let step = problem.step(ply, parent, plan.placement, plan.spin);
+                let first = if ply == 0 { plan.serial as u16 } else { parent.first };
+                let node = Node { worth: plan.worth, banked: plan.banked, first, ..step.node };
                 if self.seen.insert(node.position.identity()) {
                     self.nodes.push(node);
                 }
@@ -86,6 +117,39 @@ impl Level {
             self.waiting.drain(..taken);
         }
     }
+}
+
+/// Appends to `plans` every way in which the nth piece can follow one of `nodes[parents]`.
+fn extend(
+    problem: &Problem,
+    ply: usize,
+    nodes: &[Node],
+    parents: Range<usize>,
+    plans: &mut Vec<Candidate>,
+) {
+    let (mut found, mut guesses) = (Vec::with_capacity(128), Vec::with_capacity(128));
+    for parent in parents {
+        found.clear();
+        guesses.clear();
+        problem.placements(ply, &nodes[parent].position, &mut found);
+        problem.guess(ply, &nodes[parent], &found, &mut guesses);
+        let serials = parent as u32 * SIBLINGS..;
+        for ((&(placement, spin), &worth), serial) in found.iter().zip(&guesses).zip(serials) {
+            plans.push(Candidate { worth, banked: 0.0, serial, placement, spin });
+            // Taking it back is quicker than a branch that cannot be predicted.
+            plans.truncate(plans.len() - usize::from(worth == f32::NEG_INFINITY));
+        }
+    }
+}
+
+/// `plan` with its real worth, unless it tops out.
+fn judge(problem: &Problem, ply: usize, nodes: &[Node], plan: &Candidate) -> Option<Candidate> {
+    let parent = &nodes[plan.parent()];
+    let step = problem.step(ply, parent, plan.placement, plan.spin);
+    (!step.topped_out).then(|| {
+        let (worth, banked) = problem.worth(ply, parent, plan.placement.piece, &step);
+        Candidate { worth, banked, ..*plan }
+    })
 }
 
 /// Puts the best `count` plans first, in any order.

@@ -6,7 +6,8 @@ use counterstack_shared::rules::{Piece, WIDTH};
 
 use super::family::Family;
 use super::terrain::{Terrain, column_with};
-use super::{Outlook, Position};
+use super::{Outlook, Position, Sight};
+use crate::Plight;
 
 /// Whether the garbage meter is in view, and the length of the known queue.
 const KNOWLEDGE: Family<2> = Family::first([2, 5]);
@@ -53,8 +54,11 @@ const LOAD: Family<2> = MASS.then([2, 30]);
 /// Lines that have risen with unknown holes, that have landed, or that are travelling.
 const GARBAGE: Family<2> = LOAD.then([3, 13]);
 
+/// Whether the rival is in view, their plight, and whether a combo is running.
+const PLIGHT: Family<3> = GARBAGE.then([2, Plight::MAX_ROWS as u32, 2]);
+
 /// How many facts there are.
-pub(crate) const FACTS: usize = GARBAGE.end();
+pub(crate) const FACTS: usize = PLIGHT.end();
 
 /// Exactly one of this many first facts holds for any position.
 #[cfg(feature = "cli")]
@@ -83,17 +87,18 @@ impl Facts {
 }
 
 /// The facts about the pieces to come, which all positions at one depth share.
+#[derive(Clone)]
 pub(crate) struct Prospect {
     pub(crate) facts: Facts,
-    sees_garbage: bool,
+    sight: Sight,
     t_wait: u32,
     i_wait: u32,
 }
 
 impl Prospect {
-    pub(crate) fn new(outlook: &Outlook, sees_garbage: bool) -> Self {
+    pub(crate) fn new(outlook: &Outlook, sight: Sight) -> Self {
         let mut facts = Facts::NONE;
-        facts.add(KNOWLEDGE, [sees_garbage.into(), outlook.queue().len() as u32]);
+        facts.add(KNOWLEDGE, [(sight >= Sight::Garbage).into(), outlook.queue().len() as u32]);
         for piece in Piece::ALL {
             match outlook.place_of(piece) {
                 Some(place) => facts.add(QUEUED, [piece as u32, place as u32]),
@@ -102,7 +107,7 @@ impl Prospect {
         }
         // Class 0 is for a piece that is the spare.
         let class = |piece| [1, 2, 2, 3, 3].get(outlook.wait_for(piece)).copied().unwrap_or(4);
-        Self { facts, sees_garbage, t_wait: class(Piece::T), i_wait: class(Piece::I) }
+        Self { facts, sight, t_wait: class(Piece::T), i_wait: class(Piece::I) }
     }
 }
 
@@ -115,7 +120,9 @@ pub(crate) fn describe(position: &Position, prospect: &Prospect) -> Facts {
     let mut facts = Facts::NONE;
     let chain = position.streak.back_to_back;
     facts.add(SPARE, [position.spare.map_or(7, |piece| piece as u32), chain]);
-    terrain.surface(position, prospect.sees_garbage, &mut facts);
+    let sees_rival = prospect.sight == Sight::Rival;
+    facts.add(PLIGHT, [sees_rival.into(), position.plight.rows().into(), position.streak.combo]);
+    terrain.surface(position, prospect.sight >= Sight::Garbage, &mut facts);
     let holed_rows = terrain.holes(position, wait(Piece::T, prospect.t_wait), &mut facts);
     terrain.rows(position, holed_rows, wait(Piece::I, prospect.i_wait), &mut facts);
     terrain.t_slots(wait(Piece::T, prospect.t_wait), &mut facts);

@@ -4,6 +4,7 @@ mod beam;
 mod columns;
 mod family;
 pub(crate) mod features;
+mod futures;
 mod habits;
 mod moves;
 pub(crate) mod network;

@@ -4,8 +4,9 @@ use counterstack_shared::rules::Piece;
 
 use crate::PieceSet;
 
-/// The piece in play, the most previews that any rules show, and one that the bag gives away.
-const CAPACITY: usize = 9;
+/// The piece in play, the most previews that any rules show, one that the bag gives away, and those
+/// of a sampled future.
+const CAPACITY: usize = 14;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Outlook {
@@ -27,9 +28,14 @@ impl Outlook {
 
     /// The same, with the last piece of a bag counted as known.
     pub(super) fn with_deduction(self) -> Self {
-        let Some(bag) = self.bag.filter(|bag| bag.len() == 1) else { return self };
-        let queue: Vec<Piece> = self.queue().iter().copied().chain(bag.iter()).collect();
-        Self::new(&queue, Some(PieceSet::ALL))
+        let last = self.bag.filter(|bag| bag.len() == 1).and_then(|bag| bag.iter().next());
+        self.followed_by(last.as_slice())
+    }
+
+    pub(super) fn followed_by(&self, drawn: &[Piece]) -> Self {
+        let bag =
+            self.bag.map(|bag| drawn.iter().fold(bag, |bag, &piece| bag.after_drawing(piece)));
+        Self::new(&[self.queue(), drawn].concat(), bag)
     }
 
     pub(crate) fn queue(&self) -> &[Piece] {

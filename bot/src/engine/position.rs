@@ -3,6 +3,7 @@
 use counterstack_shared::rules::{Piece, Streak};
 
 use super::Columns;
+use crate::Plight;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Position {
@@ -20,6 +21,8 @@ pub(crate) struct Position {
     pub(crate) waiting: u8,
     /// Those of them that will have landed by the next lock.
     pub(crate) landed: u8,
+    /// The rival's, as seen or as guessed.
+    pub(crate) plight: Plight,
 }
 
 impl Position {
@@ -27,7 +30,16 @@ impl Position {
     pub(super) fn identity(&self) -> u64 {
         let spare = self.spare.map_or(7, |piece| piece as u8);
         let [combo, chain] = [self.streak.combo, self.streak.back_to_back].map(|count| count as u8);
-        let rest = u64::from_le_bytes([spare, combo, chain, self.risen, self.waiting, 0, 0, 0]);
+        let rest = u64::from_le_bytes([
+            spare,
+            combo,
+            chain,
+            self.risen,
+            self.waiting,
+            self.plight.rows(),
+            0,
+            0,
+        ]);
         let mix = |hash: u64, word: &u64| {
             (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)
         };

@@ -1,5 +1,8 @@
 //! What stays fixed during one search: how a placement changes a position, and what that is worth.
 
+use std::sync::Arc;
+
+use counterstack_shared::Tick;
 use counterstack_shared::rules::{
     Blocking, Board, Clear, Fixed, HEIGHT, Piece, Placement, Rules, Spin, VISIBLE_HEIGHT,
 };
@@ -7,20 +10,24 @@ use counterstack_shared::rules::{
 use super::features::Prospect;
 use super::network::{DISCOUNT, Sums};
 use super::scout::{self, Survey};
-use super::{Appraisal, Columns, Judge, Outlook, Position, Sight, Style, Temper, moves};
-use crate::View;
+use super::temper::Blow;
+use super::{Appraisal, Columns, Judge, Outlook, Position, Sight, Style, moves};
+use crate::{PieceSet, Threat, View};
 
 /// No piece appears below this row, so a lower stack cannot block one.
 const LOWEST_SPAWN_ROW: u8 = 19;
-/// A rival whose stack and garbage add up to a height in this range can be finished off.
-const DANGER_ZONE: std::ops::Range<u32> = 10..24;
+
+/// Plans that the network judges for each that is extended.
+const BREADTH: usize = 6;
+/// The lines that a placement is guessed to lose for each factor of e by which the scout doubts it.
+const DOUBT: f32 = 0.65;
+/// A placement that it doubts by more factors than this is never judged.
+const HOPELESS: f32 = 6.0;
 
 /// A position that a plan leads to.
 #[derive(Clone, Copy)]
 pub(super) struct Node {
     pub(super) position: Position,
-    /// Lines that the plan has sent.
-    pub(super) sent: u32,
     pub(super) worth: f32,
     /// The part of the plan's worth that later pieces cannot change.
     pub(super) banked: f32,
@@ -32,15 +39,15 @@ pub(super) struct Node {
 pub(super) struct Step {
     pub(super) node: Node,
     pub(super) clear: Clear,
-    pub(super) attack: u32,
-    cancelled: u32,
+    pub(super) blow: Blow,
     pub(super) topped_out: bool,
 }
 
 /// What is the same for every placement of the nth piece.
+#[derive(Clone)]
 struct Ply {
     /// The piece that the queue offers.
-    piece: Option<Piece>,
+    piece: Piece,
     /// Lines of the garbage meter that are still travelling when it locks, and when the next does.
     travelling: [u8; 2],
     /// How much it counts, beside the first piece.
@@ -52,30 +59,34 @@ struct Ply {
     sums: Sums,
 }
 
+#[derive(Clone)]
 pub(super) struct Problem {
-    rules: Rules,
+    rules: Arc<Rules>,
+    /// How much is both in view and heeded.
+    pub(super) sight: Sight,
+    threats: Arc<[Threat]>,
+    ticks_per_piece: Tick,
+    /// The pieces that the queue offers.
+    outlook: Outlook,
     judge: Judge,
     multiplier: Fixed,
-    pub(super) lab: [f32; 6],
+
     plies: Vec<Ply>,
     /// Where each piece appears when nothing is in its way.
     spawns: [Placement; 7],
-    rival_load: Option<u32>,
+
     pub(super) root: Node,
-    pub(super) sees_garbage: bool,
 }
 
 impl Problem {
     pub(super) fn new(rules: &Rules, view: &View, style: &Style) -> Self {
         let garbage = view.garbage.as_deref().filter(|_| style.sight >= Sight::Garbage);
-        let lines_after = |ticks: Option<u32>| {
-            let threats = garbage.into_iter().flatten();
-            let later = threats.filter(|threat| Some(threat.lands_in) > ticks);
-            later.fold(0u32, |sum, threat| sum.saturating_add(threat.lines)).min(255) as u8
+        let (sight, plight) = match view.rival.as_ref().filter(|_| style.sight == Sight::Rival) {
+            Some(rival) => (Sight::Rival, rival.plight.eased()),
+            None if garbage.is_some() => (Sight::Garbage, view.hunch),
+            None => (Sight::Board, view.hunch),
         };
-        let travelling_at =
-            |ply: usize| lines_after(Some(view.ticks_per_piece.saturating_mul(ply as u32)));
-
+        let threats: Arc<[Threat]> = garbage.unwrap_or_default().into();
         let queue = [&[view.falling.piece], &view.previews[..]].concat();
         let mut outlook = Outlook::new(&queue, view.bag).with_deduction();
         let mut spare = view.held.filter(|_| rules.pieces.hold);
@@ -83,48 +94,80 @@ impl Problem {
             (spare, outlook) = (Some(view.falling.piece), outlook.after(1));
         }
 
-        let mut weight = 1.0;
-        let ply = |index: usize| {
-            let after = outlook.after(index + 1);
-            let prospect = Prospect::new(&after, garbage.is_some());
-            let (sums, next_weight) = match &style.judge {
-                Judge::Network(network, temper) => {
-                    (network.sums_for(&prospect), weight * DISCOUNT * temper.trust)
-                }
-                Judge::Habits(_) => (Sums::ZERO, weight),
-            };
-            Ply {
-                piece: outlook.queue().get(index).copied(),
-                travelling: [index, index + 1].map(travelling_at),
-                weight: std::mem::replace(&mut weight, next_weight),
-                outlook: after,
-                prospect,
-                sums,
-            }
-        };
         let position = Position {
             board: Columns::from(&view.board),
             spare,
             streak: view.streak,
             garbage_rows: view.garbage_rows,
             risen: 0,
-            waiting: lines_after(None),
+            waiting: lines_of(threats.iter()),
             landed: 0,
+            plight,
         };
         let spawn = |piece| rules.pieces.spawn(&Board::EMPTY, piece, false);
-        Self {
-            rules: rules.clone(),
+        let mut problem = Self {
+            rules: Arc::new(rules.clone()),
+            sight,
+            threats,
+            ticks_per_piece: view.ticks_per_piece,
+            outlook,
             judge: style.judge.clone(),
-            lab: style.lab,
+
             multiplier: rules.attack.multiplier_at(view.tick),
-            plies: (0..outlook.queue().len().min(style.depth)).map(ply).collect(),
+            plies: Vec::new(),
             spawns: Piece::ALL.map(|piece| spawn(piece).expect("an empty board has room")),
-            rival_load: (view.rival.as_ref())
-                .filter(|_| style.sight >= Sight::Rival)
-                .map(|rival| rival.load),
-            root: Node { position, sent: 0, worth: 0.0, banked: 0.0, first: 0 },
-            sees_garbage: garbage.is_some(),
-        }
+            root: Node { position, worth: 0.0, banked: 0.0, first: 0 },
+        };
+        problem.plies = problem.plies_of(&outlook).take(style.depth).collect();
+        problem
+    }
+
+    /// The same problem, with `drawn` known to come after the queue.
+    pub(super) fn continued(&self, drawn: &[Piece]) -> Self {
+        let outlook = self.outlook.followed_by(drawn);
+        Self { outlook, plies: self.plies_of(&outlook).collect(), ..self.clone() }
+    }
+
+    fn plies_of(&self, outlook: &Outlook) -> impl Iterator<Item = Ply> {
+        let travelling_at = |ply: usize| {
+            let ticks = self.ticks_per_piece.saturating_mul(ply as u32);
+            lines_of(self.threats.iter().filter(|threat| threat.lands_in > ticks))
+        };
+        let mut weight = 1.0;
+        outlook.queue().iter().enumerate().map(move |(index, &piece)| {
+            let after = outlook.after(index + 1);
+            let prospect = Prospect::new(&after, self.sight);
+            let (sums, next_weight) = match &self.judge {
+                Judge::Network(network, temper) => {
+                    (network.sums_for(&prospect), weight * DISCOUNT * temper.trust)
+                }
+                Judge::Habits(_) => (Sums::ZERO, weight),
+            };
+            Ply {
+                piece,
+                travelling: [index, index + 1].map(travelling_at),
+                weight: std::mem::replace(&mut weight, next_weight),
+                outlook: after,
+                prospect,
+                sums,
+            }
+        })
+    }
+
+    /// Whether plans reach the end of the queue, and are judged well enough to be worth playing on.
+    pub(super) fn has_futures(&self) -> bool {
+        self.depth() == self.outlook.queue().len() && matches!(self.judge, Judge::Network(..))
+    }
+
+    /// The rest of the bag after the known pieces.
+    pub(super) fn rest_of_bag(&self) -> Option<PieceSet> {
+        self.outlook.bag
+    }
+
+    /// The worth of a plan that has no way to survive the nth piece.
+    pub(super) fn worth_of_topping_out(&self, ply: usize, plan: &Node) -> f32 {
+        let Judge::Network(_, temper) = &self.judge else { return f32::MIN };
+        plan.banked - self.plies[ply].weight * temper.caution
     }
 
     /// How many pieces a plan can have.
@@ -153,7 +196,7 @@ impl Problem {
         from: &Position,
         found: &mut Vec<(Placement, Spin)>,
     ) {
-        let piece = self.plies[ply].piece;
+        let piece = Some(self.plies[ply].piece);
         self.placements_of(piece, from, found);
         self.placements_of(from.spare.filter(|_| from.spare != piece), from, found);
     }
@@ -186,10 +229,11 @@ impl Problem {
     /// The ground on which the scout weighs the placements of the nth piece and of the spare.
     #[inline]
     pub(super) fn survey(&self, ply: usize, from: &Position) -> Survey {
-        Survey::new(from, self.plies[ply].piece)
+        Survey::new(from, Some(self.plies[ply].piece))
     }
 
-    /// Guesses the worth of each plan that one of `placements` would make of `from`.
+    /// Guesses the worth of each plan that one of `placements` would make of `from`. A hopeless
+    /// one is worth minus infinity.
     pub(super) fn guess(
         &self,
         ply: usize,
@@ -211,10 +255,10 @@ impl Problem {
                     (*guess, best) = (promise as f32, best.max(promise));
                 }
                 // The worth of a position already counts on the best move from it being found.
-                let scale = self.plies[ply].weight * self.lab[1] / scout::ONE;
+                let scale = self.plies[ply].weight * DOUBT / scout::ONE;
                 for guess in guesses {
                     let behind = best as f32 - *guess;
-                    *guess = if behind > self.lab[3] * scout::ONE {
+                    *guess = if behind > HOPELESS * scout::ONE {
                         f32::NEG_INFINITY
                     } else {
                         from.worth - scale * behind
@@ -227,7 +271,7 @@ impl Problem {
     /// How many plans are judged for each that is extended.
     pub(super) fn breadth(&self) -> usize {
         match &self.judge {
-            Judge::Network(..) => self.lab[0] as usize,
+            Judge::Network(..) => BREADTH,
             // With no scout, every placement of both pieces on offer must be.
             Judge::Habits(_) => 68,
         }
@@ -238,8 +282,8 @@ impl Problem {
     pub(super) fn step(&self, ply: usize, from: &Node, placement: Placement, spin: Spin) -> Step {
         let (rules, ply, mut node) = (&self.rules, &self.plies[ply], *from);
         let position = &mut node.position;
-        if ply.piece != Some(placement.piece) {
-            position.spare = ply.piece;
+        if ply.piece != placement.piece {
+            position.spare = Some(ply.piece);
         }
         let rows = position.board.lock(placement);
         let mut clear = Clear { lines: 0, spin, all_clear: false, removed_garbage: false };
@@ -258,8 +302,15 @@ impl Problem {
                 cancelled = attack.min(position.waiting.into());
             }
             position.waiting -= cancelled as u8;
-            node.sent += attack - cancelled;
         }
+        let (before, after) = (position.plight, position.plight.hit_by(attack - cancelled));
+        let blow = Blow {
+            lines: attack,
+            cancelled,
+            combo: position.streak.combo,
+            plight: [before, after],
+        };
+        position.plight = after.eased();
         if rows == 0 || rules.garbage.blocking != Blocking::Combo {
             let landed = position.waiting.saturating_sub(ply.travelling[0]);
             let rising = rules.garbage.rows_per_lock.min(landed.into()) as u8;
@@ -273,7 +324,7 @@ impl Problem {
         let next = ply.outlook.queue().first().copied().unwrap_or(Piece::I);
         let topped_out = (rules.top_out.lock_out && bottom >= VISIBLE_HEIGHT)
             || self.spawn(position, next).is_none();
-        Step { node, clear, attack, cancelled, topped_out }
+        Step { node, clear, blow, topped_out }
     }
 
     /// The worth of the nth piece's attack by the network's own temper, and its forecasts after that.
@@ -282,7 +333,7 @@ impl Problem {
             return None;
         };
         let position = &step.node.position;
-        let attack = network.temper.attack(step.attack, position.streak.combo);
+        let attack = network.temper.worth(&step.blow, self.sight);
         Some((attack, network.appraise(position, &ply.prospect, &ply.sums)))
     }
 
@@ -292,17 +343,12 @@ impl Problem {
         let (ply, position) = (&self.plies[ply], &step.node.position);
         let (earned, standing, passing) = match &self.judge {
             Judge::Habits(habits) => {
-                (habits.lock(piece, step.clear, step.attack), habits.position(position), 0.0)
+                (habits.lock(piece, step.clear, step.blow.lines), habits.position(position), 0.0)
             }
             Judge::Network(network, temper) => {
                 let Appraisal { attack, danger } =
                     network.appraise(position, &ply.prospect, &ply.sums);
-                let mut earned = 0.0;
-                if step.attack > 0 {
-                    earned = temper.attack(step.attack, position.streak.combo)
-                        + temper.offset * step.cancelled as f32
-                        + (self.peril(temper, step.node.sent) - self.peril(temper, from.sent));
-                }
+                let earned = temper.worth(&step.blow, self.sight);
                 // The network knows only whether there is a chain, not what ending it would release.
                 let charge = self.rules.attack.surge_charge(position.streak.back_to_back);
                 let risk = temper.caution * danger;
@@ -313,12 +359,8 @@ impl Problem {
         let total = |part| from.banked + ply.weight * (earned + part);
         (total(standing), total(passing))
     }
+}
 
-    /// The worth of the rival's plight once `sent` more lines reach them. In the danger zone it grows
-    /// with the square, so that each line is worth more than the one before.
-    fn peril(&self, temper: &Temper, sent: u32) -> f32 {
-        let Some(load) = self.rival_load else { return 0.0 };
-        let depth = (load + sent).min(DANGER_ZONE.end).saturating_sub(DANGER_ZONE.start);
-        temper.pressure * sent as f32 + temper.finish * depth.pow(2) as f32 / 2.0
-    }
+fn lines_of<'a>(threats: impl Iterator<Item = &'a Threat>) -> u8 {
+    threats.map(|threat| u64::from(threat.lines)).sum::<u64>().min(u8::MAX.into()) as u8
 }

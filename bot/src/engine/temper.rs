@@ -4,6 +4,9 @@ use std::ops::RangeInclusive;
 
 use bytemuck::{Pod, Zeroable};
 
+use super::Sight;
+use crate::Plight;
+
 /// Worth is in lines of attack. These figures are tuned by who wins in self-play, and are kept with
 /// the network's weights.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -23,10 +26,23 @@ pub(crate) struct Temper {
     pub(crate) flurry: f32,
     /// Added for each line that cancels garbage.
     pub(crate) offset: f32,
-    /// How much more a line is worth for each row that the rival is into their danger zone.
+    /// Added for each line that is sent and each row of the plight of a rival who is out of view.
+    pub(crate) momentum: f32,
+    /// The same for a rival who is in view.
     pub(crate) finish: f32,
     /// Added for each line that is sent to a rival who is in view.
     pub(crate) pressure: f32,
+}
+
+/// What one lock does to the rival.
+pub(super) struct Blow {
+    pub(super) lines: u32,
+    /// Those of them that only cancel garbage.
+    pub(super) cancelled: u32,
+    /// The clears in a row, up to and with this one.
+    pub(super) combo: u32,
+    /// The rival's, before it and after.
+    pub(super) plight: [Plight; 2],
 }
 
 /// One figure of a [`Temper`].
@@ -41,26 +57,36 @@ pub(crate) struct Knob {
 
 impl Temper {
     /// In the order of the fields.
-    pub(crate) const KNOBS: [Knob; 8] = [
-        Knob { name: "caution", start: 50.0, step: 15.0, range: 1.0..=1000.0 },
-        Knob { name: "trust", start: 0.85, step: 0.1, range: 0.1..=1.0 },
-        Knob { name: "wariness", start: 0.0, step: 0.1, range: -1.0..=10.0 },
-        Knob { name: "nuisance", start: 0.0, step: 0.4, range: -10.0..=10.0 },
-        Knob { name: "flurry", start: 0.0, step: 0.2, range: -10.0..=10.0 },
-        Knob { name: "offset", start: 0.0, step: 0.4, range: -10.0..=10.0 },
-        Knob { name: "finish", start: 0.04, step: 0.05, range: -1.0..=10.0 },
-        Knob { name: "pressure", start: -0.1, step: 0.25, range: -1.0..=10.0 },
+    pub(crate) const KNOBS: [Knob; 9] = [
+        Knob { name: "caution", start: 24.0, step: 8.0, range: 1.0..=1000.0 },
+        Knob { name: "trust", start: 0.98, step: 0.06, range: 0.1..=1.2 },
+        Knob { name: "wariness", start: 0.2, step: 0.12, range: -1.0..=10.0 },
+        Knob { name: "nuisance", start: -0.2, step: 0.35, range: -10.0..=10.0 },
+        Knob { name: "flurry", start: 0.15, step: 0.15, range: -10.0..=10.0 },
+        Knob { name: "offset", start: 0.0, step: 0.3, range: -10.0..=10.0 },
+        Knob { name: "momentum", start: 0.03, step: 0.03, range: -1.0..=10.0 },
+        Knob { name: "finish", start: 0.06, step: 0.03, range: -1.0..=10.0 },
+        Knob { name: "pressure", start: -0.3, step: 0.2, range: -10.0..=10.0 },
     ];
 
     pub(crate) fn figures(&mut self) -> &mut [f32; Self::KNOBS.len()] {
         bytemuck::cast_mut(self)
     }
 
-    /// The worth of an attack by itself, which is what the network learns to forecast. `combo` counts
-    /// the clears in a row up to and with it.
+    /// The worth of a blow, which is what the network learns to forecast.
     #[inline]
-    pub(super) fn attack(&self, lines: u32, combo: u32) -> f32 {
-        let per_line = if combo > 1 { 1.0 + self.flurry } else { 1.0 };
-        if lines == 0 { 0.0 } else { self.nuisance + per_line * lines as f32 }
+    pub(super) fn worth(&self, blow: &Blow, sight: Sight) -> f32 {
+        if blow.lines == 0 {
+            return 0.0;
+        }
+        let (per_sent, per_row) =
+            if sight == Sight::Rival { (self.pressure, self.finish) } else { (0.0, self.momentum) };
+        let per_line = if blow.combo > 1 { 1.0 + self.flurry } else { 1.0 };
+        let [before, after] = blow.plight.map(|plight| f32::from(plight.rows()));
+        self.nuisance
+            + per_line * blow.lines as f32
+            + self.offset * blow.cancelled as f32
+            + per_sent * (blow.lines - blow.cancelled) as f32
+            + per_row * (after - before) * (after + before) / 2.0
     }
 }

@@ -8,7 +8,7 @@ use super::features::Prospect;
 use super::network::NetworkError;
 use super::problem::Problem;
 use super::*;
-use crate::{Move, Opponent, PieceSet, Rival, Threat, View};
+use crate::{Move, Opponent, PieceSet, Plight, Rival, Threat, View};
 
 use Piece::{I, J, L, O, S, T, Z};
 
@@ -26,6 +26,7 @@ fn view(rules: &Rules, picture: &[&str], queue: &[Piece]) -> View {
         streak: Streak::default(),
         garbage: Some(Vec::new()),
         rival: None,
+        hunch: Plight::default(),
         ticks_per_piece: 20,
     }
 }
@@ -115,11 +116,12 @@ fn an_attack_is_worth_more_when_the_rival_is_near_the_top() {
     let position = view(&rules, &T_SLOT, &[T, O]);
     let spin = best(&rules, &position);
     let worth = |load| {
-        let position = View { rival: Some(Rival { load }), ..position.clone() };
+        let position =
+            View { rival: Some(Rival { plight: Plight::new(load) }), ..position.clone() };
         let problem = Problem::new(&rules, &position, &Opponent::strongest().style);
         problem.worth(0, &problem.root, T, &first_step(&rules, &position, spin)).0
     };
-    assert!(worth(17) > worth(11) && worth(11) > worth(2));
+    assert!(worth(12) > worth(6) && worth(6) > worth(0));
 }
 
 #[test]
@@ -208,8 +210,9 @@ proptest! {
             risen,
             waiting,
             landed: waiting / 2,
+            plight: Plight::new(combo.into()),
         };
-        let prospect = Prospect::new(&Outlook::new(&queue, Some(PieceSet::ALL)), combo % 2 == 0);
+        let prospect = Prospect::new(&Outlook::new(&queue, Some(PieceSet::ALL)), Sight::Rival);
         let sums = network.sums_for(&prospect);
         let portable = network.portable_outputs(&position, &prospect, &sums);
         prop_assert_eq!(vector::outputs(&network, &position, &prospect, &sums).unwrap_or(portable), portable);
@@ -221,7 +224,7 @@ proptest! {
         queue in prop::collection::vec(prop::sample::select(&Piece::ALL), 1..9),
         held in prop::option::of(prop::sample::select(&Piece::ALL)),
         preset in prop::sample::select(Preset::ALL),
-        (lines, lands_in, load) in (prop_oneof![0..12u32, any::<u32>()], 0..60u32, 0..256u32),
+        (lines, lands_in, load) in (prop_oneof![0..12u32, any::<u32>()], 0..60u32, 0..30u64),
         sunk in any::<bool>(),
     ) {
         let rules = preset.rules();
@@ -231,7 +234,7 @@ proptest! {
             falling: if sunk { board.landing(spawned) } else { spawned },
             held,
             garbage: Some(vec![Threat { lines, lands_in }; 2]),
-            rival: Some(Rival { load }),
+            rival: Some(Rival { plight: Plight::new(load) }),
             ..view(&rules, &[], &queue)
         };
         let mut search = Search::new(1);

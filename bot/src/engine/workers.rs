@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+#[derive(Clone)]
 pub(super) struct Workers {
     #[cfg(feature = "native")]
-    pool: Option<rayon::ThreadPool>,
+    pool: Option<std::sync::Arc<rayon::ThreadPool>>,
 }
 
 impl Workers {
@@ -15,8 +16,23 @@ impl Workers {
             #[cfg(feature = "native")]
             pool: (threads > 1)
                 .then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok())
-                .flatten(),
+                .flatten()
+                .map(Into::into),
         }
+    }
+
+    /// Runs `work` on one of the threads, so that it can [`Workers::gather`] without waking any.
+    /// `stop` belongs to the caller's thread, so `work` is given it only if it runs there.
+    pub(super) fn enter<T: Send>(
+        &self,
+        stop: &dyn Fn() -> bool,
+        work: impl FnOnce(&dyn Fn() -> bool) -> T + Send,
+    ) -> T {
+        #[cfg(feature = "native")]
+        if let Some(pool) = &self.pool {
+            return pool.install(|| work(&|| false));
+        }
+        work(stop)
     }
 
     /// Has `work` append its results for all of `items`, in their order. No thread is handed fewer
@@ -38,8 +54,7 @@ impl Workers {
                 work(start..items.end.min(start + size), &mut results);
                 results
             };
-            let parts: Vec<_> =
-                pool.install(|| items.clone().into_par_iter().step_by(size).map(part).collect());
+            let parts: Vec<_> = items.clone().into_par_iter().step_by(size).map(part).collect();
             return parts.into_iter().for_each(|mut part| results.append(&mut part));
         }
         work(items, results);

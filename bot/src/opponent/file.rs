@@ -27,7 +27,6 @@ struct OpponentFile {
     weights: Option<PathBuf>,
     #[serde(default)]
     temper: BTreeMap<String, f32>,
-    lab: Option<[f32; 6]>,
 }
 
 impl Opponent {
@@ -52,7 +51,7 @@ fn read(path: &Path) -> Result<Opponent, FileError> {
     style.depth = file.depth.unwrap_or(style.depth);
     style.threads = file.threads.unwrap_or(style.threads);
     style.sight = file.sees.unwrap_or(style.sight);
-    style.lab = file.lab.unwrap_or(style.lab);
+
     let temper =
         file.tempered(network.temper).map_err(|problem| FileError::contents(path, problem))?;
     style.judge = Judge::Network(network, temper);

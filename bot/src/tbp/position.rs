@@ -91,8 +91,9 @@ impl Position {
         Ok(())
     }
 
-    /// Makes a move, without asking how the piece got there. A misfit changes nothing.
-    pub(super) fn play(&mut self, rules: &Rules, played: Suggested) -> Result<(), Misfit> {
+    /// Makes a move, without asking how the piece got there, and returns its attack. A misfit
+    /// changes nothing.
+    pub(super) fn play(&mut self, rules: &Rules, played: Suggested) -> Result<u32, Misfit> {
         let placement = played.location.placement().filter(|&at| self.board.filled.fits(at));
         let placement = placement.ok_or(Misfit::Place)?;
         let in_play = *self.queue.front().ok_or(Misfit::Piece)?;
@@ -105,11 +106,10 @@ impl Position {
             }
         }
         self.queue.pop_front();
-        self.lock(rules, placement, played.spin);
-        Ok(())
+        Ok(self.lock(rules, placement, played.spin))
     }
 
-    fn lock(&mut self, rules: &Rules, placement: Placement, spin: Spin) {
+    fn lock(&mut self, rules: &Rules, placement: Placement, spin: Spin) -> u32 {
         let mut rows = *self.board.filled.rows();
         for (x, y) in placement.cells() {
             rows[y as usize] |= 1 << x;
@@ -126,7 +126,9 @@ impl Position {
             all_clear: self.board.filled.height() == 0,
             removed_garbage: garbage > 0,
         };
-        self.streak = rules.attack.attack(clear, self.streak, Fixed::ONE).streak;
+        let attack = rules.attack.attack(clear, self.streak, Fixed::ONE);
+        self.streak = attack.streak;
+        attack.lines()
     }
 
     /// The messages that take a program from here to `next` by way of `played`, so that it keeps

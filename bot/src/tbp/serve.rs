@@ -14,8 +14,8 @@ use super::lines::{Line, read_line};
 use super::message::{Cells, FromBot, Info, MoveInfo, Suggested, ToBot, decode, encode};
 use super::position::{Misfit, Position};
 use super::process::quote;
-use crate::View;
 use crate::engine::{Search, Style};
+use crate::{Plight, View};
 
 /// As many as any rules show.
 const MAX_PREVIEWS: usize = 7;
@@ -52,6 +52,8 @@ struct Bot<'a, W> {
     log: &'a mut dyn Write,
     search: Search,
     position: Option<Position>,
+    /// It outlasts `stop`, since that is also how garbage is told of.
+    hunch: Plight,
     thought: Thought,
     searches: u64,
     warnings: u32,
@@ -71,8 +73,19 @@ pub(crate) fn serve(
     std::thread::spawn(move || read_messages(input, &outbox, &count));
     let search = Search::new(style.threads);
     let thought = Thought::Impossible;
-    Bot { rules, style, output, log, search, position: None, thought, searches: 0, warnings: 0 }
-        .run(&inbox, &unread)
+    Bot {
+        rules,
+        style,
+        output,
+        log,
+        search,
+        position: None,
+        hunch: Plight::default(),
+        thought,
+        searches: 0,
+        warnings: 0,
+    }
+    .run(&inbox, &unread)
 }
 
 fn read_messages(mut input: impl BufRead, outbox: &SyncSender<Incoming>, unread: &AtomicUsize) {
@@ -143,16 +156,25 @@ impl<W: Write> Bot<'_, W> {
         match message {
             ToBot::Rules { .. } => self.say(FromBot::Ready)?,
             ToBot::Start(start) => match Position::started(start) {
-                Ok(position) => (self.position, self.thought) = (Some(position), Thought::Stale),
+                Ok(position) => {
+                    // Risen garbage would be on the board, so this is a new game.
+                    if position.board.filled.height() == 0 {
+                        self.hunch = Plight::default();
+                    }
+                    (self.position, self.thought) = (Some(position), Thought::Stale);
+                }
                 Err(misfit) => self.warn("`start`", misfit),
             },
             ToBot::Suggest if self.position.is_none() => self.warn("`suggest`", NO_GAME),
             ToBot::Suggest => self.suggest()?,
             ToBot::Play { played } => {
-                self.change("`play`", |position| position.play(rules, played))
+                if let Some(attack) = self.change("`play`", |position| position.play(rules, played))
+                {
+                    self.hunch = self.hunch.hit_by(attack).eased();
+                }
             }
             ToBot::NewPiece { piece } => {
-                self.change("`new_piece`", |position| position.reveal(piece))
+                self.change("`new_piece`", |position| position.reveal(piece));
             }
             ToBot::Stop => (self.position, self.thought) = (None, Thought::Impossible),
             ToBot::Quit | ToBot::Unknown => {}
@@ -160,17 +182,27 @@ impl<W: Write> Bot<'_, W> {
         Ok(())
     }
 
-    fn change(&mut self, what: &str, change: impl FnOnce(&mut Position) -> Result<(), Misfit>) {
+    fn change<T>(
+        &mut self,
+        what: &str,
+        change: impl FnOnce(&mut Position) -> Result<T, Misfit>,
+    ) -> Option<T> {
         match self.position.as_mut().map(change) {
-            Some(Ok(())) => self.thought = Thought::Stale,
+            Some(Ok(result)) => {
+                self.thought = Thought::Stale;
+                return Some(result);
+            }
             Some(Err(misfit)) => self.warn(what, misfit),
             None => self.warn(what, NO_GAME),
         }
+        None
     }
 
     fn begin(&mut self) {
         self.thought = Thought::Impossible;
-        if let Some(view) = self.position.as_ref().and_then(|position| view(self.rules, position)) {
+        if let Some(view) =
+            self.position.as_ref().and_then(|position| view(self.rules, position, self.hunch))
+        {
             self.searches += 1;
             self.search.begin(self.rules, &view, self.style, self.searches);
             self.thought = Thought::Going { naps: 0 };
@@ -211,7 +243,7 @@ impl<W: Write> Bot<'_, W> {
 }
 
 /// What the engine is shown of a position, unless no piece can appear.
-fn view(rules: &Rules, position: &Position) -> Option<View> {
+fn view(rules: &Rules, position: &Position, hunch: Plight) -> Option<View> {
     let Position { board: Cells { filled: board, garbage_rows }, mut hold, streak, .. } = *position;
     let spawn = |piece| rules.pieces.spawn(&board, piece, rules.top_out.clutch && streak.combo > 0);
     let mut queue = position.queue.iter().copied();
@@ -234,6 +266,7 @@ fn view(rules: &Rules, position: &Position) -> Option<View> {
         bag: position.bag.filter(|_| queue.next().is_none()),
         garbage: None,
         rival: None,
+        hunch,
         ticks_per_piece: TICKS_PER_PIECE,
     })
 }

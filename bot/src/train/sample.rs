@@ -3,8 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 use counterstack_shared::rules::{Piece, Streak, WIDTH};
 
-use crate::PieceSet;
-use crate::engine::{Appraisal, Columns, Glance, Outlook, Position};
+use crate::engine::{Appraisal, Columns, Glance, Outlook, Position, Sight};
+use crate::{PieceSet, Plight};
 
 /// The most pieces of the queue that a sample keeps.
 pub(super) const QUEUE: usize = 5;
@@ -25,7 +25,9 @@ pub(super) struct Sample {
     risen: u8,
     waiting: u8,
     landed: u8,
-    sees_garbage: u32,
+    plight: u8,
+    sight: u8,
+    padding: [u8; 2],
 }
 
 impl Sample {
@@ -48,7 +50,9 @@ impl Sample {
             risen: position.risen,
             waiting: position.waiting,
             landed: position.landed,
-            sees_garbage: glance.sees_garbage.into(),
+            plight: position.plight.rows(),
+            sight: glance.sight as u8,
+            padding: [0; 2],
         }
     }
 
@@ -56,8 +60,8 @@ impl Sample {
         Appraisal { attack: self.attack, danger: self.danger }
     }
 
-    pub(super) fn sees_garbage(&self) -> bool {
-        self.sees_garbage != 0
+    pub(super) fn sight(&self) -> Sight {
+        [Sight::Board, Sight::Garbage].get(usize::from(self.sight)).copied().unwrap_or(Sight::Rival)
     }
 
     /// The position, or its mirror image, which plays all but the same.
@@ -78,6 +82,7 @@ impl Sample {
             risen: self.risen,
             waiting: self.waiting,
             landed: self.landed,
+            plight: Plight::new(self.plight.into()),
         };
         let queue: Vec<Piece> = self.pieces[1..].iter().map_while(|&code| piece(code)).collect();
         let bag = (0..7).filter(|code| self.bag >> code & 1 == 1).filter_map(piece);

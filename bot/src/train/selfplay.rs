@@ -14,14 +14,18 @@ use super::sample::Sample;
 use super::tuning::Nudge;
 use crate::engine::network::DISCOUNT;
 use crate::engine::{Appraisal, Glance, Judge, Network, Search, Sight, Style};
-use crate::{Move, Rival, View, path};
+use crate::{Move, Plight, Rival, View, path};
 
 /// The attack of a piece that counts as neither good nor bad. It keeps forecasts near nothing.
-const USUAL_ATTACK: f32 = 0.9;
+const USUAL_ATTACK: f32 = 1.0;
 /// How far a forecast is taught by what then happened, rather than by the next forecast (TD's lambda).
 const HINDSIGHT: f32 = 0.75;
 /// Unequal paces bring one side to the brink, where even games seldom go.
-const TICKS_PER_PIECE: [Tick; 6] = [20, 20, 20, 20, 16, 25];
+const TICKS_PER_PIECE: [Tick; 8] = [20, 20, 20, 20, 20, 20, 16, 25];
+const SIGHTS: [Sight; 8] = {
+    use Sight::{Board, Garbage, Rival};
+    [Board, Board, Board, Board, Garbage, Rival, Rival, Rival]
+};
 const PIECES_PER_LESSON: u64 = 8;
 const TOPPED_OUT: Appraisal = Appraisal { attack: 0.0, danger: 1.0 };
 
@@ -49,6 +53,7 @@ struct Turn {
 struct Duellist {
     style: Style,
     ticks_per_piece: Tick,
+    hunch: Plight,
     turns: Vec<Turn>,
 }
 
@@ -86,7 +91,7 @@ pub(super) fn play(
                     let rival = Some(Rival::of(&game.seats()[1 - seat]));
                     search.begin(
                         &rules,
-                        &View { rival, ..view.expect("it is standing") },
+                        &View { rival, hunch: duellist.hunch, ..view.expect("it is standing") },
                         &duellist.style,
                         0,
                     );
@@ -122,12 +127,16 @@ impl Duellist {
             nodes: stage.nodes,
             threads: 1,
             misjudgement: 0.0,
-            sight: if random.random() { Sight::Rival } else { Sight::Board },
+            sight: pick(&SIGHTS, random),
             judge: Judge::Network(network.clone(), nudge.apply(network.temper, 1.0)),
-            lab: crate::opponent::LAB,
         };
-        let pace = random.random_range(0..TICKS_PER_PIECE.len() as u32) as usize;
-        Self { style, ticks_per_piece: TICKS_PER_PIECE[pace], turns: Vec::new() }
+
+        Self {
+            style,
+            ticks_per_piece: pick(&TICKS_PER_PIECE, random),
+            hunch: Plight::default(),
+            turns: Vec::new(),
+        }
     }
 
     fn choose(
@@ -146,11 +155,13 @@ impl Duellist {
         search.spend(self.style.nodes);
         let best = search.moves()[0];
         let choice = whim.filter(|&whim| search.glance(whim).is_some()).unwrap_or(best);
+        let played = search.glance(choice);
+        self.hunch = played.as_ref().map_or(self.hunch, |played| played.position.plight);
         self.turns.push(Turn {
             best: search
                 .glance(best)
                 .map_or((0.0, TOPPED_OUT), |best| (best.attack, best.appraisal)),
-            played: search.glance(choice),
+            played,
             explored: choice != best,
         });
         choice
@@ -176,6 +187,10 @@ impl Duellist {
             });
         }
     }
+}
+
+fn pick<T: Copy>(choices: &[T], random: &mut Xoshiro256PlusPlus) -> T {
+    choices[random.random_range(0..choices.len() as u32) as usize]
 }
 
 fn press(rules: &Rules, game: &mut Match, seat: usize, choice: Move) {

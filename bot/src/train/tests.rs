@@ -57,7 +57,7 @@ fn the_rounded_network_forecasts_what_the_model_does() {
     let network = Network::from_bytes(&training.weights()).unwrap();
     for sample in training.samples.iter().step_by(20) {
         let (position, outlook) = sample.unpack(false);
-        let prospect = Prospect::new(&outlook, sample.sees_garbage());
+        let prospect = Prospect::new(&outlook, sample.sight());
         let rounded = network.appraise(&position, &prospect, &network.sums_for(&prospect));
         let errors = training
             .model

@@ -1,0 +1,156 @@
+//! Looking past the previews, by playing the best plans on through sampled rests of the bag.
+//!
+//! A beam soon finds the best plan for the known pieces, and more width then adds nothing. What is left
+//! to gain is in the errors of the forecasts at the ends of plans, and in which first move leaves good
+//! plans for whatever is dealt. Averaging over futures reduces the one and rewards the other.
+
+use counterstack_shared::rules::Piece;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+use super::beam::Level;
+use super::problem::{Node, Problem};
+use super::workers::Workers;
+use crate::PieceSet;
+
+/// The most first moves that are compared.
+const CONTENDERS: usize = 5;
+/// The most plans of each that are played on.
+const PLANS: usize = 10;
+/// Pieces drawn for each future, and plans kept after each of them.
+const DRAWS: usize = 3;
+const WIDTH: usize = 3;
+/// Plans judged for each that is kept.
+const BREADTH: usize = 5;
+/// The beam's own verdict counts as this many futures.
+const PRIOR_FUTURES: f32 = 6.0;
+/// A move is dropped when it trails by more than this many lines over the root of the futures seen.
+const SLACK: f32 = 3.0;
+/// More than these would change nothing that matters.
+const MAX_FUTURES: u32 = 2000;
+
+struct Contender {
+    /// The index of the first move.
+    first: u16,
+    plans: Vec<Node>,
+    /// The sum of its worth in every future so far.
+    total: f32,
+}
+
+/// A race between the best first moves.
+pub(super) struct Futures {
+    /// Those still in the race, best first.
+    running: Vec<Contender>,
+    /// The first moves that have been dropped, in that order.
+    dropped: Vec<u16>,
+    seen: u32,
+    seed: u64,
+}
+
+impl Futures {
+    /// `plans` are the best that use every known piece, best first.
+    pub(super) fn new(plans: &[Node], seed: u64) -> Self {
+        let mut running: Vec<Contender> = Vec::new();
+        for &plan in plans {
+            match running.iter().position(|contender| contender.first == plan.first) {
+                Some(index) if running[index].plans.len() < PLANS => {
+                    running[index].plans.push(plan)
+                }
+                None if running.len() < CONTENDERS => running.push(Contender {
+                    first: plan.first,
+                    plans: vec![plan],
+                    total: PRIOR_FUTURES * plan.worth,
+                }),
+                _ => {}
+            }
+        }
+        let mut futures = Self { running, dropped: Vec::new(), seen: 0, seed };
+        futures.rank();
+        futures
+    }
+
+    pub(super) fn is_decided(&self) -> bool {
+        self.running.len() < 2 || self.seen >= MAX_FUTURES
+    }
+
+    /// The first moves that took part, best first.
+    pub(super) fn order(&self) -> impl Iterator<Item = u16> {
+        let running = self.running.iter().map(|contender| contender.first);
+        running.chain(self.dropped.iter().rev().copied())
+    }
+
+    /// Plays every contender through a few more futures. Returns how many positions were judged.
+    pub(super) fn sample(&mut self, problem: &Problem, workers: &Workers) -> u64 {
+        let (start, mut results) = (self.seen as usize, Vec::new());
+        let count = (4 + start / 16 * 2).min(32);
+        workers.gather(start..start + count, 1, &mut results, |futures, results| {
+            let mut levels = [Level::default(), Level::default()];
+            for future in futures {
+                let continued = problem.continued(&self.draw(problem, future));
+                let worth = |contender: &Contender| {
+                    play_on(&continued, problem.depth(), &contender.plans, &mut levels)
+                };
+                results.extend(self.running.iter().map(worth));
+            }
+        });
+        for future in results.chunks(self.running.len()) {
+            for (contender, (worth, _)) in self.running.iter_mut().zip(future) {
+                contender.total += worth;
+            }
+        }
+        self.seen += count as u32;
+        self.rank();
+        results.iter().map(|&(_, judged)| judged as u64).sum()
+    }
+
+    /// The pieces of the nth future. The first goes through the bag in turn, which evens out luck.
+    fn draw(&self, problem: &Problem, future: usize) -> [Piece; DRAWS] {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(self.seed.wrapping_add(future as u64));
+        let (mut bag, mut pick) = (problem.rest_of_bag(), future);
+        std::array::from_fn(|_| {
+            let rest = bag.unwrap_or(PieceSet::ALL);
+            let piece = rest.iter().nth(pick % rest.len()).expect("a bag is never empty");
+            (bag, pick) =
+                (bag.map(|bag| bag.after_drawing(piece)), random.random::<u32>() as usize);
+            piece
+        })
+    }
+
+    fn rank(&mut self) {
+        self.running.sort_by(|a, b| b.total.total_cmp(&a.total));
+        let Some(best) = self.running.first().map(|best| best.total) else { return };
+        let slack = SLACK * (PRIOR_FUTURES + self.seen as f32).sqrt();
+        while let Some(last) = self.running.pop_if(|last| last.total < best - slack) {
+            self.dropped.push(last.first);
+        }
+    }
+}
+
+/// The worth of the best way on from any of `plans`, which end before the nth piece, and how many
+/// positions were judged to find it.
+fn play_on(
+    problem: &Problem,
+    from: usize,
+    plans: &[Node],
+    [level, next]: &mut [Level; 2],
+) -> (f32, usize) {
+    level.clear();
+    level.nodes.extend_from_slice(plans);
+    let mut judged = 0;
+    for ply in from..problem.depth() {
+        next.clear();
+        let count = BREADTH * level.nodes.len().clamp(WIDTH, 2 * WIDTH);
+        judged += next.grow(problem, ply, &level.nodes, 0, (count, 0), &Workers::new(1));
+        next.promote(
+            problem,
+            ply,
+            &level.nodes,
+            if ply + 1 == problem.depth() { 1 } else { WIDTH },
+        );
+        if next.nodes.is_empty() {
+            return (problem.worth_of_topping_out(ply, &level.nodes[0]), judged);
+        }
+        std::mem::swap(level, next);
+    }
+    (level.nodes[0].worth, judged)
+}
