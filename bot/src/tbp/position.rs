@@ -205,17 +205,17 @@ mod tests {
             let (mut told, mut counts) = (position(&game).unwrap(), [0; 2]);
             while game.outcome().is_none() && game.tick() < 20_000 {
                 let mut locked = None;
+                let on_event = &mut |event| {
+                    if let Event::Locked { seat: 0, lock } = event {
+                        locked = Some(lock);
+                    }
+                };
                 for (seat, pilot) in pilots.iter_mut().enumerate() {
-                    let Some(action) = pilot.poll(&game.seats()[seat], None, game.tick()) else {
-                        continue;
-                    };
-                    game.act(seat, action, &mut |event| {
-                        if let Event::Locked { seat: 0, lock } = event {
-                            locked = Some(lock);
-                        }
-                    });
+                    if let Some(action) = pilot.poll(&game.seats()[seat], None, game.tick()) {
+                        game.act(seat, action, on_event);
+                    }
                 }
-                game.end_tick(&mut drop);
+                game.end_tick(on_event);
                 if let Some((lock, next)) = locked.zip(position(&game)) {
                     let played =
                         Suggested { location: lock.placement.into(), spin: lock.clear.spin };
