@@ -1,8 +1,7 @@
 //! One side in one job: thinking within a budget, and keeping count of what that took.
 
-use std::cell::Cell;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use counterstack_shared::rules::Rules;
@@ -63,7 +62,7 @@ impl<'a> Player<'a> {
                     asked.map_err(|fault| self.forfeit(fault.to_string())).ok()?
                 } else {
                     let stop = self.stop;
-                    self.think(rules, view, seed, |search| widen_for(search, allowed, clock, stop))
+                    self.think(rules, view, seed, |search| think_for(search, allowed, clock, stop))
                 };
                 self.debt = (self.debt + spent.by(clock)).saturating_sub(time);
                 (choice, spent)
@@ -123,19 +122,21 @@ impl<'a> Player<'a> {
     }
 }
 
-fn widen_for(search: &mut Search, time: Duration, clock: Clock, stop: &AtomicBool) {
-    let cpu_began = ThreadTime::now();
+fn think_for(search: &mut Search, time: Duration, clock: Clock, stop: &AtomicBool) {
+    // Only a search with one thread goes by the CPU clock, and it asks from this one.
+    let cpu = || ThreadTime::now().as_duration();
+    let cpu_end = cpu() + time;
     // The CPU clock is a system call. It never outruns the wall clock, so it need not be read until
     // that says the time could be up.
-    let earliest_end = Cell::new(Instant::now() + time);
-    let is_over = || {
-        let now = Instant::now();
-        if now >= earliest_end.get() && clock == Clock::Cpu {
-            earliest_end.set(now + time.saturating_sub(cpu_began.elapsed()));
+    let earliest_end = Mutex::new(Instant::now() + time);
+    search.think_until(&|| {
+        let (now, mut end) =
+            (Instant::now(), earliest_end.lock().expect("one thread asks at a time"));
+        if now >= *end && clock == Clock::Cpu {
+            *end = now + cpu_end.saturating_sub(cpu());
         }
-        now >= earliest_end.get() || stop.load(Ordering::Relaxed)
-    };
-    while search.widen(&is_over) && !is_over() {}
+        now >= *end || stop.load(Ordering::Relaxed)
+    });
 }
 
 /// Thinking takes none of the match's time.

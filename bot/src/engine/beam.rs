@@ -22,15 +22,16 @@ pub(super) struct Candidate {
 }
 
 /// More than there can be placements of two pieces.
-pub(super) const SIBLINGS: u32 = 1 << 12;
+const SIBLINGS: u32 = 1 << 12;
 
 impl Candidate {
     pub(super) fn parent(&self) -> usize {
         (self.serial / SIBLINGS) as usize
     }
+
     /// Best first. No two tie, so the order does not depend on how a library sorts.
     #[inline]
-    pub(super) fn rank(&self) -> u64 {
+    fn rank(&self) -> u64 {
         let bits = self.worth.to_bits() as i32;
         let descending = (bits ^ (!bits >> 31 & i32::MAX)) as u32;
         u64::from(descending) << 32 | u64::from(self.serial)

@@ -4,7 +4,7 @@
 //! to gain is in the errors of the forecasts at the ends of plans, and in which first move leaves good
 //! plans for whatever is dealt. Averaging over futures reduces the one and rewards the other.
 
-use counterstack_shared::rules::Piece;
+use counterstack_shared::rules::{HEIGHT, Piece, WIDTH};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
@@ -19,9 +19,11 @@ const CONTENDERS: usize = 5;
 const PLANS: usize = 10;
 /// Pieces drawn for each future, and plans kept after each of them.
 const DRAWS: usize = 3;
-const WIDTH: usize = 3;
+const KEPT: usize = 3;
 /// Plans judged for each that is kept.
 const BREADTH: usize = 5;
+/// Garbage that has risen is given a new hole after this many rows, as after a usual attack.
+const ROWS_PER_HOLE: usize = 4;
 /// The beam's own verdict counts as this many futures.
 const PRIOR_FUTURES: f32 = 6.0;
 /// A move is dropped when it trails by more than this many lines over the root of the futures seen.
@@ -86,11 +88,20 @@ impl Futures {
         workers.gather(start..start + count, 1, &mut results, |futures, results| {
             let mut levels = [Level::default(), Level::default()];
             for future in futures {
-                let continued = problem.continued(&self.draw(problem, future));
-                let worth = |contender: &Contender| {
-                    play_on(&continued, problem.depth(), &contender.plans, &mut levels)
-                };
-                results.extend(self.running.iter().map(worth));
+                let mut random =
+                    Xoshiro256PlusPlus::seed_from_u64(self.seed.wrapping_add(future as u64));
+                let continued =
+                    problem.continued(&draw(problem.rest_of_bag(), future, &mut random));
+                let holes: [usize; HEIGHT / ROWS_PER_HOLE] =
+                    std::array::from_fn(|_| random.random_range(0..WIDTH as u32) as usize);
+                for contender in &self.running {
+                    levels[0].clear();
+                    levels[0].nodes.extend_from_slice(&contender.plans);
+                    for plan in &mut levels[0].nodes {
+                        plan.position.reveal_garbage(|row| holes[usize::from(row) / ROWS_PER_HOLE]);
+                    }
+                    results.push(play_on(&continued, problem.depth(), &mut levels));
+                }
             }
         });
         for future in results.chunks(self.running.len()) {
@@ -103,19 +114,6 @@ impl Futures {
         results.iter().map(|&(_, judged)| judged as u64).sum()
     }
 
-    /// The pieces of the nth future. The first goes through the bag in turn, which evens out luck.
-    fn draw(&self, problem: &Problem, future: usize) -> [Piece; DRAWS] {
-        let mut random = Xoshiro256PlusPlus::seed_from_u64(self.seed.wrapping_add(future as u64));
-        let (mut bag, mut pick) = (problem.rest_of_bag(), future);
-        std::array::from_fn(|_| {
-            let rest = bag.unwrap_or(PieceSet::ALL);
-            let piece = rest.iter().nth(pick % rest.len()).expect("a bag is never empty");
-            (bag, pick) =
-                (bag.map(|bag| bag.after_drawing(piece)), random.random::<u32>() as usize);
-            piece
-        })
-    }
-
     fn rank(&mut self) {
         self.running.sort_by(|a, b| b.total.total_cmp(&a.total));
         let Some(best) = self.running.first().map(|best| best.total) else { return };
@@ -126,27 +124,30 @@ impl Futures {
     }
 }
 
-/// The worth of the best way on from any of `plans`, which end before the nth piece, and how many
-/// positions were judged to find it.
-fn play_on(
-    problem: &Problem,
-    from: usize,
-    plans: &[Node],
-    [level, next]: &mut [Level; 2],
-) -> (f32, usize) {
-    level.clear();
-    level.nodes.extend_from_slice(plans);
+/// The pieces of the nth future. The first goes through the bag in turn, which evens out luck.
+fn draw(
+    mut bag: Option<PieceSet>,
+    future: usize,
+    random: &mut Xoshiro256PlusPlus,
+) -> [Piece; DRAWS] {
+    let mut pick = future;
+    std::array::from_fn(|_| {
+        let rest = bag.unwrap_or(PieceSet::ALL);
+        let piece = rest.iter().nth(pick % rest.len()).expect("a bag is never empty");
+        (bag, pick) = (bag.map(|bag| bag.after_drawing(piece)), random.random::<u32>() as usize);
+        piece
+    })
+}
+
+/// The worth of the best way on from any of the nodes of `level`, which end before the nth piece, and
+/// how many positions were judged to find it.
+fn play_on(problem: &Problem, from: usize, [level, next]: &mut [Level; 2]) -> (f32, usize) {
     let mut judged = 0;
     for ply in from..problem.depth() {
         next.clear();
-        let count = BREADTH * level.nodes.len().clamp(WIDTH, 2 * WIDTH);
+        let count = BREADTH * level.nodes.len().clamp(KEPT, 2 * KEPT);
         judged += next.grow(problem, ply, &level.nodes, 0, (count, 0), &Workers::new(1));
-        next.promote(
-            problem,
-            ply,
-            &level.nodes,
-            if ply + 1 == problem.depth() { 1 } else { WIDTH },
-        );
+        next.promote(problem, ply, &level.nodes, if ply + 1 == problem.depth() { 1 } else { KEPT });
         if next.nodes.is_empty() {
             return (problem.worth_of_topping_out(ply, &level.nodes[0]), judged);
         }

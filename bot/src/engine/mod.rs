@@ -16,7 +16,7 @@ mod search;
 mod style;
 mod temper;
 mod terrain;
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests;
 pub(crate) mod vector;
 mod workers;
@@ -28,6 +28,8 @@ pub(crate) use moves::perft;
 pub(crate) use network::{Appraisal, Network};
 pub(crate) use outlook::Outlook;
 pub(crate) use position::Position;
-pub(crate) use search::{Glance, Search};
+pub(crate) use search::Search;
+#[cfg(feature = "cli")]
+pub(crate) use search::inspect::Glance;
 pub(crate) use style::{Judge, Sight, Style};
 pub(crate) use temper::Temper;

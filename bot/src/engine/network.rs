@@ -16,6 +16,7 @@ pub(crate) const DISCOUNT: f32 = 0.98;
 /// The most that a unit of the first layer passes on.
 pub(crate) const CEILING: f32 = 8.0;
 /// The largest weight in either layer. With [`CEILING`], it keeps every sum within its integer.
+#[cfg(feature = "cli")]
 pub(crate) const MAX_WEIGHT: f32 = 1.98;
 
 /// The integers that stand for 1 in the first layer and in the second.
@@ -101,7 +102,7 @@ impl Network {
         let (figures, body) = body.split_at(size_of::<Temper>());
         let figure = |index: usize| f32::from_le_bytes(figures.as_chunks().0[index]);
         let figures: [f32; Temper::KNOBS.len()] = std::array::from_fn(figure);
-        if !figures.iter().zip(Temper::KNOBS).all(|(figure, knob)| knob.range.contains(figure)) {
+        if !figures.iter().zip(Temper::KNOBS).all(|(figure, (_, range))| range.contains(figure)) {
             return Err(NetworkError::Kind);
         }
         let (signs, body) = body.split_at(SIGNS);

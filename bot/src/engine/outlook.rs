@@ -43,6 +43,7 @@ impl Outlook {
     }
 
     /// The outlook of someone who sees only `count` pieces.
+    #[cfg(feature = "cli")]
     pub(crate) fn first(&self, count: usize) -> Self {
         let (seen, unseen) = self.queue().split_at(count.min(self.known.into()));
         Self::new(seen, put_back(unseen, self.bag))

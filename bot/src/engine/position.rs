@@ -1,6 +1,6 @@
 //! One player's state between two pieces, as the search imagines it.
 
-use counterstack_shared::rules::{Piece, Streak};
+use counterstack_shared::rules::{HEIGHT, Piece, Streak};
 
 use super::Columns;
 use crate::Plight;
@@ -26,6 +26,17 @@ pub(crate) struct Position {
 }
 
 impl Position {
+    /// Puts the garbage that has risen on the board, with the holes that `hole` gives for each row.
+    pub(super) fn reveal_garbage(&mut self, hole: impl Fn(u8) -> usize) {
+        for row in 0..std::mem::take(&mut self.risen) {
+            let hole = hole(row);
+            for (x, column) in self.board.0.iter_mut().enumerate() {
+                *column = (*column << 1 | u64::from(x != hole)) & ((1 << HEIGHT) - 1);
+            }
+            self.garbage_rows = (self.garbage_rows + 1).min(HEIGHT as u8);
+        }
+    }
+
     /// Equal for equal positions, and almost never otherwise.
     pub(super) fn identity(&self) -> u64 {
         let spare = self.spare.map_or(7, |piece| piece as u8);

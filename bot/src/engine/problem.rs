@@ -1,4 +1,6 @@
-//! What stays fixed during one search: how a placement changes a position, and what that is worth.
+//! What stays fixed during one search, and how a placement changes a position.
+
+mod worth;
 
 use std::sync::Arc;
 
@@ -9,25 +11,18 @@ use counterstack_shared::rules::{
 
 use super::features::Prospect;
 use super::network::{DISCOUNT, Sums};
-use super::scout::{self, Survey};
 use super::temper::Blow;
-use super::{Appraisal, Columns, Judge, Outlook, Position, Sight, Style, moves};
+use super::{Columns, Judge, Outlook, Position, Sight, Style, moves};
 use crate::{PieceSet, Threat, View};
 
 /// No piece appears below this row, so a lower stack cannot block one.
 const LOWEST_SPAWN_ROW: u8 = 19;
 
-/// Plans that the network judges for each that is extended.
-const BREADTH: usize = 6;
-/// The lines that a placement is guessed to lose for each factor of e by which the scout doubts it.
-const DOUBT: f32 = 0.65;
-/// A placement that it doubts by more factors than this is never judged.
-const HOPELESS: f32 = 6.0;
-
 /// A position that a plan leads to.
 #[derive(Clone, Copy)]
 pub(super) struct Node {
     pub(super) position: Position,
+    /// The plan's worth if it ends here.
     pub(super) worth: f32,
     /// The part of the plan's worth that later pieces cannot change.
     pub(super) banked: f32,
@@ -70,11 +65,9 @@ pub(super) struct Problem {
     outlook: Outlook,
     judge: Judge,
     multiplier: Fixed,
-
     plies: Vec<Ply>,
     /// Where each piece appears when nothing is in its way.
     spawns: [Placement; 7],
-
     pub(super) root: Node,
 }
 
@@ -112,7 +105,6 @@ impl Problem {
             ticks_per_piece: view.ticks_per_piece,
             outlook,
             judge: style.judge.clone(),
-
             multiplier: rules.attack.multiplier_at(view.tick),
             plies: Vec::new(),
             spawns: Piece::ALL.map(|piece| spawn(piece).expect("an empty board has room")),
@@ -164,18 +156,13 @@ impl Problem {
         self.outlook.bag
     }
 
-    /// The worth of a plan that has no way to survive the nth piece.
-    pub(super) fn worth_of_topping_out(&self, ply: usize, plan: &Node) -> f32 {
-        let Judge::Network(_, temper) = &self.judge else { return f32::MIN };
-        plan.banked - self.plies[ply].weight * temper.caution
-    }
-
     /// How many pieces a plan can have.
     pub(super) fn depth(&self) -> usize {
         self.plies.len()
     }
 
     /// The pieces that are known to come after the nth.
+    #[cfg(feature = "cli")]
     pub(super) fn outlook(&self, ply: usize) -> Outlook {
         self.plies[ply].outlook
     }
@@ -226,57 +213,6 @@ impl Problem {
         start.map(|start| start.moved(0, -(risen as i8)))
     }
 
-    /// The ground on which the scout weighs the placements of the nth piece and of the spare.
-    #[inline]
-    pub(super) fn survey(&self, ply: usize, from: &Position) -> Survey {
-        Survey::new(from, Some(self.plies[ply].piece))
-    }
-
-    /// Guesses the worth of each plan that one of `placements` would make of `from`. A hopeless
-    /// one is worth minus infinity.
-    pub(super) fn guess(
-        &self,
-        ply: usize,
-        from: &Node,
-        placements: &[(Placement, Spin)],
-        guesses: &mut Vec<f32>,
-    ) {
-        let Judge::Network(network, _) = &self.judge else {
-            return guesses.extend(placements.iter().map(|_| from.worth));
-        };
-        super::vector::widest(
-            #[inline(always)]
-            || {
-                let survey = self.survey(ply, &from.position);
-                guesses.resize(placements.len(), 0.0);
-                let mut best = i32::MIN;
-                for (guess, &(placement, spin)) in guesses.iter_mut().zip(placements) {
-                    let promise = survey.promise(&network.signs, placement, spin);
-                    (*guess, best) = (promise as f32, best.max(promise));
-                }
-                // The worth of a position already counts on the best move from it being found.
-                let scale = self.plies[ply].weight * DOUBT / scout::ONE;
-                for guess in guesses {
-                    let behind = best as f32 - *guess;
-                    *guess = if behind > HOPELESS * scout::ONE {
-                        f32::NEG_INFINITY
-                    } else {
-                        from.worth - scale * behind
-                    };
-                }
-            },
-        );
-    }
-
-    /// How many plans are judged for each that is extended.
-    pub(super) fn breadth(&self) -> usize {
-        match &self.judge {
-            Judge::Network(..) => BREADTH,
-            // With no scout, every placement of both pieces on offer must be.
-            Judge::Habits(_) => 68,
-        }
-    }
-
     /// Locks the nth piece of a plan.
     #[inline]
     pub(super) fn step(&self, ply: usize, from: &Node, placement: Placement, spin: Spin) -> Step {
@@ -325,39 +261,6 @@ impl Problem {
         let topped_out = (rules.top_out.lock_out && bottom >= VISIBLE_HEIGHT)
             || self.spawn(position, next).is_none();
         Step { node, clear, blow, topped_out }
-    }
-
-    /// The worth of the nth piece's attack by the network's own temper, and its forecasts after that.
-    pub(super) fn appraise(&self, ply: usize, step: &Step) -> Option<(f32, Appraisal)> {
-        let (Judge::Network(network, _), ply) = (&self.judge, &self.plies[ply]) else {
-            return None;
-        };
-        let position = &step.node.position;
-        let attack = network.temper.worth(&step.blow, self.sight);
-        Some((attack, network.appraise(position, &ply.prospect, &ply.sums)))
-    }
-
-    /// The worth of a plan that ends with `step`, and how much of that it banks if it goes on.
-    #[inline]
-    pub(super) fn worth(&self, ply: usize, from: &Node, piece: Piece, step: &Step) -> (f32, f32) {
-        let (ply, position) = (&self.plies[ply], &step.node.position);
-        let (earned, standing, passing) = match &self.judge {
-            Judge::Habits(habits) => {
-                (habits.lock(piece, step.clear, step.blow.lines), habits.position(position), 0.0)
-            }
-            Judge::Network(network, temper) => {
-                let Appraisal { attack, danger } =
-                    network.appraise(position, &ply.prospect, &ply.sums);
-                let earned = temper.worth(&step.blow, self.sight);
-                // The network knows only whether there is a chain, not what ending it would release.
-                let charge = self.rules.attack.surge_charge(position.streak.back_to_back);
-                let risk = temper.caution * danger;
-                let standing = attack + charge as f32 - risk;
-                (earned, standing, (1.0 - temper.trust) * standing - temper.wariness * risk)
-            }
-        };
-        let total = |part| from.banked + ply.weight * (earned + part);
-        (total(standing), total(passing))
     }
 }
 

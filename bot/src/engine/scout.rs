@@ -112,7 +112,7 @@ pub(crate) struct Survey {
 
 impl Survey {
     #[inline(always)]
-    pub(super) fn new(position: &Position, next: Option<Piece>) -> Self {
+    pub(super) fn new(position: &Position, next: Piece) -> Self {
         let terrain = Terrain::of(&position.board);
         let (mut heights, mut covered) = ([32; 16], [0; WIDTH]);
         let (mut peak, mut holed_rows) = (0, 0);
@@ -132,7 +132,7 @@ impl Survey {
             shaft: holed_rows.checked_ilog2().map_or(0, |row| 1 << column_with(&covered, row)),
             strain: (load.saturating_sub(3) / 4).min(3),
             combo: position.streak.combo.div_ceil(2),
-            on_offer: [next, position.spare],
+            on_offer: [Some(next), position.spare],
         }
     }
 
@@ -171,6 +171,8 @@ impl Survey {
         };
         let lines = rows_short_by(0);
         let columns = ((1 << shape.width) - 1) << left;
+        // It learns under rules in which only a T can spin, and takes any other spin for one of those.
+        let spinner = if spin == Spin::None { piece } else { Piece::T };
         let kept = self.on_offer[usize::from(self.on_offer[0] == Some(piece))];
         [
             SEAT.fact([
@@ -184,7 +186,7 @@ impl Survey {
             RIDGE.fact([floored(top - on_left + 2), floored(top - on_right + 2), worst]),
             PLACE.fact([kind, left as u32]),
             LEVEL.fact([floored(bottom - self.floor), floored(self.peak - top + 4), self.strain]),
-            CLEAR.fact([piece as u32, lines, spin as u32, self.combo, self.strain / 2]),
+            CLEAR.fact([spinner as u32, lines, spin as u32, self.combo, self.strain / 2]),
             CHOICE.fact([piece as u32, kept.map_or(7, |kept| kept as u32), lines]),
             EFFECT.fact([
                 self.well & columns,

@@ -1,24 +1,29 @@
-//! A beam search that can be widened for as long as there is time.
+//! A search that has an answer whenever it is stopped.
 //!
-//! Each pass goes through the queue once, and at each piece extends the best plans that no earlier
-//! pass extended. So there is an answer after the first, and no work is done twice.
+//! It is a beam that widens: each pass goes through the queue once, and at each piece extends the best
+//! plans that no earlier pass extended, so no work is done twice. Further time goes to [`Futures`].
+
+#[cfg(feature = "cli")]
+pub(crate) mod inspect;
 
 use counterstack_shared::rules::Rules;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
+use super::Style;
 use super::beam::{Candidate, Level};
 use super::futures::Futures;
 use super::problem::{Node, Problem};
-use super::scout::Signs;
 use super::workers::Workers;
-use super::{Appraisal, Outlook, Position, Sight, Style};
 use crate::{Move, View};
 
 /// The most plans of one length that are extended. More hardly ever finds a better one.
 const FULL_WIDTH: usize = 200;
 /// How many of the best whole plans are considered for playing on.
 const FINALISTS: usize = 200;
+
+/// Says when to stop thinking.
+type Stop<'a> = dyn Fn() -> bool + Sync + 'a;
 
 /// A first move, and the best that is known to follow from it.
 #[derive(Clone, Copy)]
@@ -28,16 +33,6 @@ struct Root {
     survives: usize,
     /// The worth of the best plan of that length.
     worth: f32,
-}
-
-/// A first move as the network sees it, before any search.
-pub(crate) struct Glance {
-    pub(crate) position: Position,
-    pub(crate) outlook: Outlook,
-    pub(crate) sight: Sight,
-    /// The worth of its attack.
-    pub(crate) attack: f32,
-    pub(crate) appraisal: Appraisal,
 }
 
 /// Finds the best move. One search can be begun again and again, and keeps its memory.
@@ -99,28 +94,37 @@ impl Search {
     pub(crate) fn spend(&mut self, nodes: u64) {
         let Some(problem) = &self.problem else { return };
         let per_plan = (problem.breadth() * problem.depth().saturating_sub(1).max(1)) as u64;
-        loop {
-            let affordable = (nodes.saturating_sub(self.nodes) + per_plan / 2) / per_plan;
-            if affordable == 0 || !self.think(affordable as usize, &|| false) {
-                return;
-            }
-        }
+        let affordable =
+            |search: &Self| (nodes.saturating_sub(search.nodes) + per_plan / 2) / per_plan;
+        self.think(|search| affordable(search).min(FULL_WIDTH as u64) as usize, &|| false);
     }
 
-    /// Thinks a little more, or until `stop` says so. Returns whether there is any use in going on.
-    pub(crate) fn widen(&mut self, stop: &dyn Fn() -> bool) -> bool {
+    /// Thinks until `stop`, which is asked often. Returns false if it ran out of things to think about.
+    #[cfg(feature = "cli")]
+    pub(crate) fn think_until(&mut self, stop: &Stop) -> bool {
         // A pass that is cut short is mostly wasted, so each is small beside those before it.
-        self.think(8 + self.width / 3, stop)
+        let least = 8 * self.workers.count();
+        self.think(|search| least + search.width / 3, stop)
     }
 
-    /// Widens the beam by at most `count` plans or, once that is of no more use, samples futures.
-    fn think(&mut self, count: usize, stop: &dyn Fn() -> bool) -> bool {
-        let (workers, count) = (self.workers.clone(), count.min(FULL_WIDTH - self.width));
-        workers.enter(stop, |stop| (count > 0 && self.pass(count, stop)) || self.sample())
+    /// Widens the beam by `step` plans at a time and, once that is of no more use, samples futures.
+    /// A step of nothing ends it.
+    fn think(&mut self, step: impl Fn(&Self) -> usize + Send + Sync, stop: &Stop) -> bool {
+        self.workers.clone().enter(|| {
+            while let count @ 1.. = step(self)
+                && !stop()
+            {
+                let count = count.min(FULL_WIDTH - self.width);
+                if !(count > 0 && self.pass(count, stop) || self.sample()) {
+                    return false;
+                }
+            }
+            true
+        })
     }
 
     /// Returns whether it found anything to do.
-    fn pass(&mut self, count: usize, stop: &dyn Fn() -> bool) -> bool {
+    fn pass(&mut self, count: usize, stop: &Stop) -> bool {
         let Some(problem) = &self.problem else { return false };
         self.width += count;
         let mut went_on = false;
@@ -177,41 +181,6 @@ impl Search {
             b.survives.cmp(&a.survives).then(b.worth.total_cmp(&a.worth))
         });
         raced.into_iter().chain(others).map(|first| self.roots[first].choice).collect()
-    }
-
-    /// Positions judged since the beginning.
-    pub(crate) fn nodes(&self) -> u64 {
-        self.nodes
-    }
-
-    /// The pieces in the longest plan.
-    pub(crate) fn depth(&self) -> usize {
-        self.roots.iter().map(|root| root.survives).max().unwrap_or(0)
-    }
-
-    /// The scout's signs for each first move that survives, and its worth so far.
-    pub(crate) fn lesson(&self) -> Vec<(Signs, f32)> {
-        let Some(problem) = &self.problem else { return Vec::new() };
-        let survey = problem.survey(0, &problem.root.position);
-        let standing = self.roots.iter().filter(|root| root.survives > 0);
-        standing
-            .map(|root| (survey.signs(root.choice.placement, root.choice.spin), root.worth))
-            .collect()
-    }
-
-    /// What the network makes of one of [`Search::moves`], unless it tops out.
-    pub(crate) fn glance(&self, choice: Move) -> Option<Glance> {
-        let problem = self.problem.as_ref()?;
-        let step = problem.step(0, &problem.root, choice.placement, choice.spin);
-        let position = Some(step.node.position).filter(|_| !step.topped_out)?;
-        let (attack, appraisal) = problem.appraise(0, &step)?;
-        Some(Glance {
-            position,
-            outlook: problem.outlook(0),
-            sight: problem.sight,
-            attack,
-            appraisal,
-        })
     }
 }
 

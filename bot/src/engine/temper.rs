@@ -45,30 +45,21 @@ pub(super) struct Blow {
     pub(super) plight: [Plight; 2],
 }
 
-/// One figure of a [`Temper`].
-pub(crate) struct Knob {
-    pub(crate) name: &'static str,
-    /// Where tuning starts.
-    pub(crate) start: f32,
-    /// A change that is large enough to show in results.
-    pub(crate) step: f32,
-    pub(crate) range: RangeInclusive<f32>,
-}
-
 impl Temper {
-    /// In the order of the fields.
-    pub(crate) const KNOBS: [Knob; 9] = [
-        Knob { name: "caution", start: 24.0, step: 8.0, range: 1.0..=1000.0 },
-        Knob { name: "trust", start: 0.98, step: 0.06, range: 0.1..=1.2 },
-        Knob { name: "wariness", start: 0.2, step: 0.12, range: -1.0..=10.0 },
-        Knob { name: "nuisance", start: -0.2, step: 0.35, range: -10.0..=10.0 },
-        Knob { name: "flurry", start: 0.15, step: 0.15, range: -10.0..=10.0 },
-        Knob { name: "offset", start: 0.0, step: 0.3, range: -10.0..=10.0 },
-        Knob { name: "momentum", start: 0.03, step: 0.03, range: -1.0..=10.0 },
-        Knob { name: "finish", start: 0.06, step: 0.03, range: -1.0..=10.0 },
-        Knob { name: "pressure", start: -0.3, step: 0.2, range: -10.0..=10.0 },
+    /// The name and the limits of each figure, in the order of the fields.
+    pub(crate) const KNOBS: [(&str, RangeInclusive<f32>); 9] = [
+        ("caution", 1.0..=1000.0),
+        ("trust", 0.1..=1.2),
+        ("wariness", -1.0..=10.0),
+        ("nuisance", -10.0..=10.0),
+        ("flurry", -10.0..=10.0),
+        ("offset", -10.0..=10.0),
+        ("momentum", -1.0..=10.0),
+        ("finish", -1.0..=10.0),
+        ("pressure", -10.0..=10.0),
     ];
 
+    #[cfg(feature = "native")]
     pub(crate) fn figures(&mut self) -> &mut [f32; Self::KNOBS.len()] {
         bytemuck::cast_mut(self)
     }

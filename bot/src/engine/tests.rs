@@ -34,7 +34,7 @@ fn view(rules: &Rules, picture: &[&str], queue: &[Piece]) -> View {
 fn searched(rules: &Rules, view: &View, threads: usize) -> Search {
     let mut search = Search::new(threads);
     search.begin(rules, view, &Opponent::strongest().style, 1);
-    search.spend(6000);
+    search.spend(9000);
     search
 }
 
@@ -84,11 +84,14 @@ fn it_finds_an_all_clear_several_pieces_away() {
 fn it_blocks_garbage_that_would_top_it_out() {
     let rules = Preset::Guideline.rules();
     // A clear now spoils a T-spin double, and is the only way to live.
-    let picture = [&T_SLOT[..3], &["####.#####", "#######.##"].repeat(6)].concat();
-    let mut position = view(&rules, &picture, &[L, T, S, Z, O, J]);
+    let picture = [&T_SLOT[..3], &["#########."; 11]].concat();
+    let mut position = view(&rules, &picture, &[J, T, S, Z, O, L]);
     position.can_hold = false;
-    position.garbage = Some(vec![Threat { lines: 8, lands_in: 0 }]);
-    assert!(lines_cleared(&position, best(&rules, &position)) > 0);
+    let cleared = [0, 8].map(|lines| {
+        position.garbage = Some(vec![Threat { lines, lands_in: 0 }]);
+        lines_cleared(&position, best(&rules, &position))
+    });
+    assert_eq!(cleared, [0, 1]);
 }
 
 #[test]
@@ -108,6 +111,17 @@ fn garbage_rises_once_it_has_landed_and_as_much_as_the_rules_let() {
         let after = first_step(&rules, &position, choice).node.position;
         assert_eq!((after.risen, after.landed, after.waiting), (risen, landed, waiting));
     }
+}
+
+#[test]
+fn revealed_garbage_lifts_the_board() {
+    let rules = Preset::Guideline.rules();
+    let view = view(&rules, &["##........"], &[T]);
+    let root = Problem::new(&rules, &view, &Opponent::strongest().style).root.position;
+    let mut position = Position { risen: 2, ..root };
+    position.reveal_garbage(|row| 3 + usize::from(row));
+    let lifted = Board::from_picture(&["##........", "###.######", "####.#####"]);
+    assert_eq!(position, Position { board: Columns::from(&lifted), garbage_rows: 2, ..root });
 }
 
 #[test]
@@ -154,7 +168,7 @@ fn thinking_comes_to_an_end_however_long_it_may_go_on() {
     for queue in [&[T][..], &[T, I, O], &[T, I, O, L, J]] {
         let mut search = Search::new(1);
         search.begin(&rules, &view(&rules, &[], queue), &Opponent::strongest().style, 1);
-        assert!((0..1000).any(|_| !search.widen(&|| false)));
+        assert!(!search.think_until(&|| false));
         assert!(search.nodes() < 1_000_000, "{}", search.nodes());
     }
 }

@@ -21,18 +21,18 @@ impl Workers {
         }
     }
 
-    /// Runs `work` on one of the threads, so that it can [`Workers::gather`] without waking any.
-    /// `stop` belongs to the caller's thread, so `work` is given it only if it runs there.
-    pub(super) fn enter<T: Send>(
-        &self,
-        stop: &dyn Fn() -> bool,
-        work: impl FnOnce(&dyn Fn() -> bool) -> T + Send,
-    ) -> T {
+    #[cfg(feature = "cli")]
+    pub(super) fn count(&self) -> usize {
+        self.pool.as_ref().map_or(1, |pool| pool.current_num_threads())
+    }
+
+    /// Runs `work` on one of the threads, where it can [`Workers::gather`] without a hand-over.
+    pub(super) fn enter<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
         #[cfg(feature = "native")]
         if let Some(pool) = &self.pool {
-            return pool.install(|| work(&|| false));
+            return pool.install(work);
         }
-        work(stop)
+        work()
     }
 
     /// Has `work` append its results for all of `items`, in their order. No thread is handed fewer

@@ -79,11 +79,11 @@ impl OpponentFile {
 
     fn tempered(&self, mut temper: Temper) -> Result<Temper, String> {
         for (key, &figure) in &self.temper {
-            let Some(index) = Temper::KNOBS.iter().position(|knob| knob.name == key) else {
-                let known = Temper::KNOBS.map(|knob| knob.name).join(", ");
+            let Some(index) = Temper::KNOBS.iter().position(|(name, _)| name == key) else {
+                let known = Temper::KNOBS.map(|(name, _)| name).join(", ");
                 return Err(format!("[temper] has no key {key:?}; it has {known}"));
             };
-            text::within(&format!("temper.{key}"), figure, Temper::KNOBS[index].range.clone())?;
+            text::within(&format!("temper.{key}"), figure, Temper::KNOBS[index].1.clone())?;
             temper.figures()[index] = figure;
         }
         Ok(temper)

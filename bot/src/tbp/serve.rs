@@ -128,7 +128,7 @@ impl<W: Write> Bot<'_, W> {
                     continue;
                 }
                 Thought::Going { naps: 0 } if !has_mail() => {
-                    if !self.search.widen(&has_mail) && !has_mail() {
+                    if !self.search.think_until(&has_mail) {
                         self.thought = Thought::Finished;
                     }
                     continue;

@@ -56,7 +56,7 @@ impl Training {
             round: 0,
             model: Model::new(&mut stream(0, SPELLS + 1)),
             signs: vec![0.0; SIGNS],
-            temper: tuning::untuned(),
+            temper: tuning::UNTUNED,
             samples: Vec::new(),
         }
     }

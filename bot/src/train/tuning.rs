@@ -12,9 +12,31 @@ use crate::engine::Temper;
 #[derive(Clone, Copy, Default)]
 pub(super) struct Nudge([f32; Temper::KNOBS.len()]);
 
-pub(super) fn untuned() -> Temper {
-    bytemuck::cast(Temper::KNOBS.map(|knob| knob.start))
-}
+/// Where tuning starts.
+pub(super) const UNTUNED: Temper = Temper {
+    caution: 24.0,
+    trust: 0.98,
+    wariness: 0.2,
+    nuisance: -0.2,
+    flurry: 0.15,
+    offset: 0.0,
+    momentum: 0.03,
+    finish: 0.06,
+    pressure: -0.3,
+};
+
+/// For each figure, a change that is large enough to show in results.
+const STEPS: Temper = Temper {
+    caution: 8.0,
+    trust: 0.06,
+    wariness: 0.12,
+    nuisance: 0.35,
+    flurry: 0.15,
+    offset: 0.3,
+    momentum: 0.03,
+    finish: 0.03,
+    pressure: 0.2,
+};
 
 impl Nudge {
     /// Two opposite nudges.
@@ -25,9 +47,11 @@ impl Nudge {
 
     /// `temper`, moved by `share` of this.
     pub(super) fn apply(&self, mut temper: Temper, share: f32) -> Temper {
-        for ((figure, knob), steps) in temper.figures().iter_mut().zip(Temper::KNOBS).zip(self.0) {
-            *figure =
-                (*figure + share * steps * knob.step).clamp(*knob.range.start(), *knob.range.end());
+        let moves = self.0.into_iter().zip(*{ STEPS }.figures());
+        for ((figure, (_, range)), (steps, step)) in
+            temper.figures().iter_mut().zip(Temper::KNOBS).zip(moves)
+        {
+            *figure = (*figure + share * steps * step).clamp(*range.start(), *range.end());
         }
         temper
     }
