@@ -73,8 +73,16 @@ impl FromStr for Cpu {
         let path = Path::new(given);
         let is_path = path.exists() || given.contains(['.', '/', '\\']);
         let by_name = given.parse::<Opponent>();
-        by_name
-            .or_else(|unknown| if is_path { Opponent::from_file(path) } else { Err(unknown) })
-            .map(Self::from)
+        let is_toml =
+            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
+        let read = || {
+            Opponent::from_file(path).map_err(|error| match is_toml {
+                true => error,
+                false => {
+                    OpponentError::File(format!("{error} (if it is a program, put tbp: before it)"))
+                }
+            })
+        };
+        by_name.or_else(|unknown| if is_path { read() } else { Err(unknown) }).map(Self::from)
     }
 }

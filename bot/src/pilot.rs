@@ -50,6 +50,12 @@ impl Mind for Immediate {
     }
 }
 
+/// Whether to hold before thinking. With no previews no plan can start with filling the hold, yet it
+/// costs nothing and gives a choice of two pieces ever after.
+pub(crate) fn holds_unseen(rules: &Rules, seat: &Seat) -> bool {
+    rules.pieces.hold && seat.held().is_none() && seat.previews().is_empty()
+}
+
 /// What a plan was made for. Once that has changed, the plan is stale.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Situation {
@@ -125,6 +131,9 @@ impl<M: Mind> Pilot<M> {
         tick: Tick,
     ) -> Option<Action> {
         let falling = seat.falling()?;
+        if holds_unseen(&self.rules, seat) {
+            return Some(Action::Hold);
+        }
         self.notice(seat, tick);
         if matches!(self.plan, Plan::Needed) {
             self.ask(seat, rival(), tick);

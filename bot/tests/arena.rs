@@ -53,7 +53,10 @@ fn the_replays_bear_the_report_out() {
     let report = read_report(&command.arg("--replays").arg(folder.path()).output().unwrap());
     let (mut counts, mut attack, mut deals) = ([0; 3], 0, Vec::new());
     for file in folder.path().read_dir().unwrap() {
-        let game = load_replay(&file.unwrap().path()).unwrap().verify().unwrap();
+        let path = file.unwrap().path();
+        let game = load_replay(&path).unwrap().verify().unwrap();
+        let number: u64 = path.file_name().unwrap().to_str().unwrap()[..4].parse().unwrap();
+        assert_eq!(game.setup().players()[0].deal, (number - 1) % 2);
         counts[game.outcome().unwrap().winners.first().copied().unwrap_or(2)] += 1;
         attack += game.seats()[0].stats().attack;
         deals.push((game.setup().seed(), game.setup().players()[0].deal));
@@ -143,7 +146,10 @@ fn mistakes_are_named() {
         ("tbp:'open", "", "missing closing quote"),
         (&program, "--nodes 100", "use --ms instead"),
         ("easy", "--ms NaN", "must be from 0.1 to 60000"),
-        ("easy", "--pps 1,2,3", "\"2,3\" is not a number"),
+        ("easy", "--pps 1,2,3", "one number, or two"),
+        ("easy", "--pps 1,x", "\"x\" is not a number"),
+        ("tbp:./Cargo.toml", "", "make it executable"),
+        ("src/lib.rs", "", "put tbp: before it"),
         ("easy", "--sprt 5,0", "the lower first"),
         ("easy", "--rules nonesuch", "there is no such file"),
     ] {
@@ -151,4 +157,14 @@ fn mistakes_are_named() {
         let said = String::from_utf8_lossy(&output.stderr);
         assert!(!output.status.success() && said.contains(cause), "{player} {flags}: {said}");
     }
+}
+
+#[test]
+fn turns_are_refused_where_pieces_would_not_wait_for_them() {
+    let folder = tempdir().unwrap();
+    let (mut rules, file) = (Preset::Standard.rules(), folder.path().join("quick.toml"));
+    rules.lock.delay_ticks = 20;
+    std::fs::write(&file, rules.to_toml()).unwrap();
+    let output = arena(["easy"; 2], "--nodes 9").arg("--rules").arg(file).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("add --pps"));
 }

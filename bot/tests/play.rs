@@ -69,7 +69,9 @@ fn unusual_rules_are_played_legally() {
             let mut rules = preset.rules();
             change(&mut rules);
             let mut table = Table::new(rules, 3, &[opponent("medium")]);
-            assert_eq!(table.play(100, &mut drop).outcome(), None, "change {index} to {preset}");
+            let game = table.play(100, &mut drop);
+            assert_eq!(game.outcome(), None, "change {index} to {preset}");
+            assert_eq!(game.seats()[0].held().is_some(), game.setup().rules().pieces.hold);
         }
     }
 }

@@ -176,7 +176,22 @@ pub fn load_replay(path: &Path) -> Result<Replay, FileError> {
 /// # Errors
 /// If it cannot be written.
 pub fn save_replay(folder: &Path, replay: &Replay) -> Result<PathBuf, FileError> {
-    let date = local_time(replay.ended_at(), "%Y-%m-%d_%H-%M-%S");
+    save_replay_under(folder, &local_time(replay.ended_at(), "%Y-%m-%d_%H-%M-%S"), replay)
+}
+
+/// As [`save_replay`], but named after its number in a series instead of its date.
+///
+/// # Errors
+/// If it cannot be written.
+pub fn save_numbered_replay(
+    folder: &Path,
+    number: u32,
+    replay: &Replay,
+) -> Result<PathBuf, FileError> {
+    save_replay_under(folder, &format!("{number:04}"), replay)
+}
+
+fn save_replay_under(folder: &Path, label: &str, replay: &Replay) -> Result<PathBuf, FileError> {
     let names: Vec<String> = replay
         .setup()
         .players()
@@ -184,7 +199,7 @@ pub fn save_replay(folder: &Path, replay: &Replay) -> Result<PathBuf, FileError>
         .take(2)
         .map(|player| file_safe(player.name.as_str()))
         .collect();
-    let stem = format!("{date}_{}", names.join("_vs_"));
+    let stem = format!("{label}_{}", names.join("_vs_"));
     let mut path = folder.join(format!("{stem}.{REPLAY_EXTENSION}"));
     let mut file = staged(&path, &replay.to_bytes()).map_err(FileError::writing(&path))?;
     let mut copy = 1;

@@ -166,15 +166,23 @@ pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T, TomlError> {
     })
 }
 
-/// serde ends some messages with the name of a Rust type.
+/// Adds advice for common slips, and rewords the names of Rust types with which serde ends some messages.
 fn in_plain_words(message: &str) -> String {
+    if message.contains("escape") || message.contains("unicode") {
+        return format!(
+            "{message}; text with a backslash, such as a path, goes in 'single quotes'"
+        );
+    }
+    if message == "invalid type: map, expected a sequence" {
+        return "this should be a list, so its heading needs [[double brackets]]".to_owned();
+    }
     let Some((found, expected)) = message.rsplit_once(", expected ") else {
         return message.to_owned();
     };
     let expected = match expected {
         "u8" => "a whole number from 0 to 255",
         "u16" | "u32" | "u64" | "usize" => "a whole number that is not negative",
-        "f64" => "a number",
+        "f32" | "f64" => "a number",
         "a boolean" => "true or false",
         "a string" => "text in quotes",
         other => other,

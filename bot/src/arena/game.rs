@@ -9,16 +9,17 @@ use rand::{Rng, SeedableRng};
 
 use super::Arena;
 use super::player::{Effort, Player};
+use crate::pilot::holds_unseen;
 use crate::{Move, Pilot, Rival, View, path};
 
 /// Three pieces a second. Under every preset, one turn's attack can rise in the next.
-const TICKS_PER_TURN: Tick = 20;
+pub(crate) const TICKS_PER_TURN: Tick = 20;
 const SEATS: [usize; 2] = [0, 1];
 
 /// A game that has been played. A is always in seat 0.
 pub(crate) struct Game {
     /// From 0. Games 2n and 2n + 1 are a pair.
-    pub(super) index: u32,
+    pub(crate) index: u32,
     pub(crate) timeline: Timeline,
     /// Whether it was called a draw for its length.
     pub(super) capped: bool,
@@ -81,6 +82,11 @@ pub(super) fn play(
 
 /// Both choose, from views taken before either moves, and press all their keys on one tick.
 fn take_turn(timeline: &mut Timeline, players: &mut [Player; 2], seeds: [u64; 2]) {
+    for seat in SEATS {
+        if holds_unseen(timeline.game().setup().rules(), &timeline.game().seats()[seat]) {
+            timeline.act(seat, Action::Hold, &mut drop);
+        }
+    }
     let game = timeline.game();
     let (rules, seats) = (game.setup().rules(), game.seats());
     let choices = SEATS.map(|seat| {

@@ -15,7 +15,7 @@ use std::time::Duration;
 use counterstack_shared::Name;
 use counterstack_shared::rules::Rules;
 
-pub(crate) use game::Game;
+pub(crate) use game::{Game, TICKS_PER_TURN};
 use player::Player;
 pub(crate) use report::Report;
 pub(crate) use stats::Sprt;

@@ -191,7 +191,7 @@ impl Display for Report {
         let Self { games, wins, losses, draws, capped, rules, seed, .. } = self;
         let (a, b) = (&self.players[0].name, &self.players[1].name);
         let cut_short = if self.interrupted { ", interrupted" } else { "" };
-        writeln!(f, "{a} against {b}: {rules} rules, seed {seed}{cut_short}")?;
+        writeln!(f, "{a} against {b} ({rules} rules, seed {seed}{cut_short})")?;
         write!(f, "Games   {games}: {wins} won, {losses} lost, {draws} drawn")?;
         if *capped > 0 {
             write!(f, " ({capped} at the length limit)")?;
@@ -205,8 +205,12 @@ impl Display for Report {
         writeln!(f, "Elo     {:+.0} (95%: {low:+.0} to {high:+.0})", self.elo)?;
         if let Some(Sprt { elo0, elo1, llr, bound, accepted }) = self.sprt {
             let verdict = match accepted {
-                Some(Hypothesis::Elo0) => format!("{elo0:+} rather than {elo1:+}"),
-                Some(Hypothesis::Elo1) => format!("{elo1:+} rather than {elo0:+}"),
+                Some(Hypothesis::Elo0) => {
+                    format!("fails: the lead is more likely {elo0:+} Elo than {elo1:+}")
+                }
+                Some(Hypothesis::Elo1) => {
+                    format!("passes: the lead is more likely {elo1:+} Elo than {elo0:+}")
+                }
                 None => format!("undecided between {elo0:+} and {elo1:+}"),
             };
             writeln!(f, "SPRT    {verdict} (LLR {llr:.2}, bounds ±{bound:.2})")?;

@@ -11,7 +11,7 @@ use counterstack_shared::replay::Replay;
 use counterstack_shared::{Name, text};
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
-use crate::arena::{Arena, Budget, Report, Side, Sprt};
+use crate::arena::{Arena, Budget, Report, Side, Sprt, TICKS_PER_TURN};
 use crate::tbp::{Clock, PATIENCE};
 use crate::{Cpu, Opponent};
 
@@ -29,7 +29,7 @@ pub(crate) struct Arguments {
     a: Cpu,
     /// The other player.
     b: Cpu,
-    /// How many games to play [default: 100, or with --sprt as many as it takes].
+    /// How many games to play [default: 100, or 100000 with --sprt].
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000_000))]
     games: Option<u32>,
     /// A preset or a rule file.
@@ -40,7 +40,7 @@ pub(crate) struct Arguments {
     seed: u64,
     /// Positions that a player may judge for each move. Results repeat exactly.
     #[arg(long, value_name = "N[,N]", conflicts_with = "ms")]
-    #[arg(value_parser = |text: &str| for_each_side(text, 0.0..=1e9))]
+    #[arg(value_parser = |text: &str| for_each_side(text, 1.0..=1e9))]
     nodes: Option<[f64; 2]>,
     /// Milliseconds of CPU time that a player has for each move.
     #[arg(long, value_name = "N[,N]")]
@@ -82,6 +82,9 @@ fn number(text: &str, range: RangeInclusive<f64>) -> Result<f64, String> {
 
 /// One number for both sides, or A's and B's.
 fn for_each_side(text: &str, range: RangeInclusive<f64>) -> Result<[f64; 2], String> {
+    if text.matches(',').count() > 1 {
+        return Err("it takes one number, or two for A and B".to_owned());
+    }
     let (a, b) = text.split_once(',').unwrap_or((text, text));
     Ok([number(a, range.clone())?, number(b, range)?])
 }
@@ -129,17 +132,26 @@ fn threads(cpu: &Cpu) -> usize {
 /// Plays the games, and returns the report. Progress goes to standard error.
 pub(crate) fn run(arguments: &Arguments) -> anyhow::Result<String> {
     let arena = arguments.arena()?;
+    let delay = arena.rules.lock.delay_ticks;
+    if arena.in_turns && delay <= TICKS_PER_TURN {
+        bail!(
+            "under a lock delay of {delay} ticks, pieces would lock by themselves between turns of {TICKS_PER_TURN}; add --pps"
+        );
+    }
     if let Some(folder) = &arguments.replays {
         std::fs::create_dir_all(folder)
             .with_context(|| format!("cannot keep replays in {}", text::printable(folder)))?;
     }
     let stop = super::flag_set_by_ctrl_c()?;
     let mut report = Report::new(&arena, arguments.sprt);
-    let mut progress = Progress::new(arena.games);
+    let mut progress = Progress::new(arena.games, arguments.sprt.is_some());
     let flow = arena.run(&stop, |game| {
         if let Some(folder) = &arguments.replays
-            && let Err(error) =
-                files::save_replay(folder, &Replay::of(&game.timeline, files::unix_time()))
+            && let Err(error) = files::save_numbered_replay(
+                folder,
+                game.index + 1,
+                &Replay::of(&game.timeline, files::unix_time()),
+            )
         {
             return ControlFlow::Break(Err(error));
         }
@@ -163,8 +175,13 @@ struct Progress {
 }
 
 impl Progress {
-    fn new(games: u32) -> Self {
-        let style = ProgressStyle::with_template("{bar:20} {pos}/{len} {wide_msg} {eta} left");
+    fn new(games: u32, sequential: bool) -> Self {
+        // A sequential test ends long before its last game.
+        let style = ProgressStyle::with_template(if sequential {
+            "{spinner} {pos} games in {elapsed} {wide_msg}"
+        } else {
+            "{bar:20} {pos}/{len} in {elapsed} {wide_msg}"
+        });
         let bar = ProgressBar::new(games.into()).with_style(style.expect("the template is valid"));
         bar.tick();
         Self { bar, games, printed_at: Instant::now() }

@@ -35,7 +35,7 @@ pub(crate) struct Arguments {
     /// Where to save the replays [default: with the game's own].
     #[arg(long, value_name = "DIR")]
     replays: Option<PathBuf>,
-    /// Print the last round as one JSON object, as `counterstack replay verify` does.
+    /// Print the last round as one JSON object, as `counterstack replay stats` does.
     #[arg(long)]
     json: bool,
 }

@@ -1,8 +1,9 @@
 //! `counterstack-bot train`.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use counterstack_shared::files::{self, FileError};
 use counterstack_shared::text::printable;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -35,32 +36,48 @@ pub(super) fn run(arguments: &Arguments) -> Result<String> {
         files::write(&checkpoint, &training.checkpoint())?;
         files::write(&weights, &training.weights())
     };
-    let mut training = resume(&checkpoint)?;
+    let (mut training, rounds) = (resume(&checkpoint)?, recipe.rounds());
+    let first = training.round();
+    ensure!(
+        first <= rounds,
+        "{} has done {first} rounds, and the recipe has only {rounds}; choose another --out",
+        printable(&checkpoint)
+    );
+    if first > 0 {
+        eprintln!("Going on after round {first}, from {}", printable(&checkpoint));
+    }
+    let interrupted = super::flag_set_by_ctrl_c()?;
     // A folder that cannot be written should be found before any work is done.
     save(&training)?;
 
-    let last = recipe.rounds().min(arguments.until.unwrap_or(u32::MAX));
-    let style = ProgressStyle::with_template("{bar:20} round {pos}/{len} {elapsed} {msg}")?;
-    let bar =
-        ProgressBar::new(last.into()).with_style(style).with_position(training.round().into());
-    while training.round() < last
-        && let Some(progress) = training.advance(&recipe)
-    {
+    let last = rounds.min(arguments.until.unwrap_or(u32::MAX));
+    let is_over =
+        |training: &Training| training.round() >= last || interrupted.load(Ordering::Relaxed);
+    let style = ProgressStyle::with_template("{bar:10} {pos}/{len} {elapsed} {wide_msg}")?;
+    let bar = ProgressBar::new(rounds.into()).with_style(style).with_position(first.into());
+    let mut over = is_over(&training);
+    while !over && let Some(progress) = training.advance(&recipe) {
+        let round = training.round();
+        ensure!(
+            progress.error.attack.is_finite(),
+            "the weights blew up in round {round}, and were not saved; lower the recipe's rate"
+        );
         bar.inc(1);
         bar.set_message(describe(&progress));
-        if training.round().is_multiple_of(ROUNDS_BETWEEN_CHECKPOINTS) || training.round() == last {
+        over = is_over(&training);
+        if over || round.is_multiple_of(ROUNDS_BETWEEN_CHECKPOINTS) {
             save(&training)?;
             if bar.is_hidden() {
                 let seconds = bar.elapsed().as_secs();
-                eprintln!("round {}/{last} after {seconds} s: {}", training.round(), bar.message());
+                eprintln!("round {round}/{rounds} after {seconds} s: {}", bar.message());
             }
         }
     }
     bar.finish_and_clear();
+    let done = training.round();
+    let advice = if done < rounds { "\nRun it again with the same --out to go on." } else { "" };
     Ok(format!(
-        "After {} of {} rounds, the weights are in {}",
-        training.round(),
-        recipe.rounds(),
+        "After {done} of {rounds} rounds, the weights are in {}{advice}",
         printable(&weights)
     ))
 }
@@ -80,8 +97,7 @@ fn resume(checkpoint: &Path) -> Result<Training> {
 fn describe(progress: &Progress) -> String {
     let Progress { attack_per_piece, pieces_per_top_out, error } = progress;
     format!(
-        "{attack_per_piece:.3} lines a piece, a top-out in {pieces_per_top_out:.0} pieces, \
-         errors {:.3} and {:.4}",
+        "attack {attack_per_piece:.3}, life {pieces_per_top_out:.0}, errors {:.3} and {:.4}",
         error.attack, error.danger
     )
 }

@@ -204,5 +204,7 @@ fn read_errors(
             break;
         }
     }
-    quote(&tail)
+    // A line whose start has been dropped would only confuse, unless it is all that there is.
+    let whole_lines = tail.trim_ascii_end().splitn(2, |&byte| byte == b'\n').last();
+    quote(whole_lines.filter(|_| tail.len() == QUOTED_BYTES).unwrap_or(&tail))
 }

@@ -127,11 +127,16 @@ impl Training {
             cast_slice(&self.signs),
             cast_slice(&self.samples),
         ];
-        parts.concat()
+        let mut bytes = parts.concat();
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        bytes
     }
 
-    /// Goes on from a [`Training::checkpoint`], if that is what `bytes` are.
+    /// Goes on from a [`Training::checkpoint`], if `bytes` are a whole one.
     pub(crate) fn resume(bytes: &[u8]) -> Option<Self> {
+        let (bytes, _) = bytes
+            .split_last_chunk()
+            .filter(|&(bytes, &sum)| crc32fast::hash(bytes).to_le_bytes() == sum)?;
         let (header, rest) = bytes.strip_prefix(CHECKPOINT_MAGIC)?.split_first_chunk::<12>()?;
         let [round, lines, count]: [u32; 3] = bytemuck::cast(*header);
         let (temper, rest) = rest.split_at_checked(size_of::<Temper>())?;

@@ -6,10 +6,10 @@ use counterstack_shared::files::{self, FileError};
 use counterstack_shared::text;
 
 /// Rounds of self-play and learning that share their settings.
-#[derive(Clone, Copy, serde::Deserialize)]
+#[derive(serde::Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Stage {
-    pub(super) rounds: u32,
+    rounds: u32,
     /// The search that plays.
     pub(super) depth: usize,
     pub(super) nodes: u64,
@@ -24,7 +24,7 @@ pub(crate) struct Stage {
     /// Batches learnt in each round.
     pub(super) steps: usize,
     /// The learning rate at the start and at the end.
-    pub(super) rate: [f32; 2],
+    rate: Vec<f32>,
 }
 
 impl Stage {
@@ -36,7 +36,10 @@ impl Stage {
         text::within("pieces", self.pieces, 1..=1_000_000)?;
         text::within("window", self.window, 1..=10_000_000)?;
         text::within("steps", self.steps, 1..=100_000)?;
-        self.rate.into_iter().try_for_each(|rate| text::within("rate", rate, 0.0..=0.1))?;
+        if self.rate.len() != 2 {
+            return Err("rate must be two numbers, for the start and the end".to_owned());
+        }
+        self.rate.iter().try_for_each(|&rate| text::within("rate", rate, 0.0..=0.1))?;
         text::within("tuning", self.tuning, 0.0..=1.0)
     }
 }
@@ -74,7 +77,7 @@ impl Recipe {
     pub(super) fn at(&self, mut round: u32) -> Option<(&Stage, f32)> {
         for stage in &self.stages {
             if round < stage.rounds {
-                let [start, end] = stage.rate;
+                let (start, end) = (stage.rate[0], stage.rate[1]);
                 return Some((stage, start + (end - start) * round as f32 / stage.rounds as f32));
             }
             round -= stage.rounds;

@@ -33,12 +33,17 @@ fn resuming_on_any_number_of_cores_gives_the_same_weights() {
 }
 
 #[test]
-fn a_cut_or_padded_checkpoint_is_refused() {
+fn a_damaged_checkpoint_is_refused() {
     let whole = Training::new().checkpoint();
     for length in [0, 7, 19, 40, whole.len() / 2, whole.len() - 1] {
         assert!(Training::resume(&whole[..length]).is_none(), "{length}");
     }
     assert!(Training::resume(&[&whole[..], &[0]].concat()).is_none());
+    for at in [9, 20, whole.len() / 2, whole.len() - 5] {
+        let mut flipped = whole.clone();
+        flipped[at] ^= 1;
+        assert!(Training::resume(&flipped).is_none(), "{at}");
+    }
 }
 
 #[test]
