@@ -137,6 +137,7 @@ fn think_for(search: &mut Search, time: Duration, clock: Clock, stop: &AtomicBoo
         }
         now >= *end || stop.load(Ordering::Relaxed)
     });
+    search.time_is_up();
 }
 
 /// Thinking takes none of the match's time.

@@ -9,6 +9,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::beam::Level;
+use super::effort::Effort;
 use super::problem::{Node, Problem};
 use super::workers::Workers;
 use crate::PieceSet;
@@ -17,19 +18,18 @@ use crate::PieceSet;
 const CONTENDERS: usize = 5;
 /// The most plans of each that are played on.
 const PLANS: usize = 10;
-/// Pieces drawn for each future, and plans kept after each of them.
-const DRAWS: usize = 3;
-const KEPT: usize = 3;
+
 /// Plans judged for each that is kept.
 const BREADTH: usize = 5;
 /// Garbage that has risen is given a new hole after this many rows, as after a usual attack.
 const ROWS_PER_HOLE: usize = 4;
 /// The beam's own verdict counts as this many futures.
 const PRIOR_FUTURES: f32 = 6.0;
-/// A move is dropped when it trails by more than this many lines over the root of the futures seen.
-const SLACK: f32 = 3.0;
+/// A move is dropped when it trails by more than this many lines, for each piece of a future and over
+/// the root of the futures seen.
+const SLACK: f32 = 1.2;
 /// More than these would change nothing that matters.
-const MAX_FUTURES: u32 = 2000;
+const MAX_FUTURES: u32 = 1000;
 
 struct Contender {
     /// The index of the first move.
@@ -46,12 +46,13 @@ pub(super) struct Futures {
     /// The first moves that have been dropped, in that order.
     dropped: Vec<u16>,
     seen: u32,
+    reach: usize,
     seed: u64,
 }
 
 impl Futures {
     /// `plans` are the best that use every known piece, best first.
-    pub(super) fn new(plans: &[Node], seed: u64) -> Self {
+    pub(super) fn new(plans: &[Node], reach: usize, seed: u64) -> Self {
         let mut running: Vec<Contender> = Vec::new();
         for &plan in plans {
             match running.iter().position(|contender| contender.first == plan.first) {
@@ -66,7 +67,7 @@ impl Futures {
                 _ => {}
             }
         }
-        let mut futures = Self { running, dropped: Vec::new(), seen: 0, seed };
+        let mut futures = Self { running, dropped: Vec::new(), seen: 0, reach, seed };
         futures.rank();
         futures
     }
@@ -84,14 +85,15 @@ impl Futures {
     /// Plays every contender through a few more futures. Returns how many positions were judged.
     pub(super) fn sample(&mut self, problem: &Problem, workers: &Workers) -> u64 {
         let (start, mut results) = (self.seen as usize, Vec::new());
-        let count = (4 + start / 16 * 2).min(32);
+        // Small batches keep the search quick to stop.
+        let count = if start < 16 { 2 } else { 4 };
         workers.gather(start..start + count, 1, &mut results, |futures, results| {
             let mut levels = [Level::default(), Level::default()];
             for future in futures {
                 let mut random =
                     Xoshiro256PlusPlus::seed_from_u64(self.seed.wrapping_add(future as u64));
-                let continued =
-                    problem.continued(&draw(problem.rest_of_bag(), future, &mut random));
+                let continued = problem
+                    .continued(&draw(problem.rest_of_bag(), future, &mut random)[..self.reach]);
                 let holes: [usize; HEIGHT / ROWS_PER_HOLE] =
                     std::array::from_fn(|_| random.random_range(0..WIDTH as u32) as usize);
                 for contender in &self.running {
@@ -117,7 +119,7 @@ impl Futures {
     fn rank(&mut self) {
         self.running.sort_by(|a, b| b.total.total_cmp(&a.total));
         let Some(best) = self.running.first().map(|best| best.total) else { return };
-        let slack = SLACK * (PRIOR_FUTURES + self.seen as f32).sqrt();
+        let slack = SLACK * self.reach as f32 * (PRIOR_FUTURES + self.seen as f32).sqrt();
         while let Some(last) = self.running.pop_if(|last| last.total < best - slack) {
             self.dropped.push(last.first);
         }
@@ -129,7 +131,7 @@ fn draw(
     mut bag: Option<PieceSet>,
     future: usize,
     random: &mut Xoshiro256PlusPlus,
-) -> [Piece; DRAWS] {
+) -> [Piece; Effort::MAX_REACH] {
     let mut pick = future;
     std::array::from_fn(|_| {
         let rest = bag.unwrap_or(PieceSet::ALL);
@@ -142,12 +144,12 @@ fn draw(
 /// The worth of the best way on from any of the nodes of `level`, which end before the nth piece, and
 /// how many positions were judged to find it.
 fn play_on(problem: &Problem, from: usize, [level, next]: &mut [Level; 2]) -> (f32, usize) {
-    let mut judged = 0;
+    let (mut judged, kept) = (0, problem.depth() - from);
     for ply in from..problem.depth() {
         next.clear();
-        let count = BREADTH * level.nodes.len().clamp(KEPT, 2 * KEPT);
+        let count = BREADTH * level.nodes.len().clamp(kept, 2 * kept);
         judged += next.grow(problem, ply, &level.nodes, 0, (count, 0), &Workers::new(1));
-        next.promote(problem, ply, &level.nodes, if ply + 1 == problem.depth() { 1 } else { KEPT });
+        next.promote(problem, ply, &level.nodes, if ply + 1 == problem.depth() { 1 } else { kept });
         if next.nodes.is_empty() {
             return (problem.worth_of_topping_out(ply, &level.nodes[0]), judged);
         }

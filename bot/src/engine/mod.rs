@@ -2,6 +2,7 @@
 
 mod beam;
 mod columns;
+mod effort;
 mod family;
 pub(crate) mod features;
 mod futures;

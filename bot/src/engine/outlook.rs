@@ -6,7 +6,7 @@ use crate::PieceSet;
 
 /// The piece in play, the most previews that any rules show, one that the bag gives away, and those
 /// of a sampled future.
-const CAPACITY: usize = 14;
+const CAPACITY: usize = 9 + super::effort::Effort::MAX_REACH;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Outlook {

@@ -12,15 +12,17 @@ use rand::{RngExt, SeedableRng};
 
 use super::Style;
 use super::beam::{Candidate, Level};
+use super::effort::Effort;
 use super::futures::Futures;
 use super::problem::{Node, Problem};
 use super::workers::Workers;
 use crate::{Move, View};
 
-/// The most plans of one length that are extended. More hardly ever finds a better one.
-const FULL_WIDTH: usize = 200;
-/// How many of the best whole plans are considered for playing on.
-const FINALISTS: usize = 200;
+/// The most by which one pass widens the beam, so that a search can be stopped soon.
+const MAX_PASS: usize = 200;
+/// The positions that a search against the clock expects to judge, until it knows better.
+#[cfg(feature = "cli")]
+const FIRST_GUESS: u64 = 10_000;
 
 /// Says when to stop thinking.
 type Stop<'a> = dyn Fn() -> bool + Sync + 'a;
@@ -46,6 +48,9 @@ pub(crate) struct Search {
     seed: u64,
     width: usize,
     nodes: u64,
+    /// The positions that there will probably be time for.
+    #[cfg(feature = "cli")]
+    expected: u64,
 }
 
 impl Search {
@@ -61,6 +66,8 @@ impl Search {
             seed: 0,
             width: 0,
             nodes: 0,
+            #[cfg(feature = "cli")]
+            expected: FIRST_GUESS,
         }
     }
 
@@ -92,30 +99,57 @@ impl Search {
 
     /// Thinks until about `nodes` positions have been judged since the beginning.
     pub(crate) fn spend(&mut self, nodes: u64) {
-        let Some(problem) = &self.problem else { return };
-        let per_plan = (problem.breadth() * problem.depth().saturating_sub(1).max(1)) as u64;
-        let affordable =
-            |search: &Self| (nodes.saturating_sub(search.nodes) + per_plan / 2) / per_plan;
-        self.think(|search| affordable(search).min(FULL_WIDTH as u64) as usize, &|| false);
+        let per_plan = self.per_plan();
+        let affordable = |search: &Self| {
+            ((nodes.saturating_sub(search.nodes) + per_plan / 2) / per_plan) as usize
+        };
+        self.think(Effort::within(nodes, per_plan), affordable, &|| false);
     }
 
     /// Thinks until `stop`, which is asked often. Returns false if it ran out of things to think about.
+    /// It counts on having as long as it had before the last [`Search::time_is_up`].
     #[cfg(feature = "cli")]
     pub(crate) fn think_until(&mut self, stop: &Stop) -> bool {
-        // A pass that is cut short is mostly wasted, so each is small beside those before it.
-        let least = 8 * self.workers.count();
-        self.think(|search| least + search.width / 3, stop)
+        let effort = Effort::within(self.expected, self.per_plan());
+        // A pass that is cut short is mostly wasted, so none is much wider than those before it.
+        self.think(effort, |search| (effort.width / 3).min(32) + search.width, stop)
     }
 
-    /// Widens the beam by `step` plans at a time and, once that is of no more use, samples futures.
-    /// A step of nothing ends it.
-    fn think(&mut self, step: impl Fn(&Self) -> usize + Send + Sync, stop: &Stop) -> bool {
+    /// Notes that the move is being taken.
+    #[cfg(feature = "cli")]
+    pub(crate) fn time_is_up(&mut self) {
+        self.expected = if self.futures.as_ref().is_some_and(Futures::is_decided) {
+            // It finished early, so there may be more time than it thought.
+            (self.expected + self.expected / 16).min(u32::MAX.into())
+        } else {
+            self.expected.min(4 * self.nodes).midpoint(self.nodes)
+        };
+    }
+
+    /// The positions that it takes to widen the beam by one plan.
+    fn per_plan(&self) -> u64 {
+        let cost = |problem: &Problem| problem.breadth() * problem.depth().saturating_sub(1).max(1);
+        self.problem.as_ref().map_or(1, cost) as u64
+    }
+
+    /// Widens the beam by `step` plans at a time, and then samples futures. A step of nothing ends it.
+    fn think(
+        &mut self,
+        effort: Effort,
+        step: impl Fn(&Self) -> usize + Send + Sync,
+        stop: &Stop,
+    ) -> bool {
         self.workers.clone().enter(|| {
             while let count @ 1.. = step(self)
                 && !stop()
             {
-                let count = count.min(FULL_WIDTH - self.width);
-                if !(count > 0 && self.pass(count, stop) || self.sample()) {
+                let room = if self.futures.is_some() {
+                    0
+                } else {
+                    effort.width.saturating_sub(self.width)
+                };
+                let count = count.min(room).min(MAX_PASS);
+                if !(count > 0 && self.pass(count, stop) || self.sample(effort.reach)) {
                     return false;
                 }
             }
@@ -153,14 +187,14 @@ impl Search {
     }
 
     /// Returns whether it found anything to do.
-    fn sample(&mut self) -> bool {
+    fn sample(&mut self, reach: usize) -> bool {
         let Some(problem) = self.problem.as_ref().filter(|problem| problem.has_futures()) else {
             return false;
         };
         let futures = self.futures.get_or_insert_with(|| {
             let (last, earlier) = self.levels.split_last_mut().expect("there is a piece in play");
-            last.promote(problem, earlier.len(), parents(problem, earlier), FINALISTS);
-            Futures::new(&last.nodes, self.seed)
+            last.promote(problem, earlier.len(), parents(problem, earlier), 100 + 2 * self.width);
+            Futures::new(&last.nodes, reach, self.seed)
         });
         let undecided = !futures.is_decided();
         if undecided {

@@ -21,11 +21,6 @@ impl Workers {
         }
     }
 
-    #[cfg(feature = "cli")]
-    pub(super) fn count(&self) -> usize {
-        self.pool.as_ref().map_or(1, |pool| pool.current_num_threads())
-    }
-
     /// Runs `work` on one of the threads, where it can [`Workers::gather`] without a hand-over.
     pub(super) fn enter<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
         #[cfg(feature = "native")]

@@ -221,6 +221,7 @@ impl<W: Write> Bot<'_, W> {
         }
         let (mut moves, mut move_info) = (Vec::new(), MoveInfo::default());
         if self.thought != Thought::Impossible {
+            self.search.time_is_up();
             // All of them, because a frontend with other rules plays the first that it allows.
             let all = self.search.moves().into_iter();
             moves.extend(all.map(|it| Suggested { location: it.placement.into(), spin: it.spin }));

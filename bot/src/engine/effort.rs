@@ -1,0 +1,31 @@
+//! How a search divides the positions that it can judge between a wider beam and sampled futures.
+
+/// Up to this width, all of a budget goes to the beam.
+const NARROW: u64 = 32;
+/// The most plans of one length that are ever extended, which bounds memory.
+const MAX_WIDTH: u64 = 4000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Effort {
+    /// The plans of one length that are extended before any future is sampled.
+    pub(super) width: usize,
+    /// How many pieces a future has, which is also how many plans are kept after each of them.
+    pub(super) reach: usize,
+}
+
+impl Effort {
+    pub(super) const MAX_REACH: usize = 6;
+
+    /// `per_plan` is the positions that it takes to widen the beam by one plan.
+    pub(super) fn within(nodes: u64, per_plan: u64) -> Self {
+        let width = (nodes / per_plan * 2 / 5).clamp(NARROW, MAX_WIDTH) as usize;
+        // A longer future is truer but noisier, so it pays only when there can be many.
+        let reach = match nodes {
+            ..8_000 => 3,
+            8_000..32_000 => 4,
+            32_000..128_000 => 5,
+            _ => Self::MAX_REACH,
+        };
+        Self { width, reach }
+    }
+}
