@@ -67,7 +67,7 @@ impl Opponent {
         let network = Network::embedded();
         let style = Style {
             depth: usize::MAX,
-            nodes: 30_000,
+            nodes: 20_000,
             threads: 1,
             misjudgement: 0.02,
             sight: Sight::Rival,

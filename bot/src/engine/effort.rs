@@ -9,21 +9,21 @@ const MAX_WIDTH: u64 = 4000;
 pub(super) struct Effort {
     /// The plans of one length that are extended before any future is sampled.
     pub(super) width: usize,
-    /// How many pieces a future has, which is also how many plans are kept after each of them.
+    /// How many pieces a future has.
     pub(super) reach: usize,
 }
 
 impl Effort {
-    pub(super) const MAX_REACH: usize = 6;
+    pub(super) const MAX_REACH: usize = 8;
 
     /// `per_plan` is the positions that it takes to widen the beam by one plan.
     pub(super) fn within(nodes: u64, per_plan: u64) -> Self {
-        let width = (nodes / per_plan * 2 / 5).clamp(NARROW, MAX_WIDTH) as usize;
+        let width = (nodes / per_plan / 3).clamp(NARROW, MAX_WIDTH) as usize;
         // A longer future is truer but noisier, so it pays only when there can be many.
         let reach = match nodes {
-            ..8_000 => 3,
-            8_000..32_000 => 4,
-            32_000..128_000 => 5,
+            ..4_000 => 3,
+            4_000..8_000 => 4,
+            8_000..32_000 => 6,
             _ => Self::MAX_REACH,
         };
         Self { width, reach }

@@ -1,6 +1,6 @@
 //! Looking past the previews, by playing the best plans on through sampled rests of the bag.
 //!
-//! A beam soon finds the best plan for the known pieces, and more width then adds nothing. What is left
+//! A beam soon finds the best plan for the known pieces, and more width then adds little. What is left
 //! to gain is in the errors of the forecasts at the ends of plans, and in which first move leaves good
 //! plans for whatever is dealt. Averaging over futures reduces the one and rewards the other.
 
@@ -19,15 +19,17 @@ const CONTENDERS: usize = 5;
 /// The most plans of each that are played on.
 const PLANS: usize = 10;
 
+/// The most plans that are kept after each piece of a future.
+const MAX_KEPT: usize = 4;
 /// Plans judged for each that is kept.
 const BREADTH: usize = 5;
 /// Garbage that has risen is given a new hole after this many rows, as after a usual attack.
 const ROWS_PER_HOLE: usize = 4;
 /// The beam's own verdict counts as this many futures.
 const PRIOR_FUTURES: f32 = 6.0;
-/// A move is dropped when it trails by more than this many lines, for each piece of a future and over
-/// the root of the futures seen.
-const SLACK: f32 = 1.2;
+/// A move is dropped when its total trails by this many lines times the root of all the pieces drawn,
+/// which is how luck grows.
+const SLACK: f32 = 2.4;
 /// More than these would change nothing that matters.
 const MAX_FUTURES: u32 = 1000;
 
@@ -119,7 +121,7 @@ impl Futures {
     fn rank(&mut self) {
         self.running.sort_by(|a, b| b.total.total_cmp(&a.total));
         let Some(best) = self.running.first().map(|best| best.total) else { return };
-        let slack = SLACK * self.reach as f32 * (PRIOR_FUTURES + self.seen as f32).sqrt();
+        let slack = SLACK * (self.reach as f32 * (PRIOR_FUTURES + self.seen as f32)).sqrt();
         while let Some(last) = self.running.pop_if(|last| last.total < best - slack) {
             self.dropped.push(last.first);
         }
@@ -144,7 +146,7 @@ fn draw(
 /// The worth of the best way on from any of the nodes of `level`, which end before the nth piece, and
 /// how many positions were judged to find it.
 fn play_on(problem: &Problem, from: usize, [level, next]: &mut [Level; 2]) -> (f32, usize) {
-    let (mut judged, kept) = (0, problem.depth() - from);
+    let (mut judged, kept) = (0, (problem.depth() - from).min(MAX_KEPT));
     for ply in from..problem.depth() {
         next.clear();
         let count = BREADTH * level.nodes.len().clamp(kept, 2 * kept);

@@ -169,7 +169,7 @@ fn thinking_comes_to_an_end_however_long_it_may_go_on() {
         let mut search = Search::new(1);
         search.begin(&rules, &view(&rules, &[], queue), &Opponent::strongest().style, 1);
         assert!(!search.think_until(&|| false));
-        assert!(search.nodes() < 1_000_000, "{}", search.nodes());
+        assert!(search.nodes() < 2_000_000, "{}", search.nodes());
     }
 }
 
