@@ -1,13 +1,22 @@
 //! The keys that take a piece to a chosen placement, found with the game's own movement rules.
 
 use counterstack_shared::rules::{Board, HEIGHT, PieceRules, Placement, Spin, Turn};
-use counterstack_shared::sim::{Action, Side, Stroke};
+use counterstack_shared::sim::{Action, Seat, Side, Stroke};
+
+use crate::Move;
 
 /// A piece's place, and the spin that it would lock with there.
 pub(crate) type Position = (Placement, Spin);
 
 /// A piece's box can stick out by this much to the left of the board and below it.
 const MARGIN: i8 = 2;
+
+/// The keys that take the piece in play in `seat` to where `choice` puts it, once any hold is done.
+pub(crate) fn for_move(rules: &PieceRules, seat: &Seat, choice: Move) -> Option<Vec<Action>> {
+    let falling = seat.falling()?;
+    let (start, goal) = ((falling.placement(), falling.spin()), (choice.placement, choice.spin));
+    find(rules, seat.stack().board(), start, goal)
+}
 
 /// A short run of actions after which a hard drop locks the piece at `goal`.
 pub(crate) fn find(

@@ -154,8 +154,7 @@ impl<M: Mind> Pilot<M> {
         } else if let Some(route) = known.filter(|route| route.from == from) {
             route
         } else {
-            let (board, goal) = (seat.stack().board(), (choice.placement, choice.spin));
-            let Some(keys) = path::find(&self.rules.pieces, board, from, goal) else {
+            let Some(keys) = path::for_move(&self.rules.pieces, seat, choice) else {
                 self.ask(seat, rival(), tick);
                 return None;
             };

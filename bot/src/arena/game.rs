@@ -114,9 +114,10 @@ fn steer(timeline: &mut Timeline, seat: usize, choice: Move) -> bool {
     let game = timeline.game();
     let (rules, state) = (&game.setup().rules().pieces, &game.seats()[seat]);
     // A hold can top out, which is a loss like any other.
-    let Some(falling) = state.falling() else { return true };
-    let (from, to) = ((falling.placement(), falling.spin()), (choice.placement, choice.spin));
-    let keys = path::find(rules, state.stack().board(), from, to);
+    if state.exit().is_some() {
+        return true;
+    }
+    let keys = path::for_move(rules, state, choice);
     keys.is_some_and(|keys| keys.into_iter().all(|key| timeline.act(seat, key, &mut drop)))
 }
 

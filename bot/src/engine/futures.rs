@@ -18,7 +18,6 @@ use crate::PieceSet;
 const CONTENDERS: usize = 5;
 /// The most plans of each that are played on.
 const PLANS: usize = 10;
-
 /// The most plans that are kept after each piece of a future.
 const MAX_KEPT: usize = 4;
 /// Plans judged for each that is kept.
@@ -48,6 +47,7 @@ pub(super) struct Futures {
     /// The first moves that have been dropped, in that order.
     dropped: Vec<u16>,
     seen: u32,
+    /// The pieces in each future.
     reach: usize,
     seed: u64,
 }

@@ -54,7 +54,7 @@ pub(crate) struct Search {
 }
 
 impl Search {
-    /// The result never depends on `threads`, only the time that it takes.
+    /// What [`Search::spend`] finds never depends on `threads`, only the time that it takes.
     pub(crate) fn new(threads: usize) -> Self {
         let workers = Workers::new(threads);
         Self {
@@ -193,7 +193,9 @@ impl Search {
         };
         let futures = self.futures.get_or_insert_with(|| {
             let (last, earlier) = self.levels.split_last_mut().expect("there is a piece in play");
-            last.promote(problem, earlier.len(), parents(problem, earlier), 100 + 2 * self.width);
+            // The best first move takes most of the top places, so its challengers are far down.
+            let finalists = 100 + 2 * self.width;
+            last.promote(problem, earlier.len(), parents(problem, earlier), finalists);
             Futures::new(&last.nodes, reach, self.seed)
         });
         let undecided = !futures.is_decided();

@@ -15,7 +15,6 @@ pub(crate) struct Style {
     /// one opponent, who are dealt the same pieces, from mirroring each other for ever.
     pub(crate) misjudgement: f32,
     pub(crate) sight: Sight,
-
     pub(crate) judge: Judge,
 }
 

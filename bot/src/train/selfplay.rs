@@ -72,7 +72,7 @@ pub(super) fn play(
             player.deal = key;
             player
         };
-        // The top bit keeps these seeds apart from any that a person would type.
+        // With the top bit set, no seed is one that a person would type.
         let setup =
             Setup::new(rules.clone(), random.next_u64() | 1 << 63, vec![player(0), player(1)]);
         let mut game = Match::new(setup.expect("a preset and two keys are a valid setup"));
@@ -81,20 +81,7 @@ pub(super) fn play(
         while game.outcome().is_none() && harvest.pieces < pieces {
             for (seat, duellist) in duellists.iter_mut().enumerate() {
                 if game.tick().is_multiple_of(duellist.ticks_per_piece) {
-                    let view = View::of(
-                        &rules,
-                        &game.seats()[seat],
-                        game.tick(),
-                        duellist.ticks_per_piece,
-                    );
-                    // The first seat may have topped out on this very tick, but not this one.
-                    let rival = Some(Rival::of(&game.seats()[1 - seat]));
-                    search.begin(
-                        &rules,
-                        &View { rival, hunch: duellist.hunch, ..view.expect("it is standing") },
-                        &duellist.style,
-                        0,
-                    );
+                    search.begin(&rules, &duellist.view(&game, seat), &duellist.style, 0);
                     if harvest.pieces.is_multiple_of(PIECES_PER_LESSON) {
                         harvest.lessons.push(search.lesson());
                     }
@@ -130,13 +117,19 @@ impl Duellist {
             sight: pick(&SIGHTS, random),
             judge: Judge::Network(network.clone(), nudge.apply(network.temper, 1.0)),
         };
-
         Self {
             style,
             ticks_per_piece: pick(&TICKS_PER_PIECE, random),
             hunch: Plight::default(),
             turns: Vec::new(),
         }
+    }
+
+    fn view(&self, game: &Match, seat: usize) -> View {
+        let view =
+            View::of(game.setup().rules(), &game.seats()[seat], game.tick(), self.ticks_per_piece);
+        let rival = Some(Rival::of(&game.seats()[1 - seat]));
+        View { rival, hunch: self.hunch, ..view.expect("a top-out ends the duel with its tick") }
     }
 
     fn choose(
@@ -197,10 +190,7 @@ fn press(rules: &Rules, game: &mut Match, seat: usize, choice: Move) {
     if choice.hold {
         game.act(seat, Action::Hold, &mut drop);
     }
-    let state = &game.seats()[seat];
-    let falling = state.falling().expect("the search holds only for a piece that has room");
-    let (from, to) = ((falling.placement(), falling.spin()), (choice.placement, choice.spin));
-    let keys = path::find(&rules.pieces, state.stack().board(), from, to);
+    let keys = path::for_move(&rules.pieces, &game.seats()[seat], choice);
     for key in keys.expect("every placement has a path").into_iter().chain([Action::HardDrop]) {
         game.act(seat, key, &mut drop);
     }
