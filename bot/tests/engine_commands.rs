@@ -5,7 +5,7 @@ use std::process::Command;
 
 use tempfile::tempdir;
 
-const RECIPE: &str = "[[stage]]\nrounds = 3\ndepth = 2\nnodes = 60\nwhim = 0.1\npieces = 300\n\
+const RECIPE: &str = "[[stage]]\nrounds = 3\ndepth = 2\nnodes = 60\nsees = 'board'\nwhim = 0.1\npieces = 300\n\
                       window = 500\nsteps = 2\nrate = [0.01, 0.0]\ntuning = 0.1\n";
 
 /// What it printed: its output if it succeeded, and its errors if not.

@@ -15,11 +15,9 @@ impl From<&Board> for Columns {
 }
 
 impl Columns {
-    /// The board, on top of `solid` full rows.
-    pub(crate) fn raised(&self, solid: u8) -> Board {
+    pub(crate) fn to_board(self) -> Board {
         let row = |y| self.0.iter().rfold(0, |row, column| row << 1 | (column >> y & 1) as u16);
-        let rows = (0..self.height().min(HEIGHT as i32)).map(row);
-        Board::from_rows(std::iter::repeat_n(u16::MAX, solid.into()).chain(rows))
+        Board::from_rows((0..self.height().min(HEIGHT as i32)).map(row))
     }
 
     pub(crate) fn heights(&self) -> [i32; WIDTH] {

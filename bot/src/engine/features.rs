@@ -1,16 +1,19 @@
 //! What the network is shown of a position: a few dozen facts out of some thousands.
 //!
+//! Nothing here tells of the garbage meter. By the end of a plan that news is stale, and a network
+//! that takes an empty meter for safety stacks too high.
+//!
 //! A trained network means something only with these exact facts, so any change here needs a new one.
 
 use counterstack_shared::rules::{Piece, WIDTH};
 
 use super::family::Family;
 use super::terrain::{Terrain, column_with};
-use super::{Outlook, Position, Sight};
+use super::{Outlook, Position};
 use crate::Plight;
 
-/// Whether the garbage meter is in view, and the length of the known queue.
-const KNOWLEDGE: Family<2> = Family::first([2, 5]);
+/// The length of the known queue.
+const KNOWLEDGE: Family<1> = Family::first([5]);
 /// A piece, and its place in the queue.
 const QUEUED: Family<2> = KNOWLEDGE.then([7, 4]);
 /// A piece that is not in the queue, and how long it will probably take.
@@ -49,13 +52,10 @@ const SPOILT_ROWS: Family<1> = SHAFT_COST.then([19]);
 const SHAFTS: Family<2> = SPOILT_ROWS.then([12, 4]);
 /// Half the filled cells.
 const MASS: Family<1> = SHAFTS.then([90]);
-/// Whether the garbage meter is in view, and the height of the middle with all garbage risen.
-const LOAD: Family<2> = MASS.then([2, 30]);
-/// Lines that have risen with unknown holes, that have landed, or that are travelling.
-const GARBAGE: Family<2> = LOAD.then([3, 13]);
-
-/// Whether the rival is in view, their plight, and whether a combo is running.
-const PLIGHT: Family<3> = GARBAGE.then([2, Plight::MAX_ROWS as u32, 2]);
+/// The height of the middle, where pieces appear.
+const LOAD: Family<1> = MASS.then([30]);
+/// The rival's plight, and whether a combo is running.
+const PLIGHT: Family<2> = LOAD.then([Plight::MAX_ROWS as u32, 2]);
 
 /// How many facts there are.
 pub(crate) const FACTS: usize = PLIGHT.end();
@@ -90,15 +90,14 @@ impl Facts {
 #[derive(Clone)]
 pub(crate) struct Prospect {
     pub(crate) facts: Facts,
-    sight: Sight,
     t_wait: u32,
     i_wait: u32,
 }
 
 impl Prospect {
-    pub(crate) fn new(outlook: &Outlook, sight: Sight) -> Self {
+    pub(crate) fn new(outlook: &Outlook) -> Self {
         let mut facts = Facts::NONE;
-        facts.add(KNOWLEDGE, [(sight >= Sight::Garbage).into(), outlook.queue().len() as u32]);
+        facts.add(KNOWLEDGE, [outlook.queue().len() as u32]);
         for piece in Piece::ALL {
             match outlook.place_of(piece) {
                 Some(place) => facts.add(QUEUED, [piece as u32, place as u32]),
@@ -107,7 +106,7 @@ impl Prospect {
         }
         // Class 0 is for a piece that is the spare.
         let class = |piece| [1, 2, 2, 3, 3].get(outlook.wait_for(piece)).copied().unwrap_or(4);
-        Self { facts, sight, t_wait: class(Piece::T), i_wait: class(Piece::I) }
+        Self { facts, t_wait: class(Piece::T), i_wait: class(Piece::I) }
     }
 }
 
@@ -120,26 +119,21 @@ pub(crate) fn describe(position: &Position, prospect: &Prospect) -> Facts {
     let mut facts = Facts::NONE;
     let chain = position.streak.back_to_back;
     facts.add(SPARE, [position.spare.map_or(7, |piece| piece as u32), chain]);
-    let sees_rival = prospect.sight == Sight::Rival;
-    facts.add(PLIGHT, [sees_rival.into(), position.plight.rows().into(), position.streak.combo]);
-    terrain.surface(position, prospect.sight >= Sight::Garbage, &mut facts);
+
+    facts.add(PLIGHT, [position.plight.rows().into(), position.streak.combo]);
+    terrain.surface(&mut facts);
     let holed_rows = terrain.holes(position, wait(Piece::T, prospect.t_wait), &mut facts);
     terrain.rows(position, holed_rows, wait(Piece::I, prospect.i_wait), &mut facts);
     terrain.t_slots(wait(Piece::T, prospect.t_wait), &mut facts);
-    if position.risen | position.waiting != 0 {
-        facts.add(GARBAGE, [0, position.risen.into()]);
-        facts.add(GARBAGE, [1, position.landed.into()]);
-        facts.add(GARBAGE, [2, (position.waiting - position.landed).into()]);
-    }
     facts
 }
 
 impl Terrain {
     #[inline(always)]
-    fn surface(&self, position: &Position, sees_garbage: bool, facts: &mut Facts) {
-        let (columns, heights, risen) = (&self.columns, &self.heights, u32::from(position.risen));
+    fn surface(&self, facts: &mut Facts) {
+        let (columns, heights) = (&self.columns, &self.heights);
         for x in 1..=WIDTH {
-            facts.add(HEIGHT, [x as u32 - 1, heights[x] + risen]);
+            facts.add(HEIGHT, [x as u32 - 1, heights[x]]);
             let beside = |column: u32| (column << 1 | 1) >> heights[x] & 31;
             facts.add(NEIGHBOURS, [beside(columns[x - 1]), beside(columns[x + 1])]);
         }
@@ -149,8 +143,8 @@ impl Terrain {
             facts.add(STEPS, [third as u32, step(1), step(2), step(3)]);
         }
         let middle = heights[4].max(heights[5]).max(heights[6]).max(heights[7]);
-        facts.add(LOAD, [sees_garbage.into(), middle + risen + u32::from(position.waiting)]);
-        facts.add(MASS, [(32 * WIDTH as u32 - self.gaps.within(u32::MAX) + 9 * risen) / 2]);
+        facts.add(LOAD, [middle]);
+        facts.add(MASS, [(32 * WIDTH as u32 - self.gaps.within(u32::MAX)) / 2]);
     }
 
     /// Returns the rows that have a covered cell.

@@ -4,7 +4,7 @@
 //! to gain is in the errors of the forecasts at the ends of plans, and in which first move leaves good
 //! plans for whatever is dealt. Averaging over futures reduces the one and rewards the other.
 
-use counterstack_shared::rules::{HEIGHT, Piece, WIDTH};
+use counterstack_shared::rules::Piece;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
@@ -22,8 +22,6 @@ const PLANS: usize = 10;
 const MAX_KEPT: usize = 4;
 /// Plans judged for each that is kept.
 const BREADTH: usize = 5;
-/// Garbage that has risen is given a new hole after this many rows, as after a usual attack.
-const ROWS_PER_HOLE: usize = 4;
 /// The beam's own verdict counts as this many futures.
 const PRIOR_FUTURES: f32 = 6.0;
 /// A move is dropped when its total trails by this many lines times the root of all the pieces drawn,
@@ -96,14 +94,11 @@ impl Futures {
                     Xoshiro256PlusPlus::seed_from_u64(self.seed.wrapping_add(future as u64));
                 let continued = problem
                     .continued(&draw(problem.rest_of_bag(), future, &mut random)[..self.reach]);
-                let holes: [usize; HEIGHT / ROWS_PER_HOLE] =
-                    std::array::from_fn(|_| random.random_range(0..WIDTH as u32) as usize);
+
                 for contender in &self.running {
                     levels[0].clear();
                     levels[0].nodes.extend_from_slice(&contender.plans);
-                    for plan in &mut levels[0].nodes {
-                        plan.position.reveal_garbage(|row| holes[usize::from(row) / ROWS_PER_HOLE]);
-                    }
+
                     results.push(play_on(&continued, problem.depth(), &mut levels));
                 }
             }

@@ -82,7 +82,7 @@ impl Habits {
 
     pub(crate) fn position(&self, position: &Position) -> f32 {
         let (mut board, mut heights) = (position.board, position.board.heights());
-        let height = board.height() + i32::from(position.risen) + i32::from(position.waiting);
+        let height = board.height() + i32::from(position.waiting);
         let mut value = self.back_to_back * i32::from(position.streak.back_to_back > 0)
             + self.height[0] * height
             + self.height[1] * (height - 10).max(0)

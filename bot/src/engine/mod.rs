@@ -7,6 +7,7 @@ mod family;
 pub(crate) mod features;
 mod futures;
 mod habits;
+mod meter;
 mod moves;
 pub(crate) mod network;
 mod outlook;

@@ -3,6 +3,7 @@
 use counterstack_shared::rules::{HEIGHT, Piece, Streak};
 
 use super::Columns;
+use super::meter::Meter;
 use crate::Plight;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,43 +15,34 @@ pub(crate) struct Position {
     pub(crate) streak: Streak,
     /// How many of the board's bottom rows are garbage.
     pub(crate) garbage_rows: u8,
-    /// Garbage that has risen in the search. Its holes are unknown, so it lies under `board` as height
-    /// and nothing else.
-    pub(crate) risen: u8,
     /// Lines in the garbage meter.
     pub(crate) waiting: u8,
-    /// Those of them that will have landed by the next lock.
-    pub(crate) landed: u8,
     /// The rival's, as seen or as guessed.
     pub(crate) plight: Plight,
 }
 
 impl Position {
-    /// Puts the garbage that has risen on the board, with the holes that `hole` gives for each row.
-    pub(super) fn reveal_garbage(&mut self, hole: impl Fn(u8) -> usize) {
-        for row in 0..std::mem::take(&mut self.risen) {
-            let hole = hole(row);
+    /// Lets in the oldest `rows` of the waiting garbage. Returns whether a block left the top.
+    pub(super) fn raise(&mut self, rows: u8, meter: &Meter) -> bool {
+        let mut lost = 0;
+        for _ in 0..rows {
+            let hole = usize::from(meter.next_hole(self.waiting));
             for (x, column) in self.board.0.iter_mut().enumerate() {
+                lost |= *column >> (HEIGHT - 1);
                 *column = (*column << 1 | u64::from(x != hole)) & ((1 << HEIGHT) - 1);
             }
-            self.garbage_rows = (self.garbage_rows + 1).min(HEIGHT as u8);
+            self.waiting -= 1;
         }
+        self.garbage_rows = self.garbage_rows.saturating_add(rows).min(HEIGHT as u8);
+        lost != 0
     }
 
     /// Equal for equal positions, and almost never otherwise.
     pub(super) fn identity(&self) -> u64 {
         let spare = self.spare.map_or(7, |piece| piece as u8);
         let [combo, chain] = [self.streak.combo, self.streak.back_to_back].map(|count| count as u8);
-        let rest = u64::from_le_bytes([
-            spare,
-            combo,
-            chain,
-            self.risen,
-            self.waiting,
-            self.plight.rows(),
-            0,
-            0,
-        ]);
+        let rest =
+            u64::from_le_bytes([spare, combo, chain, self.waiting, self.plight.rows(), 0, 0, 0]);
         let mix = |hash: u64, word: &u64| {
             (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)
         };

@@ -6,14 +6,15 @@ use std::sync::Arc;
 
 use counterstack_shared::Tick;
 use counterstack_shared::rules::{
-    Blocking, Board, Clear, Fixed, HEIGHT, Piece, Placement, Rules, Spin, VISIBLE_HEIGHT,
+    Blocking, Board, Clear, Fixed, Piece, Placement, Rules, Spin, VISIBLE_HEIGHT,
 };
 
 use super::features::Prospect;
+use super::meter::Meter;
 use super::network::{DISCOUNT, Sums};
 use super::temper::Blow;
 use super::{Columns, Judge, Outlook, Position, Sight, Style, moves};
-use crate::{PieceSet, Threat, View};
+use crate::{PieceSet, View};
 
 /// No piece appears below this row, so a lower stack cannot block one.
 const LOWEST_SPAWN_ROW: u8 = 19;
@@ -43,8 +44,8 @@ pub(super) struct Step {
 struct Ply {
     /// The piece that the queue offers.
     piece: Piece,
-    /// Lines of the garbage meter that are still travelling when it locks, and when the next does.
-    travelling: [u8; 2],
+    /// Lines of the garbage meter that are still travelling when it locks.
+    travelling: u8,
     /// How much it counts, beside the first piece.
     weight: f32,
     /// The pieces after it.
@@ -58,8 +59,8 @@ struct Ply {
 pub(super) struct Problem {
     rules: Arc<Rules>,
     /// How much is both in view and heeded.
-    pub(super) sight: Sight,
-    threats: Arc<[Threat]>,
+    sight: Sight,
+    meter: Arc<Meter>,
     ticks_per_piece: Tick,
     /// The pieces that the queue offers.
     outlook: Outlook,
@@ -72,14 +73,14 @@ pub(super) struct Problem {
 }
 
 impl Problem {
-    pub(super) fn new(rules: &Rules, view: &View, style: &Style) -> Self {
+    pub(super) fn new(rules: &Rules, view: &View, style: &Style, seed: u64) -> Self {
         let garbage = view.garbage.as_deref().filter(|_| style.sight >= Sight::Garbage);
         let (sight, plight) = match view.rival.as_ref().filter(|_| style.sight == Sight::Rival) {
             Some(rival) => (Sight::Rival, rival.plight.eased()),
             None if garbage.is_some() => (Sight::Garbage, view.hunch),
             None => (Sight::Board, view.hunch),
         };
-        let threats: Arc<[Threat]> = garbage.unwrap_or_default().into();
+        let meter = Arc::new(Meter::new(garbage.unwrap_or_default(), &rules.garbage, seed));
         let queue = [&[view.falling.piece], &view.previews[..]].concat();
         let mut outlook = Outlook::new(&queue, view.bag).with_deduction();
         let mut spare = view.held.filter(|_| rules.pieces.hold);
@@ -92,16 +93,14 @@ impl Problem {
             spare,
             streak: view.streak,
             garbage_rows: view.garbage_rows,
-            risen: 0,
-            waiting: lines_of(threats.iter()),
-            landed: 0,
+            waiting: meter.lines(),
             plight,
         };
         let spawn = |piece| rules.pieces.spawn(&Board::EMPTY, piece, false);
         let mut problem = Self {
             rules: Arc::new(rules.clone()),
             sight,
-            threats,
+            meter,
             ticks_per_piece: view.ticks_per_piece,
             outlook,
             judge: style.judge.clone(),
@@ -121,14 +120,10 @@ impl Problem {
     }
 
     fn plies_of(&self, outlook: &Outlook) -> impl Iterator<Item = Ply> {
-        let travelling_at = |ply: usize| {
-            let ticks = self.ticks_per_piece.saturating_mul(ply as u32);
-            lines_of(self.threats.iter().filter(|threat| threat.lands_in > ticks))
-        };
         let mut weight = 1.0;
         outlook.queue().iter().enumerate().map(move |(index, &piece)| {
             let after = outlook.after(index + 1);
-            let prospect = Prospect::new(&after, self.sight);
+            let prospect = Prospect::new(&after);
             let (sums, next_weight) = match &self.judge {
                 Judge::Network(network, temper) => {
                     (network.sums_for(&prospect), weight * DISCOUNT * temper.trust)
@@ -137,7 +132,9 @@ impl Problem {
             };
             Ply {
                 piece,
-                travelling: [index, index + 1].map(travelling_at),
+                travelling: self
+                    .meter
+                    .travelling(self.ticks_per_piece.saturating_mul(index as u32)),
                 weight: std::mem::replace(&mut weight, next_weight),
                 outlook: after,
                 prospect,
@@ -202,15 +199,12 @@ impl Problem {
     /// Where `piece` appears on the position's board, or `None` for a block out.
     #[inline]
     fn spawn(&self, position: &Position, piece: Piece) -> Option<Placement> {
-        let (middle, risen) = (&position.board.0[3..7], position.risen);
-        let in_the_way = middle.iter().fold(0, |any, column| any | column);
-        let start = if risen < LOWEST_SPAWN_ROW && in_the_way >> (LOWEST_SPAWN_ROW - risen) == 0 {
-            Some(self.spawns[piece as usize])
-        } else {
-            let clutch = self.rules.top_out.clutch && position.streak.combo > 0;
-            self.rules.pieces.spawn(&position.board.raised(risen), piece, clutch)
-        };
-        start.map(|start| start.moved(0, -(risen as i8)))
+        let in_the_way = position.board.0[3..7].iter().fold(0, |any, column| any | column);
+        if in_the_way >> LOWEST_SPAWN_ROW == 0 {
+            return Some(self.spawns[piece as usize]);
+        }
+        let clutch = self.rules.top_out.clutch && position.streak.combo > 0;
+        self.rules.pieces.spawn(&position.board.to_board(), piece, clutch)
     }
 
     /// Locks the nth piece of a plan.
@@ -230,7 +224,7 @@ impl Problem {
             let garbage = (rows & ((1 << position.garbage_rows) - 1)).count_ones() as u8;
             position.garbage_rows -= garbage;
             clear.lines = rows.count_ones();
-            clear.all_clear = position.risen == 0 && position.board.height() == 0;
+            clear.all_clear = position.board.height() == 0;
             clear.removed_garbage = garbage > 0;
             let made = rules.attack.attack(clear, position.streak, self.multiplier);
             (attack, position.streak) = (made.lines(), made.streak);
@@ -247,23 +241,20 @@ impl Problem {
             plight: [before, after],
         };
         position.plight = after.eased();
-        if rows == 0 || rules.garbage.blocking != Blocking::Combo {
-            let landed = position.waiting.saturating_sub(ply.travelling[0]);
+        let mut pushed_out = false;
+        if position.waiting > ply.travelling
+            && (rows == 0 || rules.garbage.blocking != Blocking::Combo)
+        {
+            let landed = position.waiting - ply.travelling;
             let rising = rules.garbage.rows_per_lock.min(landed.into()) as u8;
-            position.waiting -= rising;
-            position.risen = position.risen.saturating_add(rising).min(HEIGHT as u8);
+            pushed_out = position.raise(rising, &self.meter);
         }
-        position.landed = position.waiting.saturating_sub(ply.travelling[1]);
 
-        let bottom = placement.bottom() as usize + usize::from(from.position.risen);
         // An I is the piece most easily blocked, so it stands for one that is not yet known.
         let next = ply.outlook.queue().first().copied().unwrap_or(Piece::I);
-        let topped_out = (rules.top_out.lock_out && bottom >= VISIBLE_HEIGHT)
+        let topped_out = (rules.top_out.lock_out && placement.bottom() >= VISIBLE_HEIGHT as i8)
+            || (rules.top_out.push_out && pushed_out)
             || self.spawn(position, next).is_none();
         Step { node, clear, blow, topped_out }
     }
-}
-
-fn lines_of<'a>(threats: impl Iterator<Item = &'a Threat>) -> u8 {
-    threats.map(|threat| u64::from(threat.lines)).sum::<u64>().min(u8::MAX.into()) as u8
 }

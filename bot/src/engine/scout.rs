@@ -121,7 +121,7 @@ impl Survey {
             (peak, holed_rows) = (peak.max(heights[x + 1]), holed_rows | covered[x]);
         }
         let (floor, well) = terrain.floor();
-        let load = peak as u32 + u32::from(position.risen) + u32::from(position.waiting);
+        let load = peak as u32 + u32::from(position.waiting);
         let lacking = |count| terrain.gaps.exactly(count);
         Self {
             heights,

@@ -73,7 +73,7 @@ impl Search {
 
     /// Judges every first move in a new position.
     pub(crate) fn begin(&mut self, rules: &Rules, view: &View, style: &Style, seed: u64) {
-        let problem = self.problem.insert(Problem::new(rules, view, style));
+        let problem = self.problem.insert(Problem::new(rules, view, style, seed));
         self.levels.resize_with(problem.depth(), Level::default);
         self.levels.iter_mut().for_each(Level::clear);
         self.roots.clear();

@@ -48,7 +48,7 @@ fn lines_cleared(view: &View, choice: Move) -> u32 {
 
 /// Where each first move of the search's plans leads, as the search imagines it.
 fn first_step(rules: &Rules, view: &View, choice: Move) -> problem::Step {
-    let problem = Problem::new(rules, view, &Opponent::strongest().style);
+    let problem = Problem::new(rules, view, &Opponent::strongest().style, 1);
     problem.step(0, &problem.root, choice.placement, choice.spin)
 }
 
@@ -73,7 +73,7 @@ fn it_finds_an_all_clear_several_pieces_away() {
     for _ in 0..3 {
         let mut board = Columns::from(&position.board);
         board.lock(best(&rules, &position).placement);
-        position.board = board.raised(0);
+        position.board = board.to_board();
         let next = position.previews.remove(0);
         position.falling = rules.pieces.spawn(&position.board, next, false).unwrap();
     }
@@ -101,27 +101,29 @@ fn garbage_rises_once_it_has_landed_and_as_much_as_the_rules_let() {
     let spin = best(&rules, &position);
     let drop =
         Move { placement: position.board.landing(position.falling), spin: Spin::None, ..spin };
-    for (threats, choice, risen, landed, waiting) in [
-        (&[(3, 0), (2, 20), (1, 21)][..], drop, 3, 2, 3),
-        (&[(11, 0)], drop, 8, 3, 3),
-        (&[(3, 0), (2, 20), (1, 21)], spin, 0, 1, 2),
+    for (threats, choice, risen, waiting) in [
+        (&[(3, 0), (2, 20), (1, 21)][..], drop, 3, 3),
+        (&[(11, 0)], drop, 8, 3),
+        (&[(3, 0), (2, 20), (1, 21)], spin, 0, 2),
     ] {
         let threats = threats.iter().map(|&(lines, lands_in)| Threat { lines, lands_in });
         position.garbage = Some(threats.collect());
         let after = first_step(&rules, &position, choice).node.position;
-        assert_eq!((after.risen, after.landed, after.waiting), (risen, landed, waiting));
+        assert_eq!((after.garbage_rows, after.waiting), (risen, waiting));
     }
 }
 
 #[test]
-fn revealed_garbage_lifts_the_board() {
+fn risen_garbage_lifts_the_board_and_has_one_hole_for_an_attack() {
     let rules = Preset::Guideline.rules();
-    let view = view(&rules, &["##........"], &[T]);
-    let root = Problem::new(&rules, &view, &Opponent::strongest().style).root.position;
-    let mut position = Position { risen: 2, ..root };
-    position.reveal_garbage(|row| 3 + usize::from(row));
-    let lifted = Board::from_picture(&["##........", "###.######", "####.#####"]);
-    assert_eq!(position, Position { board: Columns::from(&lifted), garbage_rows: 2, ..root });
+    let mut position = view(&rules, &["##........"], &[O]);
+    position.garbage = Some(vec![Threat { lines: 3, lands_in: 0 }]);
+    let placement = position.board.landing(position.falling);
+    let after = first_step(&rules, &position, Move { hold: false, placement, spin: Spin::None });
+    let board = after.node.position.board.to_board();
+    let rows = board.rows();
+    assert_eq!((rows[0].count_ones(), rows[1], rows[2]), (9, rows[0], rows[0]));
+    assert_eq!(rows[3..6], [0b11_0011, 0b11_0000, 0]);
 }
 
 #[test]
@@ -132,7 +134,7 @@ fn an_attack_is_worth_more_when_the_rival_is_near_the_top() {
     let worth = |load| {
         let position =
             View { rival: Some(Rival { plight: Plight::new(load) }), ..position.clone() };
-        let problem = Problem::new(&rules, &position, &Opponent::strongest().style);
+        let problem = Problem::new(&rules, &position, &Opponent::strongest().style, 1);
         problem.worth(0, &problem.root, T, &first_step(&rules, &position, spin)).0
     };
     assert!(worth(12) > worth(6) && worth(6) > worth(0));
@@ -208,7 +210,7 @@ proptest! {
     fn vector_and_portable_code_agree_on_any_weights(
         board in boards(),
         queue in prop::collection::vec(prop::sample::select(&Piece::ALL), 0..8),
-        (combo, risen, waiting) in (0..30u32, 0..41u8, any::<u8>()),
+        combo in 0..30u32,
         scramble in prop::option::weighted(0.05, 1..=u8::MAX),
     ) {
         let mut bytes = include_bytes!("../../assets/network.bin").to_vec();
@@ -221,12 +223,10 @@ proptest! {
             spare: queue.last().copied(),
             streak: Streak { combo, back_to_back: combo % 3 },
             garbage_rows: 0,
-            risen,
-            waiting,
-            landed: waiting / 2,
+            waiting: 0,
             plight: Plight::new(combo.into()),
         };
-        let prospect = Prospect::new(&Outlook::new(&queue, Some(PieceSet::ALL)), Sight::Rival);
+        let prospect = Prospect::new(&Outlook::new(&queue, Some(PieceSet::ALL)));
         let sums = network.sums_for(&prospect);
         let portable = network.portable_outputs(&position, &prospect, &sums);
         prop_assert_eq!(vector::outputs(&network, &position, &prospect, &sums).unwrap_or(portable), portable);

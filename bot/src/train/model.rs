@@ -222,7 +222,7 @@ fn facts_of(sample: &Sample, random: &mut Xoshiro256PlusPlus) -> [features::Fact
     let mut outlook =
         outlook.first(random.random_range(0..=QUEUE as u32).saturating_sub(1) as usize);
     outlook.bag = outlook.bag.filter(|_| random.random_ratio(31, 32));
-    let prospect = Prospect::new(&outlook, sample.sight());
+    let prospect = Prospect::new(&outlook);
     [prospect.facts, features::describe(&position, &prospect)]
 }
 

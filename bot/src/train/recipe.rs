@@ -5,6 +5,8 @@ use std::path::Path;
 use counterstack_shared::files::{self, FileError};
 use counterstack_shared::text;
 
+use crate::engine::Sight;
+
 /// Rounds of self-play and learning that share their settings.
 #[derive(serde::Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -13,6 +15,8 @@ pub(crate) struct Stage {
     /// The search that plays.
     pub(super) depth: usize,
     pub(super) nodes: u64,
+    /// What the players see. Only those who see no more than their boards teach the network.
+    pub(super) sees: Sight,
     /// How far the temper moves towards that of each winner, in steps.
     pub(super) tuning: f32,
     /// The share of pieces that are not placed where the search chose.

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use counterstack_shared::rules::{Piece, Streak, WIDTH};
 
-use crate::engine::{Appraisal, Columns, Glance, Outlook, Position, Sight};
+use crate::engine::{Appraisal, Columns, Glance, Outlook, Position};
 use crate::{PieceSet, Plight};
 
 /// The most pieces of the queue that a sample keeps.
@@ -22,11 +22,7 @@ pub(super) struct Sample {
     bag: u8,
     combo: u8,
     back_to_back: u8,
-    risen: u8,
-    waiting: u8,
-    landed: u8,
     plight: u8,
-    sight: u8,
     padding: [u8; 2],
 }
 
@@ -47,21 +43,15 @@ impl Sample {
             bag: bag.map(|piece| 1 << piece as u8).sum(),
             combo: position.streak.combo.min(255) as u8,
             back_to_back: position.streak.back_to_back.min(255) as u8,
-            risen: position.risen,
-            waiting: position.waiting,
-            landed: position.landed,
+
             plight: position.plight.rows(),
-            sight: glance.sight as u8,
+
             padding: [0; 2],
         }
     }
 
     pub(super) fn outcome(&self) -> Appraisal {
         Appraisal { attack: self.attack, danger: self.danger }
-    }
-
-    pub(super) fn sight(&self) -> Sight {
-        [Sight::Board, Sight::Garbage].get(usize::from(self.sight)).copied().unwrap_or(Sight::Rival)
     }
 
     /// The position, or its mirror image, which plays all but the same.
@@ -79,9 +69,7 @@ impl Sample {
             spare: piece(self.pieces[0]),
             streak: Streak { combo: self.combo.into(), back_to_back: self.back_to_back.into() },
             garbage_rows: 0,
-            risen: self.risen,
-            waiting: self.waiting,
-            landed: self.landed,
+            waiting: 0,
             plight: Plight::new(self.plight.into()),
         };
         let queue: Vec<Piece> = self.pieces[1..].iter().map_while(|&code| piece(code)).collect();

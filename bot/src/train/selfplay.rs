@@ -22,10 +22,7 @@ const USUAL_ATTACK: f32 = 1.0;
 const HINDSIGHT: f32 = 0.75;
 /// Unequal paces bring one side to the brink, where even games seldom go.
 const TICKS_PER_PIECE: [Tick; 8] = [20, 20, 20, 20, 20, 20, 16, 25];
-const SIGHTS: [Sight; 8] = {
-    use Sight::{Board, Garbage, Rival};
-    [Board, Board, Board, Board, Garbage, Rival, Rival, Rival]
-};
+
 const PIECES_PER_LESSON: u64 = 8;
 const TOPPED_OUT: Appraisal = Appraisal { attack: 0.0, danger: 1.0 };
 
@@ -76,12 +73,13 @@ pub(super) fn play(
         let setup =
             Setup::new(rules.clone(), random.next_u64() | 1 << 63, vec![player(0), player(1)]);
         let mut game = Match::new(setup.expect("a preset and two keys are a valid setup"));
-        let nudges = Nudge::pair(random);
+        let nudges = Nudge::pair(stage.sees, random);
         let mut duellists = nudges.map(|nudge| Duellist::new(network, nudge, stage, random));
         while game.outcome().is_none() && harvest.pieces < pieces {
             for (seat, duellist) in duellists.iter_mut().enumerate() {
                 if game.tick().is_multiple_of(duellist.ticks_per_piece) {
-                    search.begin(&rules, &duellist.view(&game, seat), &duellist.style, 0);
+                    let seed = harvest.pieces;
+                    search.begin(&rules, &duellist.view(&game, seat), &duellist.style, seed);
                     if harvest.pieces.is_multiple_of(PIECES_PER_LESSON) {
                         harvest.lessons.push(search.lesson());
                     }
@@ -94,7 +92,9 @@ pub(super) fn play(
         let winners = game.outcome().into_iter().flat_map(|outcome| &outcome.winners);
         harvest.winners.extend(winners.map(|&seat| nudges[seat]));
         for (duellist, seat) in duellists.iter().zip(game.seats()) {
-            duellist.look_back(seat.exit().is_some(), &mut harvest.samples);
+            if stage.sees == Sight::Board {
+                duellist.look_back(seat.exit().is_some(), &mut harvest.samples);
+            }
             harvest.attack += seat.stats().attack;
             harvest.top_outs += u64::from(seat.exit().is_some());
         }
@@ -114,7 +114,7 @@ impl Duellist {
             nodes: stage.nodes,
             threads: 1,
             misjudgement: 0.0,
-            sight: pick(&SIGHTS, random),
+            sight: stage.sees,
             judge: Judge::Network(network.clone(), nudge.apply(network.temper, 1.0)),
         };
         Self {

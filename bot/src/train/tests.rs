@@ -5,7 +5,7 @@ use crate::engine::features::{self, Prospect};
 
 fn recipe(rounds: u32, pieces: u32, steps: u32) -> Recipe {
     let stage = format!(
-        "[[stage]]\nrounds = {rounds}\ndepth = 1\nnodes = 0\nwhim = 0.03\npieces = {pieces}\n\
+        "[[stage]]\nrounds = {rounds}\ndepth = 1\nnodes = 0\nsees = 'board'\nwhim = 0.03\npieces = {pieces}\n\
          window = 9000\nsteps = {steps}\nrate = [0.004, 0.004]\ntuning = 0.01"
     );
     text::from_toml(&stage).unwrap()
@@ -62,7 +62,7 @@ fn the_rounded_network_forecasts_what_the_model_does() {
     let network = Network::from_bytes(&training.weights()).unwrap();
     for sample in training.samples.iter().step_by(20) {
         let (position, outlook) = sample.unpack(false);
-        let prospect = Prospect::new(&outlook, sample.sight());
+        let prospect = Prospect::new(&outlook);
         let rounded = network.appraise(&position, &prospect, &network.sums_for(&prospect));
         let errors = training
             .model

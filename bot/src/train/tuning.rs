@@ -3,12 +3,13 @@
 //! In each game every figure is nudged at random, one way for one player and the other way for the
 //! other. The temper then moves a little towards that of the winner.
 
+use bytemuck::Zeroable;
 use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use crate::engine::Temper;
+use crate::engine::{Sight, Temper};
 
-/// For each figure, a number of its steps.
+/// A change to each figure.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Nudge([f32; Temper::KNOBS.len()]);
 
@@ -25,33 +26,38 @@ pub(super) const UNTUNED: Temper = Temper {
     pressure: -0.3,
 };
 
-/// For each figure, a change that is large enough to show in results.
-const STEPS: Temper = Temper {
+/// For each figure that a player who sees only its board heeds, a change that shows in results.
+const BLIND_STEPS: Temper = Temper {
     caution: 8.0,
     trust: 0.06,
     wariness: 0.12,
     nuisance: 0.35,
     flurry: 0.15,
-    offset: 0.3,
+    offset: 0.0,
     momentum: 0.03,
-    finish: 0.03,
-    pressure: 0.2,
+    finish: 0.0,
+    pressure: 0.0,
 };
+
+/// The same for the figures that count only with more in view.
+fn sighted_steps() -> Temper {
+    Temper { offset: 0.3, finish: 0.03, pressure: 0.2, ..Temper::zeroed() }
+}
 
 impl Nudge {
     /// Two opposite nudges.
-    pub(super) fn pair(random: &mut Xoshiro256PlusPlus) -> [Self; 2] {
-        let steps = std::array::from_fn(|_| if random.random() { 1.0 } else { -1.0 });
+    pub(super) fn pair(sight: Sight, random: &mut Xoshiro256PlusPlus) -> [Self; 2] {
+        let mut steps = if sight == Sight::Board { BLIND_STEPS } else { sighted_steps() };
+        let steps = steps.figures().map(|step| if random.random() { step } else { -step });
         [Self(steps), Self(steps.map(|step| -step))]
     }
 
     /// `temper`, moved by `share` of this.
     pub(super) fn apply(&self, mut temper: Temper, share: f32) -> Temper {
-        let moves = self.0.into_iter().zip(*{ STEPS }.figures());
-        for ((figure, (_, range)), (steps, step)) in
-            temper.figures().iter_mut().zip(Temper::KNOBS).zip(moves)
+        for ((figure, (_, range)), step) in
+            temper.figures().iter_mut().zip(Temper::KNOBS).zip(self.0)
         {
-            *figure = (*figure + share * steps * step).clamp(*range.start(), *range.end());
+            *figure = (*figure + share * step).clamp(*range.start(), *range.end());
         }
         temper
     }

@@ -1,6 +1,6 @@
 //! What a plan is worth: first as the scout guesses, and then as the judge finds.
 
-use counterstack_shared::rules::{Piece, Placement, Spin};
+use counterstack_shared::rules::{HEIGHT, Piece, Placement, Spin};
 
 use super::{Node, Problem, Step};
 use crate::engine::scout::{self, Survey};
@@ -97,8 +97,11 @@ impl Problem {
                 (habits.lock(piece, step.clear, step.blow.lines), habits.position(position), 0.0)
             }
             Judge::Network(network, temper) => {
+                // The network judges boards, so what still waits is shown to it as risen.
+                let mut loaded = *position;
+                loaded.raise(position.waiting.min(HEIGHT as u8), &self.meter);
                 let Appraisal { attack, danger } =
-                    network.appraise(position, &ply.prospect, &ply.sums);
+                    network.appraise(&loaded, &ply.prospect, &ply.sums);
                 let earned = temper.worth(&step.blow, self.sight);
                 // The network knows only whether there is a chain, not what ending it would release.
                 let charge = self.rules.attack.surge_charge(position.streak.back_to_back);

@@ -3,13 +3,13 @@
 use super::Search;
 use crate::Move;
 use crate::engine::scout::Signs;
-use crate::engine::{Appraisal, Outlook, Position, Sight};
+use crate::engine::{Appraisal, Outlook, Position};
 
 /// A first move as the network sees it, before any search.
 pub(crate) struct Glance {
     pub(crate) position: Position,
     pub(crate) outlook: Outlook,
-    pub(crate) sight: Sight,
+
     /// The worth of its attack.
     pub(crate) attack: f32,
     pub(crate) appraisal: Appraisal,
@@ -42,12 +42,6 @@ impl Search {
         let step = problem.step(0, &problem.root, choice.placement, choice.spin);
         let position = Some(step.node.position).filter(|_| !step.topped_out)?;
         let (attack, appraisal) = problem.appraise(0, &step)?;
-        Some(Glance {
-            position,
-            outlook: problem.outlook(0),
-            sight: problem.sight,
-            attack,
-            appraisal,
-        })
+        Some(Glance { position, outlook: problem.outlook(0), attack, appraisal })
     }
 }

@@ -1,0 +1,60 @@
+//! The garbage that a search expects, line by line.
+
+use counterstack_shared::Tick;
+use counterstack_shared::rules::{Fixed, GarbageRules, WIDTH};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+use crate::Threat;
+
+/// The garbage meter, with a guessed hole for each line.
+///
+/// No one knows the holes before they rise. A plan that treated garbage as solid would see only its
+/// height, and would throw attacks away to cancel rows that are worth digging through.
+#[derive(Default)]
+pub(super) struct Meter {
+    /// Newest first, so that the lines which still wait are always the first ones.
+    lines: Vec<Line>,
+}
+
+struct Line {
+    hole: u8,
+    lands_in: Tick,
+}
+
+impl Meter {
+    /// `threats` are oldest first. Lines beyond what a `u8` counts would change nothing.
+    pub(super) fn new(threats: &[Threat], rules: &GarbageRules, seed: u64) -> Self {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(!seed);
+        let mut hole = random.random_range(0..WIDTH as u8);
+        let rows =
+            threats.iter().flat_map(|threat| (0..threat.lines).map(move |row| (threat, row)));
+        let line = |(threat, row): (&Threat, u32)| {
+            let change = match row {
+                0 => rules.hole_change_between_attacks,
+                _ => rules.hole_change_between_rows,
+            };
+            if Fixed::from_millionths(random.random_range(0..1_000_000)) < change {
+                hole = random.random_range(0..WIDTH as u8);
+            }
+            Line { hole, lands_in: threat.lands_in }
+        };
+        let mut lines: Vec<Line> = rows.take(u8::MAX.into()).map(line).collect();
+        lines.reverse();
+        Self { lines }
+    }
+
+    pub(super) fn lines(&self) -> u8 {
+        self.lines.len() as u8
+    }
+
+    /// The lines that cannot yet rise after `ticks`.
+    pub(super) fn travelling(&self, ticks: Tick) -> u8 {
+        self.lines.iter().filter(|line| line.lands_in > ticks).count() as u8
+    }
+
+    /// The hole of the oldest line, when `waiting` are left.
+    pub(super) fn next_hole(&self, waiting: u8) -> u8 {
+        self.lines[usize::from(waiting) - 1].hole
+    }
+}
