@@ -1,8 +1,10 @@
 //! Whoever plays in the CPU's seat: one of our opponents, or another program.
 
+use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
+use counterstack_shared::files::Home;
 use counterstack_shared::rules::Rules;
 
 use crate::tbp::CommandLine;
@@ -13,12 +15,14 @@ const PROGRAM_PACE: f64 = 2.0;
 
 /// An [`Opponent`], or a program that speaks the Tetris Bot Protocol.
 ///
-/// It is parsed from an opponent's name, the path of an opponent's file, or `tbp:COMMAND`.
+/// It is parsed from the name of an opponent on the ladder or in the player's own folder, the path of
+/// an opponent's file, or `tbp:COMMAND`. It displays as text that parses to it again, pace aside.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Cpu {
     /// For a program, this gives only the pace.
     pub(crate) opponent: Opponent,
     pub(crate) program: Option<CommandLine>,
+    source: String,
 }
 
 impl Cpu {
@@ -36,6 +40,11 @@ impl Cpu {
         Ok(Self { opponent: self.opponent.at_pace(pace)?, ..self })
     }
 
+    /// Its pace.
+    pub fn pieces_per_second(&self) -> f64 {
+        self.opponent.pieces_per_second()
+    }
+
     /// The opponent, unless this is a program.
     pub fn opponent(&self) -> Option<&Opponent> {
         self.program.is_none().then_some(&self.opponent)
@@ -44,6 +53,16 @@ impl Cpu {
     /// A pilot for one round in real time. A program is started now, and ends with the pilot.
     pub fn pilot(&self, rules: &Rules, seed: u64) -> Pilot<Threaded> {
         Pilot::new(self.opponent.clone(), rules, seed, self.mind())
+    }
+
+    /// A pilot for the round after that of `earlier`, with what it has learnt of its rival.
+    pub fn next_pilot(
+        &self,
+        earlier: &Pilot<Threaded>,
+        rules: &Rules,
+        seed: u64,
+    ) -> Pilot<Threaded> {
+        earlier.for_next_round(rules, seed, self.mind())
     }
 
     /// A guest for a room. A program is started afresh for each round.
@@ -58,7 +77,13 @@ impl Cpu {
 
 impl From<Opponent> for Cpu {
     fn from(opponent: Opponent) -> Self {
-        Self { opponent, program: None }
+        Self { source: opponent.name().to_owned(), opponent, program: None }
+    }
+}
+
+impl fmt::Display for Cpu {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.source)
     }
 }
 
@@ -68,21 +93,34 @@ impl FromStr for Cpu {
     fn from_str(given: &str) -> Result<Self, OpponentError> {
         if let Some(command) = given.strip_prefix("tbp:") {
             let program = Some(command.parse().map_err(OpponentError::File)?);
-            return Ok(Self { opponent: Opponent::strongest().at_pace(PROGRAM_PACE)?, program });
+            let opponent = Opponent::strongest().at_pace(PROGRAM_PACE)?;
+            return Ok(Self { opponent, program, source: given.to_owned() });
         }
-        let path = Path::new(given);
-        let is_path = path.exists() || given.contains(['.', '/', '\\']);
-        let by_name = given.parse::<Opponent>();
-        let is_toml =
-            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
-        let read = || {
-            Opponent::from_file(path).map_err(|error| match is_toml {
-                true => error,
-                false => {
-                    OpponentError::File(format!("{error} (if it is a program, put tbp: before it)"))
-                }
-            })
+        let unknown = match given.parse::<Opponent>() {
+            Ok(rung) => return Ok(rung.into()),
+            Err(unknown) => unknown,
         };
-        by_name.or_else(|unknown| if is_path { read() } else { Err(unknown) }).map(Self::from)
+        let (path, (own, errors)) = (Path::new(given), Opponent::own(&Home::locate()));
+        if let Some(opponent) = own.into_iter().find(|opponent| opponent.is_called(given)) {
+            Ok(opponent.into())
+        } else if path.exists() || given.contains(['.', '/', '\\']) {
+            from_file(path)
+        } else {
+            // The name may be in a file that has a mistake.
+            let with_cause = |error| {
+                OpponentError::File(format!("{unknown}. One of your own was not read: {error}"))
+            };
+            Err(errors.first().map_or(unknown.clone(), with_cause))
+        }
     }
+}
+
+fn from_file(path: &Path) -> Result<Cpu, OpponentError> {
+    let is_toml = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
+    let opponent = Opponent::from_file(path).map_err(|error| match is_toml {
+        true => error,
+        false => OpponentError::File(format!("{error} (if it is a program, put tbp: before it)")),
+    })?;
+    let source = std::path::absolute(path).as_deref().unwrap_or(path).to_string_lossy().into();
+    Ok(Cpu { opponent, program: None, source })
 }

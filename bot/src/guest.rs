@@ -46,8 +46,11 @@ impl<M: Mind> Guest<M> {
             && self.pilot.as_ref().is_none_or(|(seed, _)| *seed != setup.seed())
         {
             self.seed = self.seed.wrapping_add(1);
-            let pilot =
-                Pilot::new(self.opponent.clone(), setup.rules(), self.seed, (self.new_mind)());
+            let (rules, mind) = (setup.rules(), (self.new_mind)());
+            let pilot = match &self.pilot {
+                Some((_, earlier)) => earlier.for_next_round(rules, self.seed, mind),
+                None => Pilot::new(self.opponent.clone(), rules, self.seed, mind),
+            };
             self.pilot = Some((setup.seed(), pilot));
         }
         while let Some(round) =

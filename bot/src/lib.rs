@@ -9,7 +9,7 @@
 //! use counterstack_shared::{Name, rules::Preset};
 //!
 //! let rules = Preset::Standard.rules();
-//! let mut pilot = Pilot::new("medium".parse()?, &rules, 1, Immediate::default());
+//! let mut pilot = Pilot::new("beaver".parse()?, &rules, 1, Immediate::default());
 //! let mut game = Match::new(Setup::free_for_all(rules, 7, [Name::new("CPU")])?);
 //! while game.tick() < 3600 {
 //!     while let Some(action) = pilot.poll(&game.seats()[0], None, game.tick())
@@ -21,6 +21,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod adviser;
 #[cfg(feature = "cli")]
 mod arena;
 #[cfg(feature = "cli")]
@@ -32,6 +33,7 @@ mod guest;
 mod opponent;
 mod path;
 mod pilot;
+mod question;
 #[cfg(feature = "native")]
 mod tbp;
 #[cfg(feature = "native")]
@@ -40,6 +42,7 @@ mod thread;
 mod train;
 mod view;
 
+pub use adviser::Adviser;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use command::run_command;
@@ -51,5 +54,5 @@ pub use pilot::{Immediate, Mind, Pilot};
 #[cfg(feature = "native")]
 pub use thread::Threaded;
 
-pub use view::{Answer, Question};
+pub use question::{Answer, Ghost, Question};
 use view::{Move, PieceSet, Plight, Rival, Threat, View};

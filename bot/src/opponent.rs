@@ -1,21 +1,39 @@
-//! The opponents that a player can choose.
+//! The opponents that a player can choose. Each is a file.
 
-#[cfg(feature = "native")]
+mod character;
 mod file;
+#[cfg(feature = "native")]
+mod folder;
+mod ladder;
 
 use std::ops::RangeInclusive;
 use std::str::FromStr;
+use std::sync::Arc;
 
-use counterstack_shared::{TICKS_PER_SECOND, Tick, text};
+pub(crate) use character::{Character, Mood};
+use counterstack_shared::{Name, TICKS_PER_SECOND, Tick, text};
 
-use crate::engine::{Habits, Judge, Network, Sight, Style};
+use crate::engine::Style;
 
-/// A strength and a pace.
+/// A way of playing, a pace and a face.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Opponent {
-    name: String,
+    name: Name,
+    card: Arc<Card>,
+    rating: Option<f64>,
     pieces_per_second: f64,
+    /// How it searches while it is safe and in no particular mood.
     pub(crate) style: Style,
+    pub(crate) character: Character,
+}
+
+/// What a player is shown of an opponent.
+#[derive(Debug, PartialEq)]
+struct Card {
+    about: String,
+    rank: Option<String>,
+    face: Vec<String>,
+    text: String,
 }
 
 /// Why an opponent cannot be had.
@@ -34,51 +52,53 @@ pub enum OpponentError {
 }
 
 fn names() -> String {
-    Opponent::all().iter().map(Opponent::name).collect::<Vec<_>>().join(", ")
+    ladder::rungs().iter().map(Opponent::name).collect::<Vec<_>>().join(", ")
 }
 
 impl Opponent {
     /// The paces that an opponent can be given, in pieces a second.
     pub const PACES: RangeInclusive<f64> = 0.2..=20.0;
 
-    /// Every opponent, weakest first.
+    /// The ladder of opponents that come with the game, weakest first.
     pub fn all() -> Vec<Self> {
-        let by_habit = |name: &str, pieces_per_second, habits, depth, nodes, misjudgement| Self {
-            name: name.to_owned(),
-            pieces_per_second,
-            style: Style {
-                depth,
-                nodes,
-                threads: 1,
-                misjudgement,
-                sight: Sight::Garbage,
-                judge: Judge::Habits(habits),
-            },
-        };
-        vec![
-            by_habit("easy", 0.7, &Habits::BEGINNER, 1, 0, 2.2),
-            by_habit("medium", 1.3, &Habits::STACKER, 2, 430, 0.9),
-            Self::strongest(),
-        ]
+        ladder::rungs().to_vec()
     }
 
     /// The engine at full strength.
     pub(crate) fn strongest() -> Self {
-        let network = Network::embedded();
-        let style = Style {
-            depth: usize::MAX,
-            nodes: 20_000,
-            threads: 1,
-            misjudgement: 0.02,
-            sight: Sight::Rival,
-            judge: Judge::Network(network.clone(), network.temper),
-        };
-        Self { name: "hard".to_owned(), pieces_per_second: 2.4, style }
+        ladder::rungs().last().expect("the ladder has rungs").clone()
     }
 
-    /// Its name on the command line and in settings.
+    /// Its name, by which the command line and the settings know it in any letter case.
     pub fn name(&self) -> &str {
-        &self.name
+        self.name.as_str()
+    }
+
+    /// A line about how it plays.
+    pub fn about(&self) -> &str {
+        &self.card.about
+    }
+
+    /// The human rank that it roughly stands for.
+    pub fn rank(&self) -> Option<&str> {
+        self.card.rank.as_deref()
+    }
+
+    /// Its picture, top row first. A piece's letter is a block of that colour, `G` is grey, `W` is
+    /// white and `.` is empty.
+    pub fn face(&self) -> &[String] {
+        &self.card.face
+    }
+
+    /// Its file, for a player to start their own from.
+    pub fn file_text(&self) -> &str {
+        &self.card.text
+    }
+
+    /// Its strength under `standard` rules on the Glicko scale. Only a rung of the ladder at its
+    /// own pace has one.
+    pub fn rating(&self) -> Option<f64> {
+        self.rating
     }
 
     /// Its pace.
@@ -96,16 +116,21 @@ impl Opponent {
     /// If the pace is outside [`Opponent::PACES`].
     pub fn at_pace(self, pieces_per_second: f64) -> Result<Self, OpponentError> {
         text::within("the pace", pieces_per_second, Self::PACES).map_err(OpponentError::Pace)?;
-        Ok(Self { pieces_per_second, ..self })
+        let rating = self.rating.filter(|_| pieces_per_second == self.pieces_per_second);
+        Ok(Self { pieces_per_second, rating, ..self })
+    }
+
+    /// Whether `name` is its own, as a person would type it.
+    pub fn is_called(&self, name: &str) -> bool {
+        self.name().to_lowercase() == text::plain(name, Name::MAX_CHARS).to_lowercase()
     }
 }
 
+/// A rung of the ladder by name, or `easy`, `medium` or `hard`.
 impl FromStr for Opponent {
     type Err = OpponentError;
 
     fn from_str(name: &str) -> Result<Self, OpponentError> {
-        let mut all = Self::all().into_iter();
-        let found = all.find(|opponent| opponent.name.eq_ignore_ascii_case(name.trim()));
-        found.ok_or_else(|| OpponentError::Unknown(name.to_owned()))
+        ladder::find(name).cloned().ok_or_else(|| OpponentError::Unknown(name.to_owned()))
     }
 }

@@ -1,14 +1,23 @@
-//! The CPU's hands: asking where a piece should go, and pressing the keys at a steady pace.
+//! The CPU's hands: asking where a piece should go, and pressing the keys at its pace.
+
+mod tempo;
+#[cfg(test)]
+mod tests;
+mod watch;
 
 use std::sync::Arc;
 
 use counterstack_shared::rules::{Board, Fixed, Rules};
-use counterstack_shared::sim::{Action, Seat};
+use counterstack_shared::sim::{Action, Incoming, Seat};
 use counterstack_shared::{TICKS_PER_SECOND, Tick};
 use rand::rngs::Xoshiro256PlusPlus;
-use rand::{Rng, RngExt, SeedableRng};
+use rand::{Rng, SeedableRng};
 
-use crate::{Answer, Move, Opponent, Question, Rival, View, path};
+use crate::engine::Technique;
+use crate::opponent::Mood;
+use crate::{Answer, Ghost, Move, Opponent, Question, View, path};
+use tempo::Tempo;
+use watch::Watch;
 
 /// From this gravity on, a piece would sink out of its path between two keys.
 const HURRY_GRAVITY: Fixed = Fixed::from_millionths(100_000);
@@ -16,6 +25,8 @@ const HURRY_GRAVITY: Fixed = Fixed::from_millionths(100_000);
 const MAX_KEY_GAP_TICKS: Tick = 9;
 /// The path after a hold is not known until the other piece is out. Most take about this many keys.
 const KEYS_WITH_HOLD: Tick = 4;
+/// A pilot is late once it has waited for its mind for a second, and one tick in this many besides.
+const TICKS_PER_LATE_TICK: Tick = 20;
 
 /// Somewhere that questions are answered: a thread, a worker, or the caller's own.
 pub trait Mind {
@@ -52,8 +63,11 @@ impl Mind for Immediate {
 
 /// Whether to hold before thinking. With no previews no plan can start with filling the hold, yet it
 /// costs nothing and gives a choice of two pieces ever after.
-pub(crate) fn holds_unseen(rules: &Rules, seat: &Seat) -> bool {
-    rules.pieces.hold && seat.held().is_none() && seat.previews().is_empty()
+pub(crate) fn holds_unseen(opponent: &Opponent, rules: &Rules, seat: &Seat) -> bool {
+    let holds = rules.pieces.hold && opponent.style.skills.has(Technique::Hold);
+    holds
+        && seat.held().is_none()
+        && (seat.previews().is_empty() || opponent.character.previews == 0)
 }
 
 /// What a plan was made for. Once that has changed, the plan is stale.
@@ -86,9 +100,17 @@ pub struct Pilot<M> {
     opponent: Opponent,
     rules: Arc<Rules>,
     random: Xoshiro256PlusPlus,
+    /// Of its judgement, as `random` is of its timing.
+    seed: u64,
     serial: u64,
     situation: Option<Situation>,
     plan: Plan,
+    ghosts: Vec<Ghost>,
+    mood: Mood,
+    tempo: Tempo,
+    watch: Watch,
+    /// The ticks on which a piece was due and its move had not come, and the last of them.
+    late: (Tick, Tick),
     /// When the current piece should drop, in fractional ticks so that any pace averages out.
     drop_at: f64,
     last_key_at: Tick,
@@ -97,17 +119,39 @@ pub struct Pilot<M> {
 impl<M: Mind> Pilot<M> {
     /// A pilot whose small variations in timing and judgement come from `seed`.
     pub fn new(opponent: Opponent, rules: &Rules, seed: u64, mind: M) -> Self {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
         Self {
             mind,
             opponent,
+            seed: random.next_u64(),
             rules: Arc::new(rules.clone()),
-            random: Xoshiro256PlusPlus::seed_from_u64(seed),
+            random,
             serial: 0,
             situation: None,
             plan: Plan::Needed,
+            ghosts: Vec::new(),
+            mood: Mood::default(),
+            tempo: Tempo::default(),
+            watch: Watch::default(),
+            late: (0, 0),
             drop_at: 0.0,
             last_key_at: 0,
         }
+    }
+
+    /// A pilot for the next round of a set, with what this one has learnt of its rival.
+    pub fn for_next_round(&self, rules: &Rules, seed: u64, mind: M) -> Self {
+        Self {
+            watch: self.watch.for_next_round(),
+            ..Self::new(self.opponent.clone(), rules, seed, mind)
+        }
+    }
+
+    /// Starts afresh from whatever it is shown next. Call it after an undo or a redo.
+    pub fn rewind(&mut self) {
+        self.situation = None;
+        self.ghosts.clear();
+        self.watch.forget_this_round();
     }
 
     /// The next action, if one is due. Apply it and call again, until there is none or one has no
@@ -116,7 +160,20 @@ impl<M: Mind> Pilot<M> {
     ///
     /// `rival` is the seat that its attacks go to, as a person in this one would see it.
     pub fn poll(&mut self, seat: &Seat, rival: Option<&Seat>, tick: Tick) -> Option<Action> {
-        self.poll_seeing(seat, || rival.map(Rival::of), tick)
+        rival.into_iter().for_each(|rival| self.look_at(rival, tick));
+        self.next_action(seat, tick)
+    }
+
+    /// What it has in mind: the piece in play, and then those after it.
+    pub fn plan(&self) -> &[Ghost] {
+        &self.ghosts
+    }
+
+    /// Whether its mind has been so slow that it has fallen behind its pace. Its moves are the
+    /// same on any machine; they only come later.
+    pub fn is_late(&self) -> bool {
+        let (ticks, last) = self.late;
+        ticks > TICKS_PER_SECOND + last / TICKS_PER_LATE_TICK
     }
 
     /// What the mind did that made the pilot forfeit, as in "suggested no move".
@@ -124,29 +181,33 @@ impl<M: Mind> Pilot<M> {
         self.mind.failure()
     }
 
-    pub(crate) fn poll_seeing(
-        &mut self,
-        seat: &Seat,
-        rival: impl Fn() -> Option<Rival>,
-        tick: Tick,
-    ) -> Option<Action> {
+    pub(crate) fn look_at(&mut self, rival: &Seat, tick: Tick) {
+        self.watch.look(&self.rules, &self.opponent.character, rival, tick);
+    }
+
+    pub(crate) fn next_action(&mut self, seat: &Seat, tick: Tick) -> Option<Action> {
         let falling = seat.falling()?;
-        if holds_unseen(&self.rules, seat) {
+        if holds_unseen(&self.opponent, &self.rules, seat) {
             return Some(Action::Hold);
         }
         self.notice(seat, tick);
         if matches!(self.plan, Plan::Needed) {
-            self.ask(seat, rival(), tick);
+            self.ask(seat, tick);
         }
         while let Some(answer) = self.mind.answer() {
             if let Some(choice) = answer.choice.filter(|_| answer.serial == self.serial) {
-                self.plan = Plan::Made(choice, None);
+                (self.plan, self.ghosts) = (Plan::Made(choice, None), answer.plan);
             }
         }
         if self.mind.failure().is_some() {
             return Some(Action::Forfeit);
         }
-        let Plan::Made(choice, known) = self.plan else { return None };
+        let Plan::Made(choice, known) = self.plan else {
+            if tick > self.late.1.max(self.drop_at as Tick) {
+                self.late = (self.late.0 + 1, tick);
+            }
+            return None;
+        };
 
         let from = (falling.placement(), falling.spin());
         let route = if choice.hold && !seat.hold_used() {
@@ -155,7 +216,7 @@ impl<M: Mind> Pilot<M> {
             route
         } else {
             let Some(keys) = path::for_move(&self.rules.pieces, seat, choice) else {
-                self.ask(seat, rival(), tick);
+                self.ask(seat, tick);
                 return None;
             };
             let route = Route { from, next_key: keys.first().copied(), keys: keys.len() as Tick };
@@ -178,90 +239,52 @@ impl<M: Mind> Pilot<M> {
 
     /// Drops a plan that a lock, risen garbage or a new attack has overtaken.
     fn notice(&mut self, seat: &Seat, tick: Tick) {
+        let noticed = || self.noticed(seat, tick).map(|attack| u64::from(attack.lines)).sum();
         let now = Situation {
             pieces: seat.stats().pieces,
             board: *seat.stack().board(),
-            waiting: if self.mind.is_told_of_attacks() { seat.ledger().waiting() } else { 0 },
+            waiting: if self.mind.is_told_of_attacks() { noticed() } else { 0 },
         };
         let before = self.situation.replace(now);
         if before != Some(now) {
             self.plan = Plan::Needed;
         }
         if before.is_none_or(|before| before.pieces != now.pieces) {
+            self.ghosts.clear();
+            let stretch = self.tempo.next(self.opponent.character.unevenness, &mut self.random);
             let ticks = f64::from(TICKS_PER_SECOND) / self.opponent.pieces_per_second();
             // The fraction carries over; time lost to slow thinking is not made up in a rush.
-            self.drop_at =
-                f64::from(tick) + self.drop_at.fract() + ticks * self.random.random_range(0.8..1.2);
+            self.drop_at = f64::from(tick) + self.drop_at.fract() + ticks * stretch;
             self.last_key_at = tick;
         }
     }
 
-    fn ask(&mut self, seat: &Seat, rival: Option<Rival>, tick: Tick) {
-        let locks_at = tick.max(self.drop_at as Tick);
+    /// The attacks in the meter that it has had time to notice.
+    fn noticed(&self, seat: &Seat, tick: Tick) -> impl Iterator<Item = Incoming> {
+        let reaction = self.opponent.character.reaction_ticks;
+        seat.ledger().incoming().take_while(move |attack| attack.sent_at + reaction <= tick)
+    }
+
+    fn ask(&mut self, seat: &Seat, tick: Tick) {
+        let (locks_at, character) = (tick.max(self.drop_at as Tick), &self.opponent.character);
         let view = View::of(&self.rules, seat, locks_at, self.opponent.ticks_per_piece());
-        let view = View { rival, ..view.expect("the seat has a piece in play") };
+        let mut view = view.expect("the seat has a piece in play");
+        view.rival = self.watch.rival(&self.rules, character, locks_at);
+        view.garbage.iter_mut().for_each(|meter| meter.truncate(self.noticed(seat, tick).count()));
+        view.shorten(character.previews);
+        self.mood = character.mood_after(self.mood, &view);
+        let style = character.style(&self.opponent.style, self.mood, &view);
+
+        // One piece has one luck, or thinking again would give it a second chance to slip.
+        let seed = self.seed.wrapping_add(seat.stats().pieces.into());
         self.serial += 1;
         self.plan = Plan::Asked;
-        let (rules, style, seed) =
-            (self.rules.clone(), self.opponent.style.clone(), self.random.next_u64());
-        self.mind.ask(Question { serial: self.serial, rules, view, style, seed });
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use counterstack_shared::Name;
-    use counterstack_shared::rules::Preset;
-    use counterstack_shared::sim::{Event, Match, Setup};
-
-    use super::*;
-
-    /// Remembers every move that it has chosen.
-    #[derive(Default)]
-    struct Witness(Immediate, Vec<Move>);
-
-    impl Mind for Witness {
-        fn ask(&mut self, question: Question) {
-            self.0.ask(question);
-        }
-
-        fn answer(&mut self) -> Option<Answer> {
-            self.0.answer().inspect(|answer| self.1.extend(answer.choice))
-        }
-    }
-
-    #[test]
-    fn every_piece_locks_where_it_was_first_meant_to_at_any_gravity() {
-        let mut opponent = Opponent::strongest();
-        opponent.style.nodes = 300;
-        for &preset in Preset::ALL {
-            for gravity in [20_000, 100_000, 1_000_000, 20_000_000] {
-                let mut rules = preset.rules();
-                rules.gravity.rows_per_tick = Fixed::from_millionths(gravity);
-                let mut pilot = Pilot::new(opponent.clone(), &rules, 1, Witness::default());
-                let mut game =
-                    Match::new(Setup::free_for_all(rules, 5, [Name::new("CPU")]).unwrap());
-                let mut locks = Vec::new();
-                while locks.len() < 150 && game.outcome().is_none() {
-                    let mut note = |event| {
-                        if let Event::Locked { lock, .. } = event {
-                            locks.push(lock);
-                        }
-                    };
-                    while let Some(action) = pilot.poll(&game.seats()[0], None, game.tick()) {
-                        assert!(game.act(0, action, &mut note));
-                    }
-                    game.end_tick(&mut note);
-                }
-                assert_eq!(game.outcome(), None, "{preset}, gravity {gravity}");
-                for (lock, chosen) in locks.iter().zip(&pilot.mind.1) {
-                    assert!(
-                        lock.placement.covers_same_cells(chosen.placement)
-                            && lock.clear.spin == chosen.spin,
-                        "{preset}, gravity {gravity}: {chosen:?} became {lock:?}"
-                    );
-                }
-            }
-        }
+        self.mind.ask(Question {
+            serial: self.serial,
+            rules: self.rules.clone(),
+            view,
+            style,
+            seed,
+        });
     }
 }

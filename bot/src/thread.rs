@@ -76,7 +76,7 @@ fn relay(
     while let Some(Question { serial, rules, view, .. }) = newest(inbox) {
         let time = time_of(view.ticks_per_piece).mul_f64(THINKING_SHARE).min(LONGEST_THINKING);
         let (choice, _) = program.choose(&rules, &view, time, Clock::Wall)?;
-        _ = outbox.send(Ok(Answer { serial, choice: Some(choice) }));
+        _ = outbox.send(Ok(Answer { serial, choice: Some(choice), plan: Vec::new() }));
     }
     program.quit();
     Ok(())

@@ -1,12 +1,10 @@
-//! All that the CPU is told, and all that it answers.
+//! All that the CPU is told of a match.
 
 use std::sync::Arc;
 
 use counterstack_shared::Tick;
 use counterstack_shared::rules::{Block, Board, Piece, Placement, Rules, Spin, Streak};
 use counterstack_shared::sim::{Incoming, Seat};
-
-use crate::engine::{Search, Style};
 
 /// What a person in the seat would see. It has no seed, no unseen piece and no garbage hole, so
 /// nothing hidden can change a move.
@@ -62,6 +60,17 @@ impl View {
             ticks_per_piece,
         })
     }
+
+    /// The lines in the garbage meter.
+    pub(crate) fn waiting(&self) -> u64 {
+        self.garbage.iter().flatten().map(|threat| u64::from(threat.lines)).sum()
+    }
+
+    /// Overlooks all but `count` previews.
+    pub(crate) fn shorten(&mut self, count: usize) {
+        let unseen = self.previews.drain(count.min(self.previews.len())..);
+        self.bag = self.bag.map(|bag| unseen.rfold(bag, PieceSet::before_drawing));
+    }
 }
 
 /// An attack in the garbage meter.
@@ -76,12 +85,21 @@ pub(crate) struct Threat {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Rival {
     pub(crate) plight: Plight,
+    /// Their board and pieces, unless they are out.
+    pub(crate) view: Option<Arc<View>>,
+    /// The attack that is due if they keep to their rhythm of earlier rounds.
+    pub(crate) usual_attack: Option<Threat>,
 }
 
 impl Rival {
-    pub(crate) fn of(seat: &Seat) -> Self {
+    pub(crate) fn of(rules: &Rules, seat: &Seat, tick: Tick) -> Self {
         let load = seat.stack().board().height() as u64 + seat.ledger().waiting();
-        Self { plight: Plight::new(load.saturating_sub(Plight::AT_EASE)) }
+        let pace = (tick / seat.stats().pieces.max(1)).max(1);
+        Self {
+            plight: Plight::new(load.saturating_sub(Plight::AT_EASE)),
+            view: View::of(rules, seat, tick, pace).map(Arc::new),
+            usual_attack: None,
+        }
     }
 }
 
@@ -91,7 +109,7 @@ impl Rival {
 pub(crate) struct Plight(u8);
 
 impl Plight {
-    const AT_EASE: u64 = 6;
+    pub(crate) const AT_EASE: u64 = 6;
     /// Four rows over the skyline. More would make no difference.
     pub(crate) const MAX_ROWS: u8 = 18;
 
@@ -156,32 +174,4 @@ pub(crate) struct Move {
     pub(crate) hold: bool,
     pub(crate) placement: Placement,
     pub(crate) spin: Spin,
-}
-
-/// A position to think about. It is complete in itself, so it can be answered on any thread.
-#[derive(Clone, Debug)]
-pub struct Question {
-    pub(crate) serial: u64,
-    pub(crate) rules: Arc<Rules>,
-    pub(crate) view: View,
-    pub(crate) style: Style,
-    pub(crate) seed: u64,
-}
-
-/// The move for a [`Question`].
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Answer {
-    pub(crate) serial: u64,
-    pub(crate) choice: Option<Move>,
-}
-
-impl Question {
-    /// Searches. This is the slow part, and belongs off the frame loop. A question always gets the
-    /// same answer.
-    pub fn think(&self) -> Answer {
-        let mut search = Search::new(self.style.threads);
-        search.begin(&self.rules, &self.view, &self.style, self.seed);
-        search.spend(self.style.nodes);
-        Answer { serial: self.serial, choice: search.moves().first().copied() }
-    }
 }

@@ -2,9 +2,9 @@
 
 mod table;
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 
-use counterstack_bot::{Answer, Immediate, Mind, Opponent, Pilot, Question};
+use counterstack_bot::{Adviser, Answer, Immediate, Mind, Opponent, Pilot, Question};
 use counterstack_shared::Name;
 use counterstack_shared::replay::Summary;
 use counterstack_shared::rules::{Fixed, Preset, Rules, Spin};
@@ -30,19 +30,25 @@ fn the_top_opponent_survives_and_attacks_with_spins() {
     );
 }
 
+/// docs/opponents.md has the margins between neighbours, which take hundreds of games to show.
 #[test]
-fn each_opponent_beats_the_one_below_at_equal_pace() {
-    for pair in Opponent::all().windows(2) {
-        let pair = [&pair[0], &pair[1]].map(|opponent| opponent.clone().at_pace(2.0).unwrap());
-        for seed in 0..3 {
-            let mut table = Table::new(Preset::Standard.rules(), seed, &pair);
-            assert_eq!(
-                table.play(u32::MAX, &mut drop).outcome().unwrap().winners,
-                [1],
-                "{}, seed {seed}",
-                pair[1].name()
-            );
-        }
+fn each_rung_beats_the_one_two_below() {
+    for [weak, between, strong] in Opponent::all().array_windows() {
+        assert!(weak.rating() < between.rating() && between.rating() < strong.rating());
+        let wins = |&seed: &u64| {
+            let mut table =
+                Table::new(Preset::Standard.rules(), seed, &[weak.clone(), strong.clone()]);
+            table.play(u32::MAX, &mut drop).outcome().unwrap().winners == [1]
+        };
+        assert!((0..5).filter(wins).take(3).count() == 3, "{}", strong.name());
+    }
+}
+
+#[test]
+fn the_first_rung_buries_itself() {
+    for seed in 0..10 {
+        let mut table = Table::new(Preset::Standard.rules(), seed, &Opponent::all()[..1]);
+        assert!(table.play(200, &mut drop).outcome().is_some(), "{seed}");
     }
 }
 
@@ -50,8 +56,8 @@ fn each_opponent_beats_the_one_below_at_equal_pace() {
 fn the_chosen_pace_is_kept() {
     for pace in [0.5, 1.7, 7.0, 20.0] {
         let mut table =
-            Table::new(Preset::Guideline.rules(), 2, &[opponent("medium").at_pace(pace).unwrap()]);
-        let measured = Summary::of(table.play(300, &mut drop)).players[0].pps;
+            Table::new(Preset::Guideline.rules(), 2, &[opponent("kraken").at_pace(pace).unwrap()]);
+        let measured = Summary::of(table.play(600, &mut drop)).players[0].pps;
         assert!((measured / pace - 1.0).abs() < 0.03, "asked for {pace}, got {measured}");
     }
 }
@@ -68,10 +74,17 @@ fn unusual_rules_are_played_legally() {
         for &preset in Preset::ALL {
             let mut rules = preset.rules();
             change(&mut rules);
-            let mut table = Table::new(rules, 3, &[opponent("medium")]);
-            let game = table.play(100, &mut drop);
-            assert_eq!(game.outcome(), None, "change {index} to {preset}");
-            assert_eq!(game.seats()[0].held().is_some(), game.setup().rules().pieces.hold);
+            // Any action that is not possible fails the game. A low rung may top out, but a strong one may not.
+            for rung in Opponent::all() {
+                let mut table = Table::new(rules.clone(), 3, std::slice::from_ref(&rung));
+                let game = table.play(if rung == opponent("hard") { 15 } else { 60 }, &mut drop);
+                let case = format!("{}, change {index} to {preset}", rung.name());
+                assert!(game.seats()[0].stats().pieces >= 12, "{case}");
+                assert!(
+                    game.outcome().is_none() || rung.rating() < opponent("wolf").rating(),
+                    "{case}"
+                );
+            }
         }
     }
 }
@@ -104,6 +117,42 @@ fn a_plan_that_garbage_or_gravity_has_overtaken_is_discarded() {
             Table::<Slow<13>>::with_minds(rules, 4, &[opponent("medium"), opponent("easy")]);
         let game = table.play(u32::MAX, &mut drop);
         assert!(game.seats().iter().any(|seat| seat.ledger().totals().risen > 0));
+    }
+}
+
+#[test]
+fn a_slow_mind_is_late_and_a_quick_one_is_not() {
+    fn is_late<const POLLS: u32>() -> bool {
+        let kraken = [opponent("kraken")];
+        let mut table = Table::<Slow<POLLS>>::with_minds(Preset::Standard.rules(), 4, &kraken);
+        table.play(40, &mut drop);
+        table.pilots[0].is_late()
+    }
+    assert_eq!([is_late::<3>(), is_late::<40>()], [false, true]);
+}
+
+#[test]
+fn a_plan_and_a_hint_start_with_the_next_lock_and_never_overlap() {
+    let rules = Preset::Standard.rules();
+    let (mut table, mut adviser) =
+        (Table::new(rules.clone(), 6, &[opponent("kraken")]), Adviser::new(Immediate::default()));
+    for pieces in 1..=40 {
+        let (seat, tick) = (table.game.seats()[0].clone(), table.game.tick());
+        adviser.ask(&rules, &seat, None, tick);
+        let key = table.pilots[0].poll(&seat, None, tick);
+        key.map(|key| table.game.act(0, key, &mut drop));
+        let plan = table.pilots[0].plan().to_vec();
+        for ghosts in [adviser.hint(&seat), &plan] {
+            let cells: HashSet<_> = ghosts.iter().flat_map(|ghost| ghost.cells).collect();
+            assert!(ghosts.len() >= 2 && cells.len() == 4 * ghosts.len());
+            assert!(cells.iter().all(|&(x, y)| !seat.stack().board().is_filled(x, y)));
+        }
+        table.play(pieces, &mut |event| {
+            if let Event::Locked { lock, .. } = event {
+                assert_eq!(HashSet::from(lock.placement.cells()), HashSet::from(plan[0].cells));
+            }
+        });
+        assert_eq!(adviser.hint(&table.game.seats()[0]), []);
     }
 }
 

@@ -2,7 +2,9 @@
 
 mod input;
 mod messages;
+mod offline;
 mod paint;
+mod records;
 mod screens;
 mod settings;
 mod shell;
@@ -22,7 +24,8 @@ use counterstack_shared::files::{Home, load_rules};
 use counterstack_shared::net::{Invite, RoomName};
 
 use messages::{tr, tr_with};
-use screens::{Alert, CpuMatch, Hosting, Menu, Online, Screen, Viewer};
+use offline::{Bout, Mode};
+use screens::{Alert, Hosting, Menu, Offline, Online, Screen, Viewer};
 use settings::Settings;
 use shell::Shell;
 
@@ -30,7 +33,7 @@ use shell::Shell;
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "Example: counterstack cpu hard\n\nSettings, replays and keys are kept in the folder that COUNTERSTACK_HOME names, if it is set."
+    after_help = "Example: counterstack cpu beaver\n\nSettings, replays and keys are kept in the folder that COUNTERSTACK_HOME names, if it is set."
 )]
 struct Arguments {
     #[command(subcommand)]
@@ -62,10 +65,11 @@ fn pace(text: &str) -> anyhow::Result<f64> {
 #[derive(Subcommand)]
 enum Command {
     /// Go straight into a match against the CPU.
-    #[command(after_help = "Example: counterstack cpu hard --pps 1.5 --rules league")]
+    #[command(after_help = "Example: counterstack cpu spider --pps 1.5 --rules league")]
     Cpu {
-        /// easy, medium, hard, an opponent's file, or tbp:COMMAND [default: the last one played].
-        opponent: Option<Cpu>,
+        /// An opponent's name or file, easy, medium, hard, or tbp:COMMAND [default: the last one played].
+        #[arg(value_parser = |text: &str| text.parse().map(Box::<Cpu>::new))]
+        opponent: Option<Box<Cpu>>,
         /// Its pace in pieces a second, instead of its own.
         #[arg(long, value_parser = pace)]
         pps: Option<f64>,
@@ -167,9 +171,11 @@ fn run(Arguments { command, player: Player { name } }: Arguments) -> anyhow::Res
         Some(Command::Cpu { opponent, pps, rules, player }) => {
             let rules = rules_from(rules)?;
             play(player.name.or(name), |shell| {
-                let opponent = opponent.unwrap_or_else(|| shell.settings.cpu.opponent().into());
+                let last = || shell.settings.cpu.opponent(&Opponent::own(&shell.home).0);
+                let usual = || last().unwrap_or_else(|| shell.records().suggestion()).into();
+                let mode = Mode::duel(opponent.map_or_else(usual, |cpu| *cpu).at_pace(pps)?);
                 let rules = rules.unwrap_or_else(|| shell.settings.cpu.rules.rules());
-                Ok(Some(Box::new(CpuMatch::new(shell, opponent.at_pace(pps)?, rules))))
+                Ok(Some(Box::new(Offline::new(Bout::new(mode, &shell.settings.name, rules)))))
             })
         }
         Some(Command::Host { room, listen, rules, player }) => {

@@ -31,6 +31,12 @@ pub(crate) fn clock(ticks: counterstack_shared::Tick) -> String {
     format!("{}:{:02}", seconds / 60, seconds % 60)
 }
 
+/// A length of time to the hundredth of a second.
+pub(crate) fn stopwatch(ticks: counterstack_shared::Tick) -> String {
+    let second = counterstack_shared::TICKS_PER_SECOND;
+    format!("{}.{:02}", clock(ticks), ticks % second * 100 / second)
+}
+
 /// An error's phrase as a sentence on a screen.
 pub(crate) fn sentence(phrase: &dyn Display) -> String {
     let mut text = phrase.to_string();

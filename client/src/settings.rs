@@ -62,21 +62,22 @@ impl Default for Settings {
 }
 
 impl CpuSettings {
-    fn try_opponent(&self) -> Result<Opponent, counterstack_bot::OpponentError> {
-        let opponent =
-            self.opponent.as_deref().map_or_else(|| Ok(Opponent::all().remove(0)), str::parse)?;
+    /// The last opponent played, if it is still among `roster`, at the pace that it was played at.
+    pub(crate) fn opponent(&self, roster: &[Opponent]) -> Option<Opponent> {
+        let name = self.opponent.as_deref()?;
+        let listed = || roster.iter().find(|opponent| opponent.is_called(name)).cloned();
+        let opponent = name.parse().ok().or_else(listed)?;
         let pace = self.pace.unwrap_or(opponent.pieces_per_second());
-        opponent.at_pace(pace)
+        opponent.at_pace(pace).ok()
     }
 
-    pub(crate) fn opponent(&self) -> Opponent {
-        self.try_opponent().expect("it was checked when it was read")
+    /// `pace` is `None` for its own.
+    pub(crate) fn set_opponent(&mut self, name: &str, pace: Option<f64>) {
+        (self.opponent, self.pace) = (Some(name.to_owned()), pace);
     }
 
-    pub(crate) fn set_opponent(&mut self, opponent: &Opponent) {
-        let usual = opponent.name().parse().is_ok_and(|usual: Opponent| usual == *opponent);
-        self.opponent = Some(opponent.name().to_owned());
-        self.pace = (!usual).then(|| opponent.pieces_per_second());
+    fn check(&self) -> Result<(), String> {
+        self.pace.map_or(Ok(()), |pace| text::within("cpu.pace", pace, Opponent::PACES))
     }
 }
 
@@ -110,8 +111,9 @@ impl Settings {
             .handling
             .check()
             .and_then(|()| settings.keys.check())
+            .and_then(|()| settings.cpu.check())
             .map_err(|why| complain(&why))?;
-        settings.cpu.try_opponent().map_err(|error| complain(&format!("under [cpu], {error}")))?;
+
         Ok(settings)
     }
 
@@ -179,7 +181,7 @@ mod tests {
                 settings.name.clone(),
                 settings.handling,
                 keys,
-                settings.cpu.opponent(),
+                settings.cpu.opponent(&[]),
                 settings.cpu.rules,
                 settings.online.clone(),
             )
@@ -211,10 +213,7 @@ mod tests {
                 "[keys]\nhold = 'Q'\nleft = 'q'",
                 "settings.toml: under [keys], Q is given to two controls",
             ),
-            (
-                "[cpu]\nopponent = 'nobody'",
-                "settings.toml: under [cpu], there is no opponent called",
-            ),
+            ("[cpu]\npace = 99", "settings.toml: cpu.pace is 99, but must be from 0.2 to 20"),
             (
                 "version = 2\nnew_thing = 1",
                 "settings.toml: it has version 2, and this game knows up to 1",
@@ -232,7 +231,7 @@ mod tests {
         let before = Settings::load(&home).unwrap();
         let mut changed = before.clone();
         (changed.name, changed.handling.das_ms) = (Name::new("\"ねこ\" #1"), 83.5);
-        changed.cpu.set_opponent(&"hard".parse::<Opponent>().unwrap().at_pace(3.0).unwrap());
+        changed.cpu.set_opponent("Owl", Some(3.0));
 
         let path = Settings::path(&home);
         std::fs::write(

@@ -1,15 +1,17 @@
-//! What outlives any one screen: settings, the player's folder, a hosted server, and notices.
+//! What outlives any one screen: settings, records, the player's folder, a hosted server, and notices.
 
 use std::fmt::Display;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use counterstack_server::Server;
-use counterstack_shared::Name;
 use counterstack_shared::files::{self, Home};
 use counterstack_shared::replay::Replay;
+use counterstack_shared::{Name, text};
 
 use crate::messages::{sentence, tr_with};
 use crate::paint::{Canvas, Cut, Style, theme};
+use crate::records::{Feat, RecordBook, Records};
 use crate::settings::Settings;
 
 pub(crate) struct Shell {
@@ -19,6 +21,7 @@ pub(crate) struct Shell {
     saved: Settings,
     /// Settings that could not be written, which need not be tried and reported again.
     unsaved: Option<Settings>,
+    book: RecordBook,
     /// Kept until the game closes, so that a host who leaves their room does not end it for others.
     pub(crate) server: Option<Server>,
     toast: Option<Toast>,
@@ -32,7 +35,34 @@ struct Toast {
 
 impl Shell {
     pub(crate) fn new(home: Home, settings: Settings) -> Self {
-        Self { home, saved: settings.clone(), unsaved: None, settings, server: None, toast: None }
+        let (book, problem) = RecordBook::open(&home);
+        let mut shell = Self {
+            home,
+            saved: settings.clone(),
+            unsaved: None,
+            settings,
+            book,
+            server: None,
+            toast: None,
+        };
+        if let Some(error) = problem {
+            shell.complain(&tr_with("records_not_read", &[("error", &error)]));
+        }
+        shell
+    }
+
+    pub(crate) fn records(&self) -> &Records {
+        self.book.records()
+    }
+
+    pub(crate) fn record(&mut self, feat: Feat) {
+        match self.book.add(feat) {
+            Ok(None) => {}
+            Ok(Some(backup)) => {
+                self.complain(&tr_with("records_set_aside", &[("file", &text::printable(&backup))]))
+            }
+            Err(error) => self.complain(&tr_with("records_not_saved", &[("error", &error)])),
+        }
     }
 
     /// Uses a name for this run, without writing it to the settings.
@@ -53,12 +83,12 @@ impl Shell {
         }
     }
 
-    /// Returns whether it is safely on disk.
-    pub(crate) fn save_replay(&mut self, replay: &Replay) -> bool {
+    /// Returns where it is, if it is safely on disk.
+    pub(crate) fn save_replay(&mut self, replay: &Replay) -> Option<PathBuf> {
         let saved = files::save_replay(&self.home.path("replays"), replay);
         saved
             .map_err(|error| self.complain(&tr_with("replay_not_saved", &[("error", &error)])))
-            .is_ok()
+            .ok()
     }
 
     pub(crate) fn inform(&mut self, text: &str) {

@@ -192,16 +192,25 @@ pub fn save_numbered_replay(
 }
 
 fn save_replay_under(folder: &Path, label: &str, replay: &Replay) -> Result<PathBuf, FileError> {
-    let names: Vec<String> = replay
-        .setup()
-        .players()
-        .iter()
-        .take(2)
-        .map(|player| file_safe(player.name.as_str()))
-        .collect();
+    let names: Vec<&str> =
+        replay.setup().players().iter().take(2).map(|player| player.name.as_str()).collect();
     let stem = format!("{label}_{}", names.join("_vs_"));
-    let mut path = folder.join(format!("{stem}.{REPLAY_EXTENSION}"));
-    let mut file = staged(&path, &replay.to_bytes()).map_err(FileError::writing(&path))?;
+    save_new(folder, &stem, REPLAY_EXTENSION, &replay.to_bytes())
+}
+
+/// Saves a file in `folder` under a name that no other has. `title` may be anyone's text.
+///
+/// # Errors
+/// If it cannot be written.
+pub fn save_new(
+    folder: &Path,
+    title: &str,
+    extension: &str,
+    contents: &[u8],
+) -> Result<PathBuf, FileError> {
+    let stem = file_safe(title);
+    let mut path = folder.join(format!("{stem}.{extension}"));
+    let mut file = staged(&path, contents).map_err(FileError::writing(&path))?;
     let mut copy = 1;
     loop {
         match file.persist_noclobber(&path) {
@@ -210,13 +219,13 @@ fn save_replay_under(folder: &Path, label: &str, replay: &Replay) -> Result<Path
             Err(failed) => return Err(FileError::writing(&path)(failed.error)),
         }
         copy += 1;
-        path = folder.join(format!("{stem}_{copy}.{REPLAY_EXTENSION}"));
+        path = folder.join(format!("{stem}_{copy}.{extension}"));
     }
 }
 
 /// Letters and digits of any script stay; nothing else can reach a path or a shell.
 fn file_safe(name: &str) -> String {
-    name.chars().map(|c| if c.is_alphanumeric() { c } else { '-' }).collect()
+    name.chars().map(|c| if c.is_alphanumeric() || c == '_' { c } else { '-' }).collect()
 }
 
 /// Seconds since 1970, UTC.

@@ -78,7 +78,7 @@ impl<const MAX_CHARS: usize> Display for Line<MAX_CHARS> {
 }
 
 /// The ASCII character that a full-width one stands for; any other is unchanged.
-pub(crate) fn narrow(c: char) -> char {
+pub fn narrow(c: char) -> char {
     match c {
         '！'..='～' => char::from((c as u32 - 0xfee0) as u8),
         _ => c,
@@ -124,6 +124,22 @@ pub struct TomlError {
 }
 
 impl TomlError {
+    /// A complaint about the value of a dotted `key` in `text`, placed at that key or, if the text
+    /// leaves it out, at its table.
+    pub fn at_key(text: &str, key: &str, message: &str) -> Self {
+        let text = tidy_toml(text);
+        let document = toml::de::DeTable::parse(&text).ok();
+        let (mut table, mut start) = (document.as_ref().map(toml::Spanned::get_ref), 0);
+        for part in key.split('.') {
+            let mut entries = table.into_iter().flatten();
+            let Some((name, value)) = entries.find(|(name, _)| name.get_ref() == part) else {
+                break;
+            };
+            (table, start) = (value.get_ref().as_table(), name.span().start);
+        }
+        Self::after(&text[..start], message)
+    }
+
     fn after(before: &str, message: &str) -> Self {
         let last_line = before.rsplit('\n').next().unwrap_or_default();
         Self {
@@ -162,8 +178,28 @@ pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T, TomlError> {
     let text = tidy_toml(text);
     toml::from_str(&text).map_err(|error| {
         let start = error.span().map_or(0, |span| span.start);
-        TomlError::after(text.get(..start).unwrap_or(&text), &in_plain_words(error.message()))
+        let (before, words) = (text.get(..start).unwrap_or(&text), in_plain_words(error.message()));
+        let key = key_before(before);
+        TomlError::after(before, &key.map_or(words.clone(), |key| format!("{words} (in `{key}`)")))
     })
+}
+
+/// The key whose value is being written at the end of `text`, if one is.
+fn key_before(text: &str) -> Option<&str> {
+    let is_bare = |c: char| c.is_ascii_alphanumeric() || "_-.".contains(c);
+    let mut later_lines = 0;
+    for line in text.rsplit('\n') {
+        if let Some((key, _)) =
+            line.split_once('=').filter(|(key, _)| key.trim().chars().all(is_bare))
+        {
+            // Only a list goes on over several lines.
+            let value = &text[text.len() - later_lines - line.len()..];
+            let is_open = later_lines == 0 || (line.contains('[') && !value.contains(']'));
+            return Some(key.trim()).filter(|key| is_open && !key.is_empty());
+        }
+        later_lines += line.len() + 1;
+    }
+    None
 }
 
 /// Adds advice for common slips, and rewords the names of Rust types with which serde ends some messages.
@@ -291,7 +327,11 @@ mod tests {
     fn mistakes_are_located() {
         let error = |bytes| read(bytes).unwrap_err().to_string();
         assert!(error(b"name = \"a\"\r\nsize = many").starts_with("line 2, column 8:"));
-        assert!(error(b"size = '3'").ends_with("expected a whole number that is not negative"));
+        assert!(error(b"size = '3'").ends_with("a whole number that is not negative (in `size`)"));
+        assert!(error(b"size = [\n1,\noops]").ends_with("(in `size`)"));
+        assert!(!error(b"size = 1\n[oops").contains("size"));
+        let placed = |key| TomlError::at_key("a = 1\r\n[b]\r\n  c = 2", key, "").line;
+        assert_eq!(["a", "b.c", "b.d", "e"].map(placed), [1, 3, 2, 1]);
         assert_eq!(
             error(b"size = 1\nname = \"Ren\xe9\""),
             "line 2, column 12: this is not Unicode text; save the file as UTF-8"

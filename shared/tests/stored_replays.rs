@@ -21,6 +21,11 @@ fn every_stored_replay_plays_as_it_did_and_saves_to_the_same_bytes() {
             "Ash won after 1:11 under league rules",
             &[210, 211, 111],
         ),
+        (
+            include_bytes!("replays/v2-drill.csreplay"),
+            "Finished after 0:30 under standard rules, with hints or undo",
+            &[86],
+        ),
     ] {
         let replay = Replay::from_bytes(bytes).unwrap();
         let summary = Summary::of(&replay.verify().unwrap());

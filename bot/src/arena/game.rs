@@ -83,7 +83,8 @@ pub(super) fn play(
 /// Both choose, from views taken before either moves, and press all their keys on one tick.
 fn take_turn(timeline: &mut Timeline, players: &mut [Player; 2], seeds: [u64; 2]) {
     for seat in SEATS {
-        if holds_unseen(timeline.game().setup().rules(), &timeline.game().seats()[seat]) {
+        let game = timeline.game();
+        if holds_unseen(players[seat].opponent(), game.setup().rules(), &game.seats()[seat]) {
             timeline.act(seat, Action::Hold, &mut drop);
         }
     }
@@ -91,8 +92,10 @@ fn take_turn(timeline: &mut Timeline, players: &mut [Player; 2], seeds: [u64; 2]
     let (rules, seats) = (game.setup().rules(), game.seats());
     let choices = SEATS.map(|seat| {
         let mut view = View::of(rules, &seats[seat], game.tick(), TICKS_PER_TURN)?;
-        view.rival = Some(Rival::of(&seats[1 - seat]));
-        players[seat].choose(rules, &view, seeds[seat])
+        view.rival = Some(Rival::of(rules, &seats[1 - seat], game.tick()));
+        let opponent = players[seat].opponent();
+        view.shorten(opponent.character.previews);
+        players[seat].choose(rules, &view, &opponent.style, seeds[seat])
     });
     for (seat, player) in players.iter_mut().enumerate() {
         if let Some(choice) = choices[seat]
@@ -123,11 +126,12 @@ fn steer(timeline: &mut Timeline, seat: usize, choice: Move) -> bool {
 
 fn play_tick(timeline: &mut Timeline, pilots: &mut [Pilot<&mut Player>; 2]) {
     // Whoever acts second must not see what the first did on this tick.
-    let rivals = SEATS.map(|seat| Rival::of(&timeline.game().seats()[1 - seat]));
     let tick = timeline.game().tick();
-    for ((seat, pilot), rival) in pilots.iter_mut().enumerate().zip(rivals) {
-        while let Some(action) =
-            pilot.poll_seeing(&timeline.game().seats()[seat], || Some(rival.clone()), tick)
+    for (seat, pilot) in pilots.iter_mut().enumerate() {
+        pilot.look_at(&timeline.game().seats()[1 - seat], tick);
+    }
+    for (seat, pilot) in pilots.iter_mut().enumerate() {
+        while let Some(action) = pilot.next_action(&timeline.game().seats()[seat], tick)
             && timeline.act(seat, action, &mut drop)
         {}
     }

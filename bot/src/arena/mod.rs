@@ -1,6 +1,7 @@
 //! Seeded matches between two players, faster than real time and on many cores.
 
 mod game;
+mod manner;
 mod player;
 mod report;
 mod stats;

@@ -8,9 +8,9 @@ use counterstack_shared::rules::Rules;
 use cpu_time::ThreadTime;
 
 use super::{Budget, Side};
-use crate::engine::Search;
+use crate::engine::{Search, Style};
 use crate::tbp::{Clock, Fault, Program, Spent};
-use crate::{Answer, Mind, Move, Question, View};
+use crate::{Answer, Mind, Move, Opponent, Question, View};
 
 /// What a side's moves have taken.
 #[derive(Clone, Copy, Debug, Default)]
@@ -50,10 +50,22 @@ impl<'a> Player<'a> {
         }
     }
 
+    pub(super) fn opponent(&self) -> &'a Opponent {
+        &self.side.cpu.opponent
+    }
+
     /// Its move, unless it has none or has forfeited.
-    pub(super) fn choose(&mut self, rules: &Rules, view: &View, seed: u64) -> Option<Move> {
+    pub(super) fn choose(
+        &mut self,
+        rules: &Rules,
+        view: &View,
+        style: &Style,
+        seed: u64,
+    ) -> Option<Move> {
         let (choice, spent) = match self.side.budget {
-            Budget::Nodes(nodes) => self.think(rules, view, seed, |search| search.spend(nodes)),
+            Budget::Nodes(nodes) => {
+                self.think(rules, view, style, seed, |search| search.spend(nodes))
+            }
             Budget::Time(time, clock) => {
                 // A debt is paid off by halves, so that no move has to be made blind.
                 let allowed = time - self.debt.min(time / 2);
@@ -62,7 +74,9 @@ impl<'a> Player<'a> {
                     asked.map_err(|fault| self.forfeit(fault.to_string())).ok()?
                 } else {
                     let stop = self.stop;
-                    self.think(rules, view, seed, |search| think_for(search, allowed, clock, stop))
+                    self.think(rules, view, style, seed, |search| {
+                        think_for(search, allowed, clock, stop)
+                    })
                 };
                 self.debt = (self.debt + spent.by(clock)).saturating_sub(time);
                 (choice, spent)
@@ -91,10 +105,10 @@ impl<'a> Player<'a> {
         &mut self,
         rules: &Rules,
         view: &View,
+        style: &Style,
         seed: u64,
         deepen: impl FnOnce(&mut Search),
     ) -> (Option<Move>, Spent) {
-        let style = &self.side.cpu.opponent.style;
         let (began, cpu_began) = (Instant::now(), ThreadTime::now());
         self.search.begin(rules, view, style, seed);
         deepen(&mut self.search);
@@ -142,8 +156,12 @@ fn think_for(search: &mut Search, time: Duration, clock: Clock, stop: &AtomicBoo
 
 /// Thinking takes none of the match's time.
 impl Mind for &mut Player<'_> {
-    fn ask(&mut self, Question { serial, rules, view, seed, .. }: Question) {
-        self.answer = Some(Answer { serial, choice: self.choose(&rules, &view, seed) });
+    fn ask(&mut self, Question { serial, rules, view, style, seed }: Question) {
+        self.answer = Some(Answer {
+            serial,
+            choice: self.choose(&rules, &view, &style, seed),
+            plan: Vec::new(),
+        });
     }
 
     fn answer(&mut self) -> Option<Answer> {

@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 use counterstack_shared::{Name, TICKS_PER_SECOND};
 use serde::Serialize;
 
+use super::manner::Manner;
 use super::player::Effort;
 use super::stats::{Hypothesis, Pairs, elo};
 use super::{Arena, Budget, Game, Sprt};
@@ -52,6 +53,9 @@ struct Figures {
     pieces: u64,
     attack: u64,
     attack_per_piece: f64,
+    pieces_per_second: f64,
+    #[serde(flatten)]
+    manner: Manner,
     cpu_ms_per_move: f64,
     wall_ms_per_move: f64,
     nodes_per_move: Option<f64>,
@@ -78,6 +82,8 @@ impl Report {
             pieces: 0,
             attack: 0,
             attack_per_piece: 0.0,
+            pieces_per_second: 0.0,
+            manner: Manner::default(),
             cpu_ms_per_move: 0.0,
             wall_ms_per_move: 0.0,
             nodes_per_move: side.cpu.opponent().map(|_| 0.0),
@@ -124,6 +130,10 @@ impl Report {
                 seat.stats().attack,
                 game.efforts[player],
             );
+            let figures = &mut self.players[player];
+            figures.manner.add(&game.timeline, player);
+            figures.pieces_per_second =
+                figures.pieces as f64 * f64::from(TICKS_PER_SECOND) / self.ticks as f64;
             if let Some(reason) = game.forfeits[player].clone() {
                 self.players[player].forfeits += 1;
                 let forfeit = Forfeit { game: game.index + 1, player, reason };
@@ -224,6 +234,13 @@ impl Display for Report {
             let nodes = side.nodes_per_move.map_or("-".to_owned(), |nodes| format!("{nodes:.0}"));
             let name = side.name.as_str();
             write!(f, "\n{name:width$}  {attack:12.3}  {cpu:11.2}  {nodes:>10}  {forfeits:8}")?;
+        }
+        write!(f, "\n\n{:width$}  pieces/s  {}", "", Manner::HEADINGS.join("  "))?;
+        for side in &self.players {
+            write!(f, "\n{:width$}  {:8.2}", side.name.as_str(), side.pieces_per_second)?;
+            for (heading, share) in Manner::HEADINGS.iter().zip(side.manner.shares()) {
+                write!(f, "  {:room$.0}%", share * 100.0, room = heading.len() - 1)?;
+            }
         }
         for side in &self.players {
             if let Some(allowed) = side.overrun_budget() {

@@ -3,6 +3,7 @@
 mod arena;
 mod join;
 mod load;
+mod opponents;
 mod perft;
 mod tbp;
 mod train;
@@ -14,9 +15,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Context;
 use clap::{Parser, Subcommand};
-use serde_json::json;
-
-use crate::Opponent;
 
 /// Counterstack's CPU, without a window.
 #[derive(Parser)]
@@ -42,13 +40,9 @@ enum Command {
     /// The process that `load` starts and measures.
     #[command(hide = true)]
     LoadSubject { role: load::Role, core: Option<usize> },
-    /// List the opponents, weakest first.
-    #[command(after_help = "Example: counterstack-bot opponents --json")]
-    Opponents {
-        /// Print one JSON object.
-        #[arg(long)]
-        json: bool,
-    },
+    /// List the opponents, weakest first, or print one's file.
+    #[command(after_help = "Example: counterstack-bot opponents --show beaver > mine.toml")]
+    Opponents(Box<opponents::Arguments>),
     /// Count the ways to play a queue on an empty board. The last line is the count.
     #[command(after_help = "Example: counterstack-bot perft IOLJSZ")]
     Perft {
@@ -61,18 +55,6 @@ enum Command {
     /// Fit the engine's evaluation by self-play.
     #[command(after_help = "Example: counterstack-bot train --out training")]
     Train(train::Arguments),
-}
-
-fn opponents(as_json: bool) -> String {
-    let all = Opponent::all();
-    if as_json {
-        let entry = |opponent: &Opponent| json!({ "name": opponent.name(), "pps": opponent.pieces_per_second() });
-        return json!({ "opponents": all.iter().map(entry).collect::<Vec<_>>() }).to_string();
-    }
-    let line = |opponent: &Opponent| {
-        format!("{:<8} {:.1} pieces a second", opponent.name(), opponent.pieces_per_second())
-    };
-    all.iter().map(line).collect::<Vec<_>>().join("\n")
 }
 
 /// Catches Ctrl-C, and the signals that ask a process to end.
@@ -90,7 +72,7 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Join(arguments) => join::run(*arguments),
         Command::Load(arguments) => load::run(arguments),
         Command::LoadSubject { role, core } => role.serve(core),
-        Command::Opponents { json } => Ok(opponents(json)),
+        Command::Opponents(arguments) => opponents::run(&arguments),
         Command::Perft { queue } => Ok(perft::run(&queue)),
         Command::Tbp(arguments) => return tbp::run(*arguments),
         Command::Train(arguments) => train::run(&arguments),

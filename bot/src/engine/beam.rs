@@ -44,7 +44,8 @@ pub(super) struct Level {
     guessed: Vec<Candidate>,
     /// Plans that have been judged.
     pub(super) waiting: Vec<Candidate>,
-    /// Plans that have been extended.
+    /// Plans that have been extended, and where each leads.
+    pub(super) extended: Vec<Candidate>,
     pub(super) nodes: Vec<Node>,
     seen: HashSet<u64, BuildHasherDefault<Unmixed>>,
 }
@@ -53,6 +54,7 @@ impl Level {
     pub(super) fn clear(&mut self) {
         self.guessed.clear();
         self.waiting.clear();
+        self.extended.clear();
         self.nodes.clear();
         self.seen.clear();
     }
@@ -111,6 +113,7 @@ impl Level {
                 let first = if ply == 0 { plan.serial as u16 } else { parent.first };
                 let node = Node { worth: plan.worth, banked: plan.banked, first, ..step.node };
                 if self.seen.insert(node.position.identity()) {
+                    self.extended.push(*plan);
                     self.nodes.push(node);
                 }
                 taken += 1;
@@ -148,7 +151,7 @@ fn judge(problem: &Problem, ply: usize, nodes: &[Node], plan: &Candidate) -> Opt
     let parent = &nodes[plan.parent()];
     let step = problem.step(ply, parent, plan.placement, plan.spin);
     (!step.topped_out).then(|| {
-        let (worth, banked) = problem.worth(ply, parent, plan.placement.piece, &step);
+        let (worth, banked) = problem.worth(ply, parent, plan.placement, &step);
         Candidate { worth, banked, ..*plan }
     })
 }

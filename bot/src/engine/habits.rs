@@ -1,8 +1,8 @@
-//! Rules of thumb for how good a position is, and what a lock was worth.
+//! Rules of thumb for how good a position is.
 
-use counterstack_shared::rules::{Clear, Facing, Piece, Placement, Spin, WIDTH};
+use counterstack_shared::rules::{Facing, Piece, Placement, WIDTH};
 
-use super::{Columns, Position};
+use super::{Columns, Position, Skills, Technique};
 
 /// The unit of the weights, in lines of attack.
 const UNIT: f32 = 0.01;
@@ -11,73 +11,43 @@ const UNIT: f32 = 0.01;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Habits {
     /// For each row of the highest column: from the floor, from row 10 and from row 15.
-    pub(crate) height: [i32; 3],
+    height: [i32; 3],
     /// For each empty cell that has a block somewhere above it.
-    pub(crate) hole: i32,
+    hole: i32,
     /// For each row that has such cells.
-    pub(crate) spoilt_row: i32,
+    spoilt_row: i32,
     /// For each block that must go before a column's top hole opens, up to six.
-    pub(crate) cover: i32,
+    cover: i32,
     /// For the steps between neighbouring columns, the well aside: their sum, and that of their squares.
-    pub(crate) steps: [i32; 2],
+    steps: [i32; 2],
     /// For each change between filled and empty along a row.
-    pub(crate) row_change: i32,
+    row_change: i32,
     /// For each row, up to four, that only the well keeps from clearing.
-    pub(crate) ready_row: i32,
+    ready_row: i32,
     /// For a well in an outer column, or in the one beside it, where no T-spin can be built over it.
-    pub(crate) outer_well: [i32; 2],
+    outer_well: [i32; 2],
     /// For a T-slot that would clear no, one or two rows.
-    pub(crate) t_slot: [i32; 3],
+    t_slot: [i32; 3],
     /// For having a back-to-back chain.
-    pub(crate) back_to_back: i32,
-    /// For each line of attack.
-    pub(crate) attack: i32,
-    /// For a clear of one to three rows that is not a spin.
-    pub(crate) burn: [i32; 3],
-    /// For placing a T without a spin that clears.
-    pub(crate) wasted_t: i32,
+    back_to_back: i32,
 }
 
 impl Habits {
-    /// Builds T-spins and quads, back to back.
-    pub(crate) const FIGHTER: Self = Self {
-        height: [-12, -45, -260],
-        hole: -70,
-        spoilt_row: -150,
-        cover: -18,
-        steps: [-14, -5],
-        row_change: -14,
-        ready_row: 42,
-        outer_well: [-30, -45],
-        t_slot: [40, 110, 330],
-        back_to_back: 130,
-        attack: 100,
-        burn: [-120, -170, -210],
-        wasted_t: -130,
-    };
-
-    /// Builds quads at the side, and takes a spin only when one happens to be there.
-    pub(crate) const STACKER: Self = Self {
-        outer_well: [60, 0],
-        t_slot: [0; 3],
-        wasted_t: 0,
-        burn: [-70, -110, -150],
-        ..Self::FIGHTER
-    };
-
-    /// Keeps the stack low by taking any clear that comes.
-    pub(crate) const BEGINNER: Self =
-        Self { ready_row: 25, back_to_back: 0, attack: 60, burn: [0; 3], ..Self::STACKER };
-
-    pub(crate) fn lock(&self, piece: Piece, clear: Clear, attack: u32) -> f32 {
-        let spun = clear.spin != Spin::None && clear.lines > 0;
-        let burnt = if spun || !(1..4).contains(&clear.lines) {
-            0
-        } else {
-            self.burn[clear.lines as usize - 1]
-        };
-        let wasted = piece == Piece::T && !(spun && clear.spin == Spin::Full);
-        UNIT * (self.attack * attack as i32 + burnt + self.wasted_t * i32::from(wasted)) as f32
+    /// Those of a player who builds for the attacks that they know.
+    pub(crate) fn of(skills: Skills) -> Self {
+        let (quads, spins) = (skills.has(Technique::Quads), skills.has(Technique::Spins));
+        Self {
+            height: [-12, -45, -260],
+            hole: -70,
+            spoilt_row: -150,
+            cover: -18,
+            steps: [-14, -5],
+            row_change: -14,
+            ready_row: if quads { 42 } else { 10 },
+            outer_well: if spins { [-30, -45] } else { [60, 0] },
+            t_slot: if spins { [40, 110, 330] } else { [0; 3] },
+            back_to_back: if skills.has(Technique::BackToBack) { 130 } else { 0 },
+        }
     }
 
     pub(crate) fn position(&self, position: &Position) -> f32 {

@@ -5,6 +5,7 @@ mod columns;
 mod effort;
 mod family;
 pub(crate) mod features;
+mod foresight;
 mod futures;
 mod habits;
 mod meter;
@@ -15,7 +16,10 @@ mod position;
 mod problem;
 pub(crate) mod scout;
 mod search;
+mod skills;
+mod slips;
 mod style;
+mod taste;
 mod temper;
 mod terrain;
 #[cfg(all(test, feature = "cli"))]
@@ -33,5 +37,8 @@ pub(crate) use position::Position;
 pub(crate) use search::Search;
 #[cfg(feature = "cli")]
 pub(crate) use search::inspect::Glance;
+pub(crate) use skills::{Skills, Technique};
+pub(crate) use slips::Slips;
 pub(crate) use style::{Judge, Sight, Style};
+pub(crate) use taste::{Keeps, Likes, Taste};
 pub(crate) use temper::Temper;

@@ -13,8 +13,8 @@ use super::features::Prospect;
 use super::meter::Meter;
 use super::network::{DISCOUNT, Sums};
 use super::temper::Blow;
-use super::{Columns, Judge, Outlook, Position, Sight, Style, moves};
-use crate::{PieceSet, View};
+use super::{Columns, Judge, Outlook, Position, Sight, Skills, Style, Taste, Technique, moves};
+use crate::{PieceSet, Threat, View};
 
 /// No piece appears below this row, so a lower stack cannot block one.
 const LOWEST_SPAWN_ROW: u8 = 19;
@@ -36,6 +36,8 @@ pub(super) struct Step {
     pub(super) node: Node,
     pub(super) clear: Clear,
     pub(super) blow: Blow,
+    /// The rows of garbage that it cleared.
+    pub(super) dug: u8,
     pub(super) topped_out: bool,
 }
 
@@ -46,6 +48,8 @@ struct Ply {
     piece: Piece,
     /// Lines of the garbage meter that are still travelling when it locks.
     travelling: u8,
+    /// Those of them that are only expected, and so cannot yet be cancelled.
+    unsent: u8,
     /// How much it counts, beside the first piece.
     weight: f32,
     /// The pieces after it.
@@ -65,6 +69,8 @@ pub(super) struct Problem {
     /// The pieces that the queue offers.
     outlook: Outlook,
     judge: Judge,
+    skills: Skills,
+    taste: Option<Taste>,
     multiplier: Fixed,
     plies: Vec<Ply>,
     /// Where each piece appears when nothing is in its way.
@@ -73,18 +79,28 @@ pub(super) struct Problem {
 }
 
 impl Problem {
-    pub(super) fn new(rules: &Rules, view: &View, style: &Style, seed: u64) -> Self {
+    /// `expected` are attacks that have not been sent yet, soonest first.
+    pub(super) fn new(
+        rules: &Rules,
+        view: &View,
+        expected: &[Threat],
+        style: &Style,
+        seed: u64,
+    ) -> Self {
         let garbage = view.garbage.as_deref().filter(|_| style.sight >= Sight::Garbage);
         let (sight, plight) = match view.rival.as_ref().filter(|_| style.sight == Sight::Rival) {
             Some(rival) => (Sight::Rival, rival.plight.eased()),
             None if garbage.is_some() => (Sight::Garbage, view.hunch),
             None => (Sight::Board, view.hunch),
         };
-        let meter = Arc::new(Meter::new(garbage.unwrap_or_default(), &rules.garbage, seed));
+        let threats = [garbage.unwrap_or_default(), expected].concat();
+        let meter = Arc::new(Meter::new(&threats, &rules.garbage, seed));
         let queue = [&[view.falling.piece], &view.previews[..]].concat();
-        let mut outlook = Outlook::new(&queue, view.bag).with_deduction();
-        let mut spare = view.held.filter(|_| rules.pieces.hold);
-        if spare.is_none() && view.can_hold && !view.previews.is_empty() {
+        let bag = view.bag.filter(|_| style.skills.has(Technique::Bag));
+        let mut outlook = Outlook::new(&queue, bag).with_deduction();
+        let holds = rules.pieces.hold && style.skills.has(Technique::Hold);
+        let mut spare = view.held.filter(|_| holds);
+        if spare.is_none() && holds && view.can_hold && !view.previews.is_empty() {
             (spare, outlook) = (Some(view.falling.piece), outlook.after(1));
         }
 
@@ -98,12 +114,14 @@ impl Problem {
         };
         let spawn = |piece| rules.pieces.spawn(&Board::EMPTY, piece, false);
         let mut problem = Self {
-            rules: Arc::new(rules.clone()),
+            rules: Arc::new(style.skills.believed(rules)),
             sight,
             meter,
             ticks_per_piece: view.ticks_per_piece,
             outlook,
             judge: style.judge.clone(),
+            skills: style.skills,
+            taste: Some(style.taste).filter(|taste| *taste != Taste::default()),
             multiplier: rules.attack.multiplier_at(view.tick),
             plies: Vec::new(),
             spawns: Piece::ALL.map(|piece| spawn(piece).expect("an empty board has room")),
@@ -130,11 +148,13 @@ impl Problem {
                 }
                 Judge::Habits(_) => (Sums::ZERO, weight),
             };
+            let ticks = self.ticks_per_piece.saturating_mul(index as u32);
             Ply {
                 piece,
-                travelling: self
+                travelling: self.meter.travelling(ticks),
+                unsent: self
                     .meter
-                    .travelling(self.ticks_per_piece.saturating_mul(index as u32)),
+                    .travelling(ticks.saturating_add(self.rules.garbage.travel_ticks)),
                 weight: std::mem::replace(&mut weight, next_weight),
                 outlook: after,
                 prospect,
@@ -164,16 +184,21 @@ impl Problem {
         self.plies[ply].outlook
     }
 
-    /// Appends the placements of the piece in play, and then those of the one that a hold gives.
+    /// Lists the placements of the piece in play, and then those of the one that a hold gives.
     pub(super) fn first_placements(&self, view: &View, found: &mut Vec<(Placement, Spin)>) {
         let position = &self.root.position;
         moves::placements(&self.rules.pieces, &position.board, view.falling, found);
         let swapped = view.held.or(view.previews.first().copied());
-        let swapped = swapped.filter(|&piece| view.can_hold && piece != view.falling.piece);
-        self.placements_of(swapped, position, found);
+        let holds = view.can_hold && self.skills.has(Technique::Hold);
+        self.placements_of(
+            swapped.filter(|&piece| holds && piece != view.falling.piece),
+            position,
+            found,
+        );
+        self.skills.narrow(&position.board, found);
     }
 
-    /// Appends the placements of the nth piece and of the spare.
+    /// Lists the placements of the nth piece and of the spare.
     pub(super) fn placements(
         &self,
         ply: usize,
@@ -183,6 +208,7 @@ impl Problem {
         let piece = Some(self.plies[ply].piece);
         self.placements_of(piece, from, found);
         self.placements_of(from.spare.filter(|_| from.spare != piece), from, found);
+        self.skills.narrow(&from.board, found);
     }
 
     fn placements_of(
@@ -217,19 +243,19 @@ impl Problem {
         }
         let rows = position.board.lock(placement);
         let mut clear = Clear { lines: 0, spin, all_clear: false, removed_garbage: false };
-        let (mut attack, mut cancelled) = (0, 0);
+        let (mut attack, mut cancelled, mut dug) = (0, 0, 0);
         if rows == 0 {
             position.streak.combo = 0;
         } else {
-            let garbage = (rows & ((1 << position.garbage_rows) - 1)).count_ones() as u8;
-            position.garbage_rows -= garbage;
+            dug = (rows & ((1 << position.garbage_rows) - 1)).count_ones() as u8;
+            position.garbage_rows -= dug;
             clear.lines = rows.count_ones();
             clear.all_clear = position.board.height() == 0;
-            clear.removed_garbage = garbage > 0;
+            clear.removed_garbage = dug > 0;
             let made = rules.attack.attack(clear, position.streak, self.multiplier);
             (attack, position.streak) = (made.lines(), made.streak);
             if rules.garbage.blocking != Blocking::None {
-                cancelled = attack.min(position.waiting.into());
+                cancelled = attack.min(position.waiting.saturating_sub(ply.unsent).into());
             }
             position.waiting -= cancelled as u8;
         }
@@ -255,6 +281,6 @@ impl Problem {
         let topped_out = (rules.top_out.lock_out && placement.bottom() >= VISIBLE_HEIGHT as i8)
             || (rules.top_out.push_out && pushed_out)
             || self.spawn(position, next).is_none();
-        Step { node, clear, blow, topped_out }
+        Step { node, clear, blow, dug, topped_out }
     }
 }

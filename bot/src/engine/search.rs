@@ -5,17 +5,19 @@
 
 #[cfg(feature = "cli")]
 pub(crate) mod inspect;
+mod plan;
 
 use counterstack_shared::rules::Rules;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use super::Style;
 use super::beam::{Candidate, Level};
 use super::effort::Effort;
 use super::futures::Futures;
 use super::problem::{Node, Problem};
+use super::slips::Slip;
 use super::workers::Workers;
+use super::{Sight, Style, foresight};
 use crate::{Move, View};
 
 /// The most by which one pass widens the beam, so that a search can be stopped soon.
@@ -46,6 +48,7 @@ pub(crate) struct Search {
     futures: Option<Futures>,
     workers: Workers,
     seed: u64,
+    slip: Slip,
     width: usize,
     nodes: u64,
     /// The positions that there will probably be time for.
@@ -64,6 +67,7 @@ impl Search {
             futures: None,
             workers,
             seed: 0,
+            slip: Slip::default(),
             width: 0,
             nodes: 0,
             #[cfg(feature = "cli")]
@@ -73,7 +77,19 @@ impl Search {
 
     /// Judges every first move in a new position.
     pub(crate) fn begin(&mut self, rules: &Rules, view: &View, style: &Style, seed: u64) {
-        let problem = self.problem.insert(Problem::new(rules, view, style, seed));
+        // Apart from the stream of misjudgements, so that one setting does not reshuffle another.
+        let mut luck = Xoshiro256PlusPlus::seed_from_u64(seed.rotate_left(32) ^ 1);
+        self.slip = style.slips.draw(&mut luck);
+        let rival = view.rival.as_ref().filter(|_| style.sight == Sight::Rival);
+        let read = rival
+            .and_then(|rival| rival.view.as_deref())
+            .filter(|_| luck.random::<f32>() < style.prediction);
+        let (expected, spent) = match read {
+            Some(theirs) => foresight::attacks(rules, theirs),
+            None => (rival.and_then(|rival| rival.usual_attack).into_iter().collect(), 0),
+        };
+
+        let problem = self.problem.insert(Problem::new(rules, view, &expected, style, seed));
         self.levels.resize_with(problem.depth(), Level::default);
         self.levels.iter_mut().for_each(Level::clear);
         self.roots.clear();
@@ -82,11 +98,11 @@ impl Search {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
         let mut found = Vec::with_capacity(128);
         problem.first_placements(view, &mut found);
-        (self.width, self.nodes) = (0, found.len() as u64);
+        (self.width, self.nodes) = (0, spent + found.len() as u64);
         for ((placement, spin), serial) in found.into_iter().zip(0..) {
             let step = problem.step(0, &problem.root, placement, spin);
-            let (worth, banked) = problem.worth(0, &problem.root, placement.piece, &step);
-            let error = style.misjudgement * random.random::<f32>();
+            let (worth, banked) = problem.worth(0, &problem.root, placement, &step);
+            let error = style.slips.misjudgement * random.random::<f32>();
             let (worth, banked) = (worth - error, banked - error);
             let choice = Move { hold: placement.piece != view.falling.piece, placement, spin };
             self.roots.push(Root { choice, survives: usize::from(!step.topped_out), worth });
@@ -206,7 +222,12 @@ impl Search {
         undecided
     }
 
-    /// Every legal move, best first.
+    /// Positions judged since the beginning.
+    pub(crate) fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    /// Every move that the style knows of: the one to play, and then the rest from the best down.
     pub(crate) fn moves(&self) -> Vec<Move> {
         let raced: Vec<usize> =
             self.futures.iter().flat_map(Futures::order).map(usize::from).collect();
@@ -216,7 +237,14 @@ impl Search {
             let (a, b) = (&self.roots[a], &self.roots[b]);
             b.survives.cmp(&a.survives).then(b.worth.total_cmp(&a.worth))
         });
-        raced.into_iter().chain(others).map(|first| self.roots[first].choice).collect()
+        let ranked = raced.into_iter().chain(others).map(|first| &self.roots[first]);
+        let standing = ranked.clone().take_while(|root| root.survives > 0).count();
+        let mut moves: Vec<Move> = ranked.map(|root| root.choice).collect();
+        // No slip is so bad as to top out on the spot.
+        if let Some(played) = self.slip.pick(&moves[..standing]) {
+            moves[..=played].rotate_right(1);
+        }
+        moves
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Habits, Network, Temper};
+use super::{Habits, Network, Skills, Slips, Taste, Temper};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Style {
@@ -11,16 +11,35 @@ pub(crate) struct Style {
     /// Positions to judge for each move, where no clock decides.
     pub(crate) nodes: u64,
     pub(crate) threads: usize,
-    /// The most by which a first move is misjudged, in lines of attack. A little keeps two copies of
-    /// one opponent, who are dealt the same pieces, from mirroring each other for ever.
-    pub(crate) misjudgement: f32,
     pub(crate) sight: Sight,
+    /// The chance of working out what a rival in view is about to send.
+    pub(crate) prediction: f32,
+    pub(crate) skills: Skills,
+    pub(crate) slips: Slips,
     pub(crate) judge: Judge,
+    pub(crate) taste: Taste,
+}
+
+impl Style {
+    /// A player who knows every technique, never slips and cares only about winning.
+    pub(crate) fn flawless(network: Arc<Network>, depth: usize, nodes: u64, sight: Sight) -> Self {
+        Self {
+            depth,
+            nodes,
+            threads: 1,
+            sight,
+            prediction: 0.0,
+            skills: Skills::ALL,
+            slips: Slips { misjudgement: 0.0, ..Slips::default() },
+            judge: Judge::Network(network.clone(), network.temper),
+            taste: Taste::default(),
+        }
+    }
 }
 
 /// How much of the view is heeded. Each includes those before it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[cfg_attr(feature = "native", derive(serde::Deserialize), serde(rename_all = "lowercase"))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum Sight {
     Board,
     Garbage,
@@ -30,7 +49,7 @@ pub(crate) enum Sight {
 /// What decides how good a position is.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Judge {
-    /// Rules of thumb, for opponents that should play as a person does.
-    Habits(&'static Habits),
+    /// Rules of thumb, for opponents that should stack as a person does.
+    Habits(Habits),
     Network(Arc<Network>, Temper),
 }

@@ -59,7 +59,6 @@ impl Temper {
         ("pressure", -10.0..=10.0),
     ];
 
-    #[cfg(feature = "native")]
     pub(crate) fn figures(&mut self) -> &mut [f32; Self::KNOBS.len()] {
         bytemuck::cast_mut(self)
     }

@@ -31,6 +31,10 @@ fn view(rules: &Rules, picture: &[&str], queue: &[Piece]) -> View {
     }
 }
 
+fn rival(load: u64) -> Rival {
+    Rival { plight: Plight::new(load), view: None, usual_attack: None }
+}
+
 fn searched(rules: &Rules, view: &View, threads: usize) -> Search {
     let mut search = Search::new(threads);
     search.begin(rules, view, &Opponent::strongest().style, 1);
@@ -48,7 +52,7 @@ fn lines_cleared(view: &View, choice: Move) -> u32 {
 
 /// Where each first move of the search's plans leads, as the search imagines it.
 fn first_step(rules: &Rules, view: &View, choice: Move) -> problem::Step {
-    let problem = Problem::new(rules, view, &Opponent::strongest().style, 1);
+    let problem = Problem::new(rules, view, &[], &Opponent::strongest().style, 1);
     problem.step(0, &problem.root, choice.placement, choice.spin)
 }
 
@@ -132,12 +136,37 @@ fn an_attack_is_worth_more_when_the_rival_is_near_the_top() {
     let position = view(&rules, &T_SLOT, &[T, O]);
     let spin = best(&rules, &position);
     let worth = |load| {
-        let position =
-            View { rival: Some(Rival { plight: Plight::new(load) }), ..position.clone() };
-        let problem = Problem::new(&rules, &position, &Opponent::strongest().style, 1);
-        problem.worth(0, &problem.root, T, &first_step(&rules, &position, spin)).0
+        let position = View { rival: Some(rival(load)), ..position.clone() };
+        let problem = Problem::new(&rules, &position, &[], &Opponent::strongest().style, 1);
+        problem.worth(0, &problem.root, spin.placement, &first_step(&rules, &position, spin)).0
     };
     assert!(worth(12) > worth(6) && worth(6) > worth(0));
+}
+
+#[test]
+fn a_plan_is_drawn_on_the_board_as_it_is_before_its_clears() {
+    let rules = Preset::Guideline.rules();
+    let mut position = view(&rules, &["##......##", "######..##", "######..##"], &[O, I]);
+    (position.can_hold, position.previews) = (false, vec![O, I]);
+    let search = searched(&rules, &position, 1);
+    let fills_the_gap = |choice: &Move| lines_cleared(&position, *choice) == 2;
+    let ghosts = search.ghosts(search.moves().into_iter().find(fills_the_gap).unwrap());
+    let mut cells: Vec<_> = ghosts.iter().flat_map(|ghost| ghost.cells).collect();
+    assert!(ghosts.len() > 1 && cells.iter().all(|&(x, y)| !position.board.is_filled(x, y)));
+    cells.sort_unstable();
+    assert!(cells.windows(2).all(|pair| pair[0] != pair[1]), "{ghosts:?}");
+}
+
+#[test]
+fn it_foresees_an_attack_that_the_rival_has_ready() {
+    let rules = Preset::Guideline.rules();
+    let foreseen = |picture: &[&str]| {
+        let rival = View { can_hold: false, ..view(&rules, picture, &[O, I, S, Z, L, J]) };
+        let threats = foresight::attacks(&rules, &rival).0.into_iter();
+        threats.filter(|threat| threat.lines > 0).collect::<Vec<_>>()
+    };
+    assert_eq!(foreseen(&[]), []);
+    assert_eq!(foreseen(&["#########."; 14])[0], Threat { lines: 4, lands_in: 40 });
 }
 
 #[test]
@@ -248,7 +277,7 @@ proptest! {
             falling: if sunk { board.landing(spawned) } else { spawned },
             held,
             garbage: Some(vec![Threat { lines, lands_in }; 2]),
-            rival: Some(Rival { plight: Plight::new(load) }),
+            rival: Some(rival(load)),
             ..view(&rules, &[], &queue)
         };
         let mut search = Search::new(1);

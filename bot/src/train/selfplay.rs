@@ -76,10 +76,19 @@ pub(super) fn play(
         let nudges = Nudge::pair(stage.sees, random);
         let mut duellists = nudges.map(|nudge| Duellist::new(network, nudge, stage, random));
         while game.outcome().is_none() && harvest.pieces < pieces {
-            for (seat, duellist) in duellists.iter_mut().enumerate() {
-                if game.tick().is_multiple_of(duellist.ticks_per_piece) {
+            let moves_now =
+                |duellist: &Duellist| game.tick().is_multiple_of(duellist.ticks_per_piece);
+            // Whoever moves second must not see what the first did on this tick.
+            let views = [0, 1].map(|seat| {
+                let rival = || Rival::of(&rules, &game.seats()[1 - seat], game.tick());
+                moves_now(&duellists[seat]).then(|| {
+                    duellists[seat].view(&game, seat, (stage.sees == Sight::Rival).then(rival))
+                })
+            });
+            for (seat, (duellist, view)) in duellists.iter_mut().zip(views).enumerate() {
+                if let Some(view) = view {
                     let seed = harvest.pieces;
-                    search.begin(&rules, &duellist.view(&game, seat), &duellist.style, seed);
+                    search.begin(&rules, &view, &duellist.style, seed);
                     if harvest.pieces.is_multiple_of(PIECES_PER_LESSON) {
                         harvest.lessons.push(search.lesson());
                     }
@@ -110,12 +119,8 @@ impl Duellist {
         random: &mut Xoshiro256PlusPlus,
     ) -> Self {
         let style = Style {
-            depth: stage.depth,
-            nodes: stage.nodes,
-            threads: 1,
-            misjudgement: 0.0,
-            sight: stage.sees,
             judge: Judge::Network(network.clone(), nudge.apply(network.temper, 1.0)),
+            ..Style::flawless(network.clone(), stage.depth, stage.nodes, stage.sees)
         };
         Self {
             style,
@@ -125,10 +130,10 @@ impl Duellist {
         }
     }
 
-    fn view(&self, game: &Match, seat: usize) -> View {
+    fn view(&self, game: &Match, seat: usize, rival: Option<Rival>) -> View {
         let view =
             View::of(game.setup().rules(), &game.seats()[seat], game.tick(), self.ticks_per_piece);
-        let rival = Some(Rival::of(&game.seats()[1 - seat]));
+
         View { rival, hunch: self.hunch, ..view.expect("a top-out ends the duel with its tick") }
     }
 

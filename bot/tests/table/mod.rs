@@ -7,7 +7,7 @@ use counterstack_shared::sim::{Event, Match, Setup};
 
 pub(crate) struct Table<M> {
     pub(crate) game: Match,
-    pilots: Vec<Pilot<M>>,
+    pub(crate) pilots: Vec<Pilot<M>>,
 }
 
 impl Table<Immediate> {

@@ -15,10 +15,14 @@ pub(crate) enum Control {
     TurnHalf,
     Hold,
     Aim,
+    Hint,
+    Undo,
+    Redo,
+    Restart,
 }
 
 impl Control {
-    pub(crate) const ALL: [Self; 9] = [
+    pub(crate) const ALL: [Self; 13] = [
         Self::Left,
         Self::Right,
         Self::SoftDrop,
@@ -28,6 +32,10 @@ impl Control {
         Self::TurnHalf,
         Self::Hold,
         Self::Aim,
+        Self::Hint,
+        Self::Undo,
+        Self::Redo,
+        Self::Restart,
     ];
 }
 
@@ -121,11 +129,15 @@ pub(crate) struct Bindings {
     turn_half: Option<Keys>,
     hold: Option<Keys>,
     aim: Option<Keys>,
+    hint: Option<Keys>,
+    undo: Option<Keys>,
+    redo: Option<Keys>,
+    restart: Option<Keys>,
 }
 
 impl Bindings {
     /// Each control, with the keys that the file gives it and those that it has otherwise.
-    fn table(&self) -> [(Control, &Option<Keys>, &'static [KeyCode]); 9] {
+    fn table(&self) -> [(Control, &Option<Keys>, &'static [KeyCode]); Control::ALL.len()] {
         [
             (Control::Left, &self.left, &[KeyCode::Left]),
             (Control::Right, &self.right, &[KeyCode::Right]),
@@ -140,6 +152,10 @@ impl Bindings {
             (Control::TurnHalf, &self.turn_half, &[KeyCode::A]),
             (Control::Hold, &self.hold, &[KeyCode::C, KeyCode::LeftShift]),
             (Control::Aim, &self.aim, &[KeyCode::Tab]),
+            (Control::Hint, &self.hint, &[KeyCode::H]),
+            (Control::Undo, &self.undo, &[KeyCode::U, KeyCode::Backspace]),
+            (Control::Redo, &self.redo, &[KeyCode::Y]),
+            (Control::Restart, &self.restart, &[KeyCode::R]),
         ]
     }
 

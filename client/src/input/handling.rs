@@ -104,7 +104,7 @@ impl Controls {
             match event {
                 Input::KeyDown { key, repeat: false, .. } => {
                     let Some(control) = bindings.control(key) else { continue };
-                    act(press(control, handling, aim));
+                    press(control, handling, aim).map(&mut act);
                     if matches!(control, Control::Left | Control::Right | Control::SoftDrop) {
                         self.held.push(Held { key, control, charge: Duration::ZERO, repeats: 0 });
                     }
@@ -153,8 +153,9 @@ impl Controls {
     }
 }
 
-fn press(control: Control, handling: &Handling, aim: Aim) -> Action {
-    match control {
+/// There is no action for a control that is about the game rather than in it.
+fn press(control: Control, handling: &Handling, aim: Aim) -> Option<Action> {
+    Some(match control {
         Control::Left => Action::Shift(Side::Left, Stroke::Press),
         Control::Right => Action::Shift(Side::Right, Stroke::Press),
         Control::SoftDrop if millis(handling.soft_drop_ms).is_zero() => {
@@ -167,7 +168,8 @@ fn press(control: Control, handling: &Handling, aim: Aim) -> Action {
         Control::TurnHalf => Action::Turn(Turn::Half),
         Control::Hold => Action::Hold,
         Control::Aim => Action::Aim(Aim::ALL[(aim as usize + 1) % Aim::ALL.len()]),
-    }
+        Control::Hint | Control::Undo | Control::Redo | Control::Restart => return None,
+    })
 }
 
 #[cfg(test)]

@@ -94,6 +94,21 @@ impl Canvas {
         self.quad(self.to_pixels(rect), source, color, color);
     }
 
+    /// A straight line at any angle, whose edges fade over one pixel.
+    pub(super) fn line(&mut self, from: Vec2, to: Vec2, width: f32, color: Color) {
+        let (from, to, texel) =
+            (from * self.scale, to * self.scale, self.shape(Shape::Solid).source.center());
+        let (across, half) =
+            ((to - from).normalize_or_zero().perp(), (width * self.scale - 1.0).max(0.0) / 2.0);
+        let clear = color.with_alpha(0.0);
+        let edges = [(-half - 1.0, clear), (-half, color), (half, color), (half + 1.0, clear)];
+        for [(near, inner), (far, outer)] in edges.array_windows().copied() {
+            let corners =
+                [(from, near, inner), (to, near, inner), (to, far, outer), (from, far, outer)];
+            self.polygon(corners.map(|(end, aside, color)| (end + across * aside, texel, color)));
+        }
+    }
+
     fn square(&mut self, rect: Rect, color: Color, shape: impl Fn(u16) -> Shape) {
         let (target, side) = (self.to_pixels(rect), (rect.w * self.scale).round().max(1.0));
         let source = self.shape(shape(side.min(LARGEST_PICTURE) as u16)).source;
@@ -161,19 +176,25 @@ impl Canvas {
         if target.w <= 0.0 || target.h <= 0.0 || top.a.max(bottom.a) <= 0.0 {
             return;
         }
+        let corners = [(Vec2::ZERO, top), (Vec2::X, top), (Vec2::ONE, bottom), (Vec2::Y, bottom)];
+        self.polygon(corners.map(|(corner, color)| {
+            (
+                target.point() + corner * target.size(),
+                source.point() + corner * source.size(),
+                color,
+            )
+        }));
+    }
+
+    /// Each corner is a pixel of the screen, a pixel of the atlas and a colour.
+    fn polygon(&mut self, corners: [(Vec2, Vec2, Color); 4]) {
         if self.mesh.vertices.len() == 4 * QUADS_PER_MESH {
             self.flush();
         }
         let first = self.mesh.vertices.len() as u16;
         self.mesh.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
-        let corners = [(Vec2::ZERO, top), (Vec2::X, top), (Vec2::ONE, bottom), (Vec2::Y, bottom)];
-        self.mesh.vertices.extend(corners.map(|(corner, color)| {
-            let position = (target.point() + corner * target.size()) / self.dpi;
-            Vertex::new2(
-                position.extend(0.0),
-                (source.point() + corner * source.size()) / atlas::SIDE as f32,
-                color,
-            )
+        self.mesh.vertices.extend(corners.map(|(at, texel, color)| {
+            Vertex::new2((at / self.dpi).extend(0.0), texel / atlas::SIDE as f32, color)
         }));
     }
 }

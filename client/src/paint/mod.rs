@@ -3,6 +3,7 @@
 
 mod atlas;
 mod canvas;
+mod figures;
 mod geometry;
 mod shapes;
 mod text;

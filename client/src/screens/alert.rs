@@ -1,6 +1,8 @@
-//! Something that went wrong, and why.
+//! Something that the player must read: usually what went wrong, and why.
 
 use std::fmt::Display;
+
+use macroquad::color::Color;
 
 use super::{Next, Screen};
 use crate::messages::{sentence, tr};
@@ -11,17 +13,22 @@ use crate::ui::{Intent, Ui};
 pub(crate) struct Alert {
     title: String,
     text: String,
+    color: Color,
 }
 
 impl Alert {
     pub(crate) fn new(title: &str, cause: &dyn Display) -> Self {
-        Self { title: title.to_owned(), text: sentence(cause) }
+        Self { title: title.to_owned(), text: sentence(cause), color: theme::CORAL }
+    }
+
+    pub(crate) fn notice(title: &str, text: &str) -> Self {
+        Self { color: theme::TEXT, ..Self::new(title, &text) }
     }
 }
 
 impl Screen for Alert {
     fn frame(&mut self, _: &mut Shell, ui: &mut Ui) -> Next {
-        let rect = ui.dialog((&self.title, theme::CORAL), &self.text, 1);
+        let rect = ui.dialog((&self.title, self.color), &self.text, 1);
         Next::back_if(ui.button("ok", rect, tr("ok")) || ui.take(Intent::Back))
     }
 }

@@ -3,15 +3,17 @@
 use counterstack_shared::rules::Piece;
 use macroquad::math::Rect;
 
-use super::cpu_setup::CpuSetup;
+use super::ladder::Ladder;
 use super::online::{
     JoinForm,
     last_room::{self, LastRoom},
 };
+use super::practice::Practice;
 use super::replays::Replays;
 use super::settings::SettingsForm;
-use super::{Hosting, Next, Online, Screen};
+use super::{Hosting, Next, Offline, Online, Screen};
 use crate::messages::{tr, tr_with};
+use crate::offline::suspended::{self, Kind, Suspended};
 use crate::paint::{Canvas, Cut, Style, theme};
 use crate::shell::Shell;
 use crate::ui::{GAP, Intent, ROW, Ui};
@@ -35,20 +37,27 @@ const PICTURE: [&str; 11] = [
 pub(crate) struct Menu {
     /// The room that the game was in when it last stopped without leaving.
     interrupted: Option<LastRoom>,
+    suspended: Option<Suspended>,
     confirming_quit: bool,
 }
 
 impl Menu {
     pub(crate) fn new(shell: &Shell) -> Self {
-        Self { interrupted: last_room::recall(&shell.home), confirming_quit: false }
+        Self {
+            interrupted: last_room::recall(&shell.home),
+            suspended: suspended::recall(&shell.home),
+            confirming_quit: false,
+        }
     }
 
     fn entries(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
         let all = ui.canvas.bounds().inset(24.0, 20.0);
-        let entries = 4.0 + f32::from(u8::from(self.interrupted.is_some()));
-        let height = entries * (74.0 + GAP) + ROW;
+        let offers = u8::from(self.interrupted.is_some()) + u8::from(self.suspended.is_some());
+        let entries = 5.0 + f32::from(offers);
+        let entry_height = ((all.h - ROW - 134.0) / entries - GAP).min(74.0);
+        let height = entries * (entry_height + GAP) + ROW;
         let mut column = if all.w >= 880.0 {
-            let [mut left, right] = all.centred(1000.0, 520.0).columns(80.0);
+            let [mut left, right] = all.centred(1000.0, height.max(520.0)).columns(80.0);
             title(&mut ui.canvas, left.cut_top(110.0, 30.0));
             picture(&mut ui.canvas, left);
             right.centred(right.w, height)
@@ -61,7 +70,7 @@ impl Menu {
         };
         let mut next = Next::Stay;
         let mut entry = |ui: &mut Ui, id, title, detail: &str| {
-            ui.entry(id, column.cut_top(74.0, GAP), title, detail)
+            ui.entry(id, column.cut_top(entry_height, GAP), title, detail)
         };
         if let Some(last) = &self.interrupted
             && entry(
@@ -73,8 +82,16 @@ impl Menu {
         {
             next = Next::open_or_explain(Online::resume(shell, last), tr("cannot_join"));
         }
+        if let Some(note) = &self.suspended
+            && entry(ui, "resume", tr("menu_resume"), &describe(note))
+        {
+            next = Next::open_or_explain(Offline::resume(&shell.home, note), tr("cannot_resume"));
+        }
         if entry(ui, "cpu", tr("menu_cpu"), tr("menu_cpu_detail")) {
-            next = Next::open(CpuSetup);
+            next = Next::open(Ladder::new(shell));
+        }
+        if entry(ui, "practice", tr("menu_practice"), tr("menu_practice_detail")) {
+            next = Next::open(Practice);
         }
         if entry(ui, "host", tr("menu_host"), tr("menu_host_detail")) {
             next =
@@ -128,29 +145,19 @@ fn title(canvas: &mut Canvas, mut rect: Rect) {
 }
 
 fn picture(canvas: &mut Canvas, rect: Rect) {
-    let scale = canvas.pixels_per_unit();
-    let cell = ((rect.w / 10.0).min(rect.h / PICTURE.len() as f32) * scale).floor() / scale;
-    if cell < 12.0 {
-        return;
+    if rect.h >= 12.0 * PICTURE.len() as f32 {
+        let light = rect.centred(rect.h, rect.h).inset(-0.25 * rect.h, -0.2 * rect.h);
+        canvas.glow(light, theme::of_piece(Piece::T).with_alpha(0.16));
+        canvas.mosaic(rect, &PICTURE);
     }
-    let area = rect.centred(10.0 * cell, PICTURE.len() as f32 * cell);
-    let corner = (area.point() * scale).round() / scale;
-    canvas.glow(area.inset(-3.0 * cell, -2.0 * cell), theme::of_piece(Piece::T).with_alpha(0.16));
-    for (y, row) in PICTURE.iter().enumerate() {
-        for (x, letter) in row.chars().enumerate() {
-            let block =
-                Rect::new(corner.x + x as f32 * cell, corner.y + y as f32 * cell, cell, cell);
-            match "IOTJLSZ".find(letter) {
-                Some(index) => canvas.block(block, theme::of_piece(Piece::ALL[index])),
-                None if letter == 'G' => canvas.block(block, theme::GARBAGE),
-                None if letter == 't' => canvas.outline(
-                    block.inset(cell * 0.05, cell * 0.05),
-                    cell * 0.14,
-                    cell * 0.07,
-                    theme::of_piece(Piece::T),
-                ),
-                None => {}
-            }
-        }
+}
+
+fn describe(note: &Suspended) -> String {
+    let names = note.names().join(", ");
+    match note.kind {
+        Kind::Versus => tr_with("menu_resume_versus", &[("names", &names)]),
+        Kind::Watch => tr_with("menu_resume_watch", &[("names", &names)]),
+        Kind::Trial(trial) => trial.wording().0.to_owned(),
+        Kind::Free => tr("free_play").to_owned(),
     }
 }

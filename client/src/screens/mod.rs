@@ -1,18 +1,22 @@
 //! The screens, and the stack that they sit on.
 
 mod alert;
-mod cpu_match;
-mod cpu_setup;
+mod editor;
+mod keys;
+mod ladder;
+mod lineup;
 mod menu;
+mod offline;
 mod online;
+mod practice;
 mod replays;
 mod result;
 mod settings;
 mod viewer;
 
 pub(crate) use alert::Alert;
-pub(crate) use cpu_match::CpuMatch;
 pub(crate) use menu::Menu;
+pub(crate) use offline::Offline;
 pub(crate) use online::{Hosting, Online};
 pub(crate) use viewer::Viewer;
 

@@ -80,6 +80,7 @@ impl Entry {
             [first, second] => {
                 tr_with("replays_duel", &[("first", &first.name), ("second", &second.name)])
             }
+            [alone] => alone.name.to_string(),
             players => tr_with("replays_many", &[("count", &players.len())]),
         };
         canvas.text(

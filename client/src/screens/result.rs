@@ -1,5 +1,6 @@
 //! The result of a match, local or online.
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -7,10 +8,11 @@ use counterstack_shared::files;
 use counterstack_shared::replay::{PlayerSummary, Replay, Summary};
 use counterstack_shared::sim::{ExitCause, Match, Seat, Timeline};
 use macroquad::color::Color;
-use macroquad::input::KeyCode;
+
 use macroquad::math::Rect;
 
-use super::{Next, Viewer};
+use super::{Next, Viewer, keys};
+use crate::input::{Bindings, Control};
 use crate::messages::{clock, tr, tr_with};
 use crate::paint::{Canvas, Cut, Style, theme};
 use crate::shell::Shell;
@@ -29,6 +31,8 @@ pub(super) enum Choice {
 /// Where the match leaves its players.
 pub(super) struct Standing {
     pub(super) score: String,
+    /// A line under the facts of the match, or nothing.
+    pub(super) remark: String,
     /// What the rematch button says, if there is anyone to play.
     pub(super) offer: Option<&'static str>,
     /// Whether the score is of more rounds than the figures are.
@@ -42,7 +46,7 @@ pub(super) struct Finished {
     game: Match,
     summary: Summary,
     own: Option<usize>,
-    saved: bool,
+    saved_as: Option<PathBuf>,
     due_at: Duration,
 }
 
@@ -68,9 +72,17 @@ pub(super) fn headline(summary: &Summary) -> String {
     let names: Vec<&str> = summary.winners.iter().map(|name| name.as_str()).collect();
     match names[..] {
         _ if !summary.complete => tr("result_unfinished").to_owned(),
+        [] if summary.players.len() == 1 => tr("result_topped_out").to_owned(),
+        [_] if summary.players.len() == 1 => tr("result_finished").to_owned(),
         [] => tr("result_draw").to_owned(),
         _ => tr_with("result_winners", &[("names", &names.join(", "))]),
     }
+}
+
+/// The large words at the top of a result.
+pub(super) fn banner(canvas: &mut Canvas, rect: Rect, title: &str, color: Color) {
+    canvas.glow(rect.inset(-40.0, -70.0), color.with_alpha(0.2));
+    canvas.text(rect, title, Style::display(60.0).color(color).centre());
 }
 
 impl Finished {
@@ -83,7 +95,7 @@ impl Finished {
     ) -> Self {
         let (replay, game) = (Replay::of(timeline, files::unix_time()), timeline.game().clone());
         Self {
-            saved: shell.save_replay(&replay),
+            saved_as: shell.save_replay(&replay),
             replay: Arc::new(replay),
             summary: Summary::of(&game),
             game,
@@ -92,10 +104,20 @@ impl Finished {
         }
     }
 
-    /// Whether it is time to leave the boards. Enter, Escape or R brings that forward.
-    pub(super) fn is_due(&mut self, ui: &mut Ui) -> bool {
+    pub(super) fn saved_as(&self) -> Option<&Path> {
+        self.saved_as.as_deref()
+    }
+
+    pub(super) fn summary(&self) -> &Summary {
+        &self.summary
+    }
+
+    /// Whether it is time to leave the boards. Enter, Escape or the restart key brings that forward.
+    pub(super) fn is_due(&mut self, ui: &mut Ui, keys: &Bindings) -> bool {
         if ui.now < self.due_at
-            && (ui.take(Intent::Accept) || ui.take(Intent::Back) || ui.pressed(KeyCode::R))
+            && (ui.take(Intent::Accept)
+                || ui.take(Intent::Back)
+                || ui.commanded(keys, Control::Restart))
         {
             self.due_at = ui.now;
         }
@@ -106,26 +128,58 @@ impl Finished {
         Next::open_or_explain(Viewer::new(self.replay.clone()), tr("cannot_open_replay"))
     }
 
-    pub(super) fn show(&self, ui: &mut Ui, standing: &Standing) -> Option<Choice> {
-        let all = ui.canvas.bounds().inset(16.0, 20.0);
-        let mut column =
-            all.centred(if self.summary.players.len() == 2 { 520.0 } else { 640.0 }, 680.0);
-        if self.summary.players.len() == 2 && all.w >= 1000.0 {
+    /// The result of a match between several players.
+    pub(super) fn show(&self, ui: &mut Ui, keys: &Bindings, standing: &Standing) -> Option<Choice> {
+        self.show_around(ui, keys, standing.offer, |ui, mut column| {
+            self.heading(ui, &mut column, standing);
+            let table = ui.panel(column).inset(8.0, 0.0);
+            match self.summary.players.len() {
+                2 => self.compare(&mut ui.canvas, table),
+                _ => self.rank(&mut ui.canvas, table),
+            }
+        })
+    }
+
+    /// The final boards and the buttons, round whatever `middle` draws.
+    pub(super) fn show_around(
+        &self,
+        ui: &mut Ui,
+        keys: &Bindings,
+        offer: Option<&str>,
+        middle: impl FnOnce(&mut Ui, Rect),
+    ) -> Option<Choice> {
+        let (all, players) = (ui.canvas.bounds().inset(16.0, 20.0), self.summary.players.len());
+        let mut column = all.centred(if players <= 2 { 520.0 } else { 640.0 }, 680.0);
+        if players <= 2 && all.w >= 1000.0 {
             let side = Rect { w: (column.x - all.x - 24.0).min(290.0), ..column.inset(0.0, 60.0) };
-            for (seat, x) in self
-                .left_and_right()
-                .into_iter()
-                .zip([column.x - 24.0 - side.w, column.right() + 24.0])
-            {
+            let lefts = [column.x - 24.0 - side.w, column.right() + 24.0];
+            for (seat, x) in self.left_and_right().into_iter().zip(lefts).take(players) {
                 stage::draw_board(&mut ui.canvas, Rect { x, ..side }, &self.game, self.own, seat);
             }
         }
+        let [watch, leave] = column.cut_bottom(ROW, GAP).columns(GAP);
+        ui.prefer_focus(if offer.is_some() { "rematch" } else { "leave" });
+        let rematch = offer.is_some_and(|offer| {
+            let label = keys::with_key(offer, keys, Control::Restart);
+            ui.button("rematch", column.cut_bottom(56.0, 14.0), &label)
+                || ui.commanded(keys, Control::Restart)
+        });
+        middle(ui, column);
+        let (watch, leave) = (
+            ui.button("watch", watch, tr("watch_replay")),
+            ui.button("leave", leave, tr("back")) || ui.take(Intent::Back),
+        );
+        [(rematch, Choice::Rematch), (watch, Choice::Watch), (leave, Choice::Leave)]
+            .into_iter()
+            .find_map(|(asked, choice)| asked.then_some(choice))
+    }
+
+    fn heading(&self, ui: &mut Ui, column: &mut Rect, standing: &Standing) {
         let (title, color) = self.title(standing.mid_set);
-        let banner = column.cut_top(76.0, 0.0);
-        ui.canvas.glow(banner.inset(-40.0, -70.0), color.with_alpha(0.2));
-        ui.canvas.text(banner, &title, Style::display(60.0).color(color).centre());
+        banner(&mut ui.canvas, column.cut_top(76.0, 0.0), &title, color);
         ui.canvas.text(column.cut_top(34.0, 0.0), &standing.score, Style::display(26.0).centre());
-        let saved = if self.saved { tr("result_saved") } else { tr("result_not_saved") };
+        let saved =
+            if self.saved_as.is_some() { tr("result_saved") } else { tr("result_not_saved") };
         let length = clock(self.summary.ticks);
         let length = if standing.in_a_set {
             tr_with("result_this_round", &[("length", &length)])
@@ -139,32 +193,15 @@ impl Finished {
             Some(saved.to_owned()),
         ];
         let facts = facts.into_iter().flatten().collect::<Vec<_>>().join("  ·  ");
-        ui.canvas.text(column.cut_top(26.0, GAP), &facts, Style::body(14.0).muted().centre());
-
-        let [watch, leave] = column.cut_bottom(ROW, GAP).columns(GAP);
-
-        ui.prefer_focus(if standing.offer.is_some() { "rematch" } else { "leave" });
-        let rematch = standing.offer.is_some_and(|offer| {
-            ui.button("rematch", column.cut_bottom(56.0, 14.0), offer) || ui.pressed(KeyCode::R)
-        });
-        let table = ui.panel(column).inset(8.0, 0.0);
-        if self.summary.players.len() == 2 {
-            self.compare(&mut ui.canvas, table)
-        } else {
-            self.rank(&mut ui.canvas, table)
-        }
-        let (watch, leave) = (
-            ui.button("watch", watch, tr("watch_replay")),
-            ui.button("leave", leave, tr("back")) || ui.take(Intent::Back),
-        );
-        [(rematch, Choice::Rematch), (watch, Choice::Watch), (leave, Choice::Leave)]
-            .into_iter()
-            .find_map(|(asked, choice)| asked.then_some(choice))
+        ui.canvas.text(column.cut_top(26.0, 0.0), &facts, Style::body(14.0).muted().centre());
+        let remark = column.cut_top(if standing.remark.is_empty() { 0.0 } else { 28.0 }, GAP);
+        ui.canvas.text(remark, &standing.remark, Style::display(18.0).color(theme::AMBER).centre());
     }
 
     fn title(&self, mid_set: bool) -> (String, Color) {
         let winners = self.game.outcome().map_or(&[][..], |outcome| &outcome.winners);
-        match self.own.filter(|_| !winners.is_empty()) {
+        // A player who is out has lost, whoever would have won among the rest.
+        match self.own.filter(|_| !winners.is_empty() || self.game.outcome().is_none()) {
             Some(own) if winners.contains(&own) => (
                 if mid_set { tr("result_round_won") } else { tr("result_victory") }.to_owned(),
                 theme::MINT,

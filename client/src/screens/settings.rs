@@ -1,10 +1,9 @@
 //! The player's name and handling.
 
 use counterstack_shared::{Name, TICKS_PER_SECOND, text};
-use macroquad::math::Rect;
 
-use super::{Next, Screen};
-use crate::input::{Bindings, Control, Handling, Input};
+use super::{Next, Screen, keys};
+use crate::input::{Control, Handling, Input};
 use crate::messages::{tr, tr_with};
 use crate::paint::{Cut, Style};
 use crate::settings::Settings;
@@ -60,35 +59,11 @@ impl Screen for SettingsForm {
         {
             shell.save_settings();
         }
-        let used = key_guide(ui, column, &shell.settings.keys);
+        let used = keys::guide(ui, column, &shell.settings.keys, &Control::ALL);
         column.cut_top(used, 6.0);
         let file =
             tr_with("settings_file", &[("file", &text::printable(&Settings::path(&shell.home)))]);
         ui.canvas.paragraph(column, &file, Style::body(14.0).muted().centre());
         Next::back_if(back)
     }
-}
-
-/// A panel of the keys, at the top of `area`. Returns its height.
-pub(super) fn key_guide(ui: &mut Ui, mut area: Rect, keys: &Bindings) -> f32 {
-    const LINE: f32 = 26.0;
-    let panel = area.cut_top(Control::ALL.len() as f32 * LINE + 28.0, 0.0);
-    let mut inner = ui.panel(panel).inset(6.0, 0.0);
-    for control in Control::ALL {
-        let label = match control {
-            Control::Left => tr("control_left"),
-            Control::Right => tr("control_right"),
-            Control::SoftDrop => tr("control_soft_drop"),
-            Control::HardDrop => tr("control_hard_drop"),
-            Control::TurnClockwise => tr("control_clockwise"),
-            Control::TurnAnticlockwise => tr("control_anticlockwise"),
-            Control::TurnHalf => tr("control_half"),
-            Control::Hold => tr("control_hold"),
-            Control::Aim => tr("control_aim"),
-        };
-        let [what, with] = inner.cut_top(LINE, 0.0).columns(GAP);
-        ui.canvas.text(what, label, Style::body(15.0).muted());
-        ui.canvas.text(with, &keys.names(control).join("  /  "), Style::display(16.0).right());
-    }
-    panel.h
 }

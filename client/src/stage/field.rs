@@ -1,7 +1,8 @@
 //! One player's well: the stack, the piece and its ghost, and the garbage meter.
 
+use counterstack_bot::Ghost;
 use counterstack_shared::rules::{Rules, VISIBLE_HEIGHT};
-use counterstack_shared::sim::Seat;
+use counterstack_shared::sim::{ExitCause, Seat};
 use macroquad::color::Color;
 use macroquad::math::Rect;
 
@@ -36,6 +37,7 @@ pub(super) fn draw(
         alarm,
     );
     stack(canvas, place, seat);
+    plan(canvas, place, contender.plan);
     piece(canvas, place, rules, seat);
     meter(canvas, place, rules, contender);
 }
@@ -66,7 +68,8 @@ fn well(canvas: &mut Canvas, place: &Place, rim: Color, alarm: f32) {
 }
 
 fn stack(canvas: &mut Canvas, place: &Place, seat: &Seat) {
-    let greyed = if seat.exit().is_some() { 0.68 } else { 0.0 };
+    let lost = seat.exit().is_some_and(|exit| exit.cause != ExitCause::Finished);
+    let greyed = if lost { 0.68 } else { 0.0 };
     for (row, y) in seat.stack().blocks()[..ROWS_DRAWN].iter().zip(0..) {
         for (block, x) in row.iter().zip(0..).filter_map(|(block, x)| Some(((*block)?, x))) {
             canvas.block(
@@ -77,15 +80,25 @@ fn stack(canvas: &mut Canvas, place: &Place, seat: &Seat) {
     }
 }
 
+/// Its pieces are numbered, and marked in a way that the piece's own ghost is not.
+fn plan(canvas: &mut Canvas, place: &Place, plan: &[Ghost]) {
+    for (ghost, (number, strength)) in plan.iter().zip([("1", 1.0), ("2", 0.6), ("3", 0.4)]) {
+        let color = theme::of_piece(ghost.piece);
+        for (x, y) in ghost.cells.into_iter().filter(|&(_, y)| (y as usize) < ROWS_DRAWN) {
+            let cell = place.cell_at(x, y).inset(place.cell * 0.14, place.cell * 0.14);
+            canvas.rounded(cell, place.cell * 0.36, color.with_alpha(0.55 * strength));
+            let ink = theme::TEXT.with_alpha(strength);
+            canvas.text(cell, number, Style::display(place.cell * 0.5).color(ink).centre());
+        }
+    }
+}
+
 fn piece(canvas: &mut Canvas, place: &Place, rules: &Rules, seat: &Seat) {
     let Some(falling) = seat.falling() else { return };
     let (at, color) = (falling.placement(), theme::of_piece(falling.placement().piece));
     let in_view = |&(_, y): &(i8, i8)| (y as usize) < ROWS_DRAWN;
     for (x, y) in seat.stack().board().landing(at).cells().into_iter().filter(in_view) {
-        let (ghost, radius) =
-            (place.cell_at(x, y).inset(place.cell * 0.04, place.cell * 0.04), place.cell * 0.14);
-        canvas.rounded(ghost, radius, color.with_alpha(0.14));
-        canvas.outline(ghost, radius, place.cell * 0.07, color.with_alpha(0.75));
+        canvas.ghost(place.cell_at(x, y), color);
     }
     // It dims as its lock delay runs out.
     let spent = falling.rested_ticks() as f32 / rules.lock.delay_ticks as f32;

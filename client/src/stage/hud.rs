@@ -1,8 +1,9 @@
 //! What surrounds a well: hold, the next queue, streaks, figures and the player's name.
 
+use counterstack_shared::TICKS_PER_SECOND;
 use counterstack_shared::replay::PlayerSummary;
 use counterstack_shared::rules::{Facing, Piece, Rules};
-use counterstack_shared::sim::Aim;
+use counterstack_shared::sim::{Aim, Drill, Goal, Setup};
 use macroquad::color::Color;
 use macroquad::math::{Rect, Vec2, vec2};
 
@@ -35,7 +36,9 @@ pub(super) fn name_plate(
     );
 }
 
-pub(super) fn sides(canvas: &mut Canvas, place: &Place, rules: &Rules, contender: &Contender<'_>) {
+pub(super) fn sides(canvas: &mut Canvas, place: &Place, setup: &Setup, contender: &Contender<'_>) {
+    let rules = setup.rules();
+    setup.drill().into_iter().for_each(|drill| progress(canvas, place, drill, contender));
     queues(canvas, place, rules, contender);
     streaks(canvas, place, rules, contender);
     let figures = PlayerSummary::of(&contender.player.name, contender.seat, contender.tick, None);
@@ -62,6 +65,31 @@ pub(super) fn sides(canvas: &mut Canvas, place: &Place, rules: &Rules, contender
         canvas.text(place.rect(RIGHT, y, COLUMN, 0.6), &name.to_uppercase(), label);
         canvas.text(place.rect(RIGHT, y + 0.6, COLUMN, 1.0), figure, value);
     }
+}
+
+/// What is left of a drill's goal, and the finesse faults.
+fn progress(canvas: &mut Canvas, place: &Place, drill: &Drill, contender: &Contender<'_>) {
+    let stats = contender.seat.stats();
+    let mut figure = |y: f32, name: &str, size: f32, value: &str, color| {
+        let label = Style::display(place.cell * 0.46).muted().right();
+        canvas.text(place.rect(LEFT, y, COLUMN, 0.6), &name.to_uppercase(), label);
+        let style = Style::display(place.cell * size).color(color).right();
+        canvas.text(place.rect(LEFT, y + 0.6, COLUMN, size + 0.12), value, style);
+    };
+    let left = match drill.goal {
+        Some(Goal::Lines(lines)) => Some(lines.saturating_sub(stats.lines).to_string()),
+        Some(Goal::Dig(rows)) => Some(rows.saturating_sub(stats.garbage_cleared).to_string()),
+        // Rounded up, so that it reads nothing only when the time is over.
+        Some(Goal::Seconds(time)) => {
+            Some(clock(((time + 1) * TICKS_PER_SECOND - 1).saturating_sub(contender.tick)))
+        }
+        _ => None,
+    };
+    if let Some(left) = left {
+        figure(10.6, tr("hud_to_go"), 1.5, &left, theme::MINT);
+    }
+    let color = if stats.finesse_faults > 0 { theme::AMBER } else { theme::TEXT };
+    figure(13.05, tr("stat_faults"), 0.88, &stats.finesse_faults.to_string(), color);
 }
 
 /// What matters only with several opponents.

@@ -8,6 +8,7 @@ mod layout;
 
 use std::time::Duration;
 
+use counterstack_bot::Ghost;
 use counterstack_shared::sim::{Event, ExitCause, Lock, Match, Outcome, Player, Seat, Setup};
 use counterstack_shared::{TICKS_PER_SECOND, Tick, time_of};
 use macroquad::color::Color;
@@ -27,6 +28,8 @@ pub(crate) struct Contender<'a> {
     pub(crate) tick: Tick,
     /// Shown beside the name.
     pub(crate) note: String,
+    /// A hint, or what a CPU has in mind: the piece in play and then those after it.
+    pub(crate) plan: &'a [Ghost],
 }
 
 pub(crate) struct Scene<'a> {
@@ -41,8 +44,13 @@ pub(crate) struct Scene<'a> {
 
 impl<'a> Scene<'a> {
     pub(crate) fn of(game: &'a Match, own: Option<usize>) -> Self {
-        let contender =
-            |(player, seat)| Contender { player, seat, tick: game.tick(), note: String::new() };
+        let contender = |(player, seat)| Contender {
+            player,
+            seat,
+            tick: game.tick(),
+            note: String::new(),
+            plan: &[],
+        };
         let contenders = game.setup().players().iter().zip(game.seats()).map(contender).collect();
         Self { setup: game.setup(), contenders, own, outcome: game.outcome(), countdown: None }
     }
@@ -106,7 +114,7 @@ impl Stage {
             });
             locks.clone().for_each(|(lock, age)| effects::lock(canvas, place, lock, age));
             if place.full {
-                hud::sides(canvas, place, rules, contender);
+                hud::sides(canvas, place, scene.setup, contender);
                 // Words have one place each, so only the latest of a kind is shown.
                 let latest =
                     |wanted: fn(&Lock) -> bool| locks.clone().rfind(|(lock, _)| wanted(lock));
@@ -179,6 +187,7 @@ impl Stage {
 fn verdict(canvas: &mut Canvas, place: &Place, scene: &Scene<'_>, seat: usize) {
     let won = scene.outcome.is_some_and(|outcome| outcome.winners.contains(&seat));
     let (text, color) = match scene.contenders[seat].seat.exit().map(|exit| exit.cause) {
+        Some(ExitCause::Finished) => (tr("verdict_finished"), theme::MINT),
         _ if won => (tr("verdict_winner"), theme::MINT),
         Some(ExitCause::Forfeit) => (tr("verdict_forfeit"), theme::MUTED),
         Some(_) => (tr("verdict_out"), theme::RED),

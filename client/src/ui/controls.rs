@@ -46,6 +46,18 @@ impl Ui {
         response.activated
     }
 
+    /// A button that leads to something wrong.
+    pub(crate) fn warning(&mut self, id: Id, rect: Rect, label: &str) -> bool {
+        let response = self.control(id, rect);
+        self.frame(rect, response, theme::mix(theme::PANEL, theme::CORAL, 0.15));
+        self.canvas.text(
+            rect.inset(10.0, 0.0),
+            label,
+            Style::body(15.0).color(theme::CORAL).centre(),
+        );
+        response.activated
+    }
+
     /// One of a row of tabs; the open one is underlined.
     pub(crate) fn tab(&mut self, id: Id, rect: Rect, label: &str, open: bool) -> bool {
         let response = self.control(id, rect);
@@ -80,6 +92,14 @@ impl Ui {
         self.clicked(rect)
     }
 
+    /// The same, in words.
+    pub(crate) fn link(&mut self, rect: Rect, label: &str) -> bool {
+        let color =
+            if self.live && rect.contains(self.pointer.at) { theme::TEXT } else { theme::MUTED };
+        self.canvas.text(rect, label, Style::body(14.0).color(color).centre());
+        self.clicked(rect)
+    }
+
     /// A large button with a line of explanation.
     pub(crate) fn entry(&mut self, id: Id, rect: Rect, title: &str, detail: &str) -> bool {
         let response = self.control(id, rect);
@@ -101,6 +121,21 @@ impl Ui {
             detail,
             Style::body(14.0).color(if response.focused { ink } else { theme::MUTED }),
         );
+        response.activated
+    }
+
+    /// A button that is a figure under its label.
+    pub(crate) fn figure(&mut self, id: Id, rect: Rect, label: &str, value: &str) -> bool {
+        let response = self.control(id, rect);
+        let (ink, mut inner) =
+            (self.button_ground(rect, response), rect.inset(10.0, rect.h * 0.16));
+        let faint = if response.focused { ink } else { theme::MUTED };
+        self.canvas.text(
+            inner.cut_top(inner.h * 0.4, 0.0),
+            label,
+            Style::body(13.0).color(faint).centre(),
+        );
+        self.canvas.text(inner, value, Style::display(22.0).color(ink).centre());
         response.activated
     }
 

@@ -12,6 +12,23 @@ const ROW_GAP: f32 = 6.0;
 pub(crate) struct List {
     selected: usize,
     first: usize,
+    /// Whether the selection matters, and so shows, while the focus is elsewhere.
+    shows_selection: bool,
+}
+
+impl List {
+    /// A list whose selection is described beside it.
+    pub(crate) fn selecting(selected: usize) -> Self {
+        Self { selected, first: 0, shows_selection: true }
+    }
+
+    pub(crate) fn selected(&self) -> usize {
+        self.selected
+    }
+
+    pub(crate) fn select(&mut self, index: usize) {
+        self.selected = index;
+    }
 }
 
 impl Ui {
@@ -63,6 +80,7 @@ impl Ui {
                 (list.selected, chosen) = (index, Some(index));
             }
             let focused = response.focused && index == list.selected;
+            let marked = list.shows_selection && index == list.selected;
             self.frame(
                 row,
                 Response {
@@ -70,7 +88,7 @@ impl Ui {
                     hovered: response.hovered && row.contains(self.pointer.at),
                     ..response
                 },
-                theme::CONTROL,
+                if marked { theme::LINE } else { theme::CONTROL },
             );
             draw_row(&mut self.canvas, row.inset(16.0, 0.0), index);
         }

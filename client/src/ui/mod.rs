@@ -5,6 +5,7 @@
 
 mod controls;
 mod field;
+mod grid;
 mod list;
 mod page;
 
@@ -13,9 +14,10 @@ use std::time::Duration;
 use macroquad::input::KeyCode;
 use macroquad::math::{Rect, Vec2, vec2};
 
-use crate::input::{Inbox, Input};
+use crate::input::{Bindings, Control, Inbox, Input};
 use crate::paint::Canvas;
 pub(crate) use field::Field;
+pub(crate) use grid::Grid;
 pub(crate) use list::List;
 pub(crate) use page::{GAP, ROW};
 
@@ -133,6 +135,13 @@ impl Ui {
     /// Whether a shortcut key went down in this frame.
     pub(crate) fn pressed(&self, wanted: KeyCode) -> bool {
         self.live && self.events.iter().any(|event| matches!(*event, Input::KeyDown { key, repeat: false, .. } if key == wanted))
+    }
+
+    /// Whether a key of `control` went down in this frame. Those that steer a menu do only that.
+    pub(crate) fn commanded(&self, keys: &Bindings, control: Control) -> bool {
+        let is_command =
+            |key| keys.control(key) == Some(control) && intent_of(key, false, false).is_none();
+        self.live && self.events.iter().any(|event| matches!(*event, Input::KeyDown { key, repeat: false, .. } if is_command(key)))
     }
 
     pub(crate) fn focus(&self) -> Option<Id> {

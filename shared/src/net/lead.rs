@@ -53,8 +53,8 @@ impl Lead {
         action: Action,
         on_event: &mut impl FnMut(Event),
     ) -> bool {
-        let allowed =
-            timeline.log().track(self.index).has_room() && !matches!(action, Action::Late(_));
+        let allowed = timeline.log().track(self.index).has_room()
+            && !matches!(action, Action::Late(_) | Action::Helped(_));
         let Some(late) = self.lateness(timeline).filter(|_| allowed && self.seat.exit().is_none())
         else {
             return false;

@@ -3,14 +3,15 @@
 use serde::{Deserialize, Serialize};
 
 use super::Replay;
-use crate::sim::{self, Checkpoint, Log, MAX_TICKS, Mismatch, Setup, Slice};
+use crate::sim::{self, Checkpoint, Drill, Log, MAX_TICKS, Mismatch, Setup, Slice};
 use crate::{Tick, codec};
 
 /// The largest replay file that is read.
 pub const MAX_FILE_BYTES: usize = 16 << 20;
 
 const MAGIC: &[u8; 8] = b"CSREPLAY";
-const FORMAT: u16 = 1;
+/// Format 2 is format 1 followed by a drill. A match without one is written in format 1.
+const FORMAT: u16 = 2;
 const HEADER_BYTES: usize = 16;
 const CRC_BYTES: usize = 4;
 
@@ -74,12 +75,16 @@ impl Replay {
     /// The replay as a file.
     pub fn to_bytes(&self) -> Vec<u8> {
         let seats = 0..self.setup.players().len();
-        seal(&codec::encode(&Body {
+        let body = Body {
             ended_at: self.ended_at,
             setup: self.setup.clone(),
             tracks: seats.map(|seat| self.log.track(seat).slice(0, usize::MAX)).collect(),
             checkpoints: self.checkpoints.clone(),
-        }))
+        };
+        match self.setup.drill() {
+            Some(drill) => seal(2, &codec::encode(&(body, drill))),
+            None => seal(1, &codec::encode(&body)),
+        }
     }
 
     /// Reads a file. This checks its form; [`Replay::verify`] checks the match.
@@ -87,8 +92,7 @@ impl Replay {
     /// # Errors
     /// See [`ReplayError`].
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, ReplayError> {
-        let Body { ended_at, setup, tracks, checkpoints } =
-            codec::decode::<_, { 2 * MAX_FILE_BYTES }>(unseal(bytes)?).map_err(damaged)?;
+        let Body { ended_at, setup, tracks, checkpoints } = read_body(bytes)?;
         let players = setup.players().len();
         if tracks.len() != players
             || checkpoints.iter().any(|checkpoint| checkpoint.players() != players)
@@ -115,16 +119,28 @@ impl Replay {
     }
 }
 
-fn seal(body: &[u8]) -> Vec<u8> {
+fn read_body(bytes: &[u8]) -> Result<Body, ReplayError> {
+    const LIMIT: usize = 2 * MAX_FILE_BYTES;
+    match unseal(bytes)? {
+        (1, body) => codec::decode::<_, LIMIT>(body).map_err(damaged),
+        (_, body) => {
+            let (body, drill): (Body, Drill) = codec::decode::<_, LIMIT>(body).map_err(damaged)?;
+            Ok(Body { setup: body.setup.with_drill(drill).map_err(damaged)?, ..body })
+        }
+    }
+}
+
+fn seal(format: u16, body: &[u8]) -> Vec<u8> {
     let length = (body.len() as u32).to_le_bytes();
     let mut bytes =
-        [MAGIC.as_slice(), &FORMAT.to_le_bytes(), &sim::VERSION.to_le_bytes(), &length, body]
+        [MAGIC.as_slice(), &format.to_le_bytes(), &sim::VERSION.to_le_bytes(), &length, body]
             .concat();
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     bytes
 }
 
-fn unseal(bytes: &[u8]) -> Result<&[u8], ReplayError> {
+/// The format and the body.
+fn unseal(bytes: &[u8]) -> Result<(u16, &[u8]), ReplayError> {
     match bytes.len() {
         0 => return Err(ReplayError::Empty),
         length if !bytes.starts_with(&MAGIC[..length.min(MAGIC.len())]) => {
@@ -152,7 +168,7 @@ fn unseal(bytes: &[u8]) -> Result<&[u8], ReplayError> {
     } else if crc != crc32fast::hash(sealed).to_le_bytes() {
         Err(damaged("its checksum does not match its contents"))
     } else {
-        Ok(body)
+        Ok((u16::from_le_bytes([bytes[8], bytes[9]]), body))
     }
 }
 
@@ -198,12 +214,13 @@ mod tests {
         assert_eq!(error(b""), "the file is empty");
         assert_eq!(error(b"\x89PNG"), "this is not a Counterstack replay");
         assert!(error(&MAGIC.repeat(MAX_FILE_BYTES / 8 + 1)).contains("larger than 16 MiB"));
-        for (at, what) in [(8, "format"), (10, "simulation")] {
+        for (at, what, known) in [(8, "format", 2), (10, "simulation", 1)] {
             let mut newer = sample().to_bytes();
             newer[at] = 9;
             assert!(
-                error(&newer)
-                    .contains(&format!("{what} version 9, and this game knows up to 1; update"))
+                error(&newer).contains(&format!(
+                    "{what} version 9, and this game knows up to {known}; update"
+                ))
             );
         }
     }
@@ -227,14 +244,16 @@ mod tests {
 
         /// The checksum is made good, so that the damage reaches the parser and the simulation.
         #[test]
-        fn whatever_is_accepted_is_saved_and_played_alike(edits in prop::collection::vec((0..400usize, any::<u8>(), any::<bool>()), 1..4)) {
+        fn whatever_is_accepted_is_saved_and_played_alike(edits in prop::collection::vec((0..400usize, any::<u8>(), any::<bool>()), 1..4), drilled: bool) {
             static BYTES: std::sync::LazyLock<Vec<u8>> = std::sync::LazyLock::new(|| sample().to_bytes());
-            let mut body = unseal(&BYTES).unwrap().to_vec();
+            let stored = include_bytes!("../../tests/replays/v2-drill.csreplay");
+            let (format, body) = unseal(if drilled { stored } else { &BYTES }).unwrap();
+            let mut body = body.to_vec();
             for (offset, byte, from_end) in edits {
                 let at = if from_end { body.len() - 1 - offset / 2 } else { offset };
                 body[at] = byte;
             }
-            if let Ok(replay) = Replay::from_bytes(&seal(&body)) {
+            if let Ok(replay) = Replay::from_bytes(&seal(format, &body)) {
                 prop_assert_eq!(Replay::from_bytes(&replay.to_bytes()).unwrap().verify(), replay.verify());
             }
         }

@@ -9,7 +9,7 @@ pub use file::{MAX_FILE_BYTES, ReplayError};
 pub use summary::{PlayerSummary, Summary};
 
 use crate::Tick;
-use crate::sim::{Checkpoint, Event, Log, Match, Mismatch, Setup, Timeline};
+use crate::sim::{Checkpoint, Event, Log, Match, Mismatch, Setup, Timeline, Undoable};
 
 /// A match's setup and log, with checkpoints that every playback is held to.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -65,6 +65,15 @@ impl Replay {
         self.check(&game)?;
         while self.step(&mut game, &mut drop)? {}
         Ok(game)
+    }
+
+    /// The match where the recording stopped, to be played on.
+    ///
+    /// # Errors
+    /// As for [`Replay::verify`].
+    pub fn resume(&self) -> Result<Undoable, ReplayError> {
+        self.verify()?;
+        Ok(Undoable::after(self.setup.clone(), &self.log, self.ticks()))
     }
 
     fn step(

@@ -57,6 +57,10 @@ pub struct PlayerSummary {
     pub vs: f64,
     /// Keys per piece.
     pub kpp: f64,
+    /// Whether they had a hint or an undo.
+    pub assisted: bool,
+    /// Pieces that took more presses than they needed, if the match was a drill.
+    pub finesse_faults: Option<u32>,
     /// The final board, top row first, with `#` for a filled cell.
     pub board: Vec<String>,
 }
@@ -94,6 +98,8 @@ impl PlayerSummary {
             app: per(attack, pieces),
             vs: per((attack + f64::from(stats.garbage_cleared)) * 100.0, standing),
             kpp: per(stats.presses.into(), pieces),
+            assisted: stats.assisted,
+            finesse_faults: seat.is_drilling().then_some(stats.finesse_faults),
             board: board.rows()[..board.height()].iter().rev().map(picture).collect(),
         }
     }
@@ -128,11 +134,14 @@ impl Summary {
         let result = match (self.complete, names.len()) {
             (false, _) => "Unfinished".to_owned(),
             (true, 0) if self.players.len() == 1 => "Ended".to_owned(),
+            (true, 1) if self.players.len() == 1 => "Finished".to_owned(),
             (true, 0) => "Drawn".to_owned(),
             (true, _) => format!("{} won", names.join(" and ")),
         };
         let whole = self.ticks / TICKS_PER_SECOND;
-        format!("{result} after {}:{:02} under {} rules", whole / 60, whole % 60, self.rules)
+        let helped = self.players.iter().any(|player| player.assisted);
+        let help = if helped { ", with hints or undo" } else { "" };
+        format!("{result} after {}:{:02} under {} rules{help}", whole / 60, whole % 60, self.rules)
     }
 }
 

@@ -1,5 +1,7 @@
 //! Which cells are filled, and with what.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Piece, Placement};
 
 /// Columns on a board.
@@ -73,7 +75,7 @@ impl Board {
 }
 
 /// What a filled cell is made of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Block {
     /// Part of a piece that locked.
     Piece(Piece),
@@ -97,6 +99,15 @@ pub(crate) struct ClearedRows {
 
 impl Stack {
     pub(crate) const EMPTY: Self = Self { board: Board::EMPTY, blocks: [[None; WIDTH]; HEIGHT] };
+
+    /// A stack of `rows`, bottom row first.
+    pub(crate) fn from_blocks(rows: &[[Option<Block>; WIDTH]]) -> Self {
+        let blocks = std::array::from_fn(|y| rows.get(y).copied().unwrap_or([None; WIDTH]));
+        let mask = |row: [Option<Block>; WIDTH]| {
+            row.iter().rfold(0, |mask, cell| mask << 1 | u16::from(cell.is_some()))
+        };
+        Self { board: Board::from_rows(blocks.map(mask)), blocks }
+    }
 
     /// Which cells are filled.
     pub fn board(&self) -> &Board {

@@ -19,6 +19,16 @@ impl Piece {
     /// Every piece, in the order that `piece as usize` gives.
     pub const ALL: [Self; 7] = [Self::I, Self::O, Self::T, Self::J, Self::L, Self::S, Self::Z];
 
+    /// Its letter, in upper case.
+    pub const fn letter(self) -> char {
+        b"IOTJLSZ"[self as usize] as char
+    }
+
+    /// The piece that has this letter, in either case.
+    pub fn from_letter(letter: char) -> Option<Self> {
+        Self::ALL.into_iter().find(|piece| piece.letter() == letter.to_ascii_uppercase())
+    }
+
     /// The cells, as (x, y) from the bottom-left corner of the box that the piece turns in.
     pub const fn cells(self, facing: Facing) -> [(i8, i8); 4] {
         CELLS[self as usize][facing as usize]

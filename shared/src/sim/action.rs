@@ -30,6 +30,18 @@ pub enum Action {
     /// For the rest of this tick, attacks count as arriving this many ticks later than usual,
     /// because the player had not yet heard of them. Capped at [`MAX_LATE_TICKS`].
     Late(u8),
+    /// A note that the player had help, which marks the match as assisted.
+    Helped(Help),
+}
+
+/// What a player can be helped with offline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Help {
+    /// They asked for the engine's move.
+    Hint,
+    /// They went back to this tick from a later one.
+    Undo,
 }
 
 impl Action {
@@ -40,7 +52,7 @@ impl Action {
                 stroke == Stroke::Press
             }
             Self::Turn(_) | Self::HardDrop | Self::Hold => true,
-            Self::Aim(_) | Self::Forfeit | Self::Late(_) => false,
+            Self::Aim(_) | Self::Forfeit | Self::Late(_) | Self::Helped(_) => false,
         }
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::seat::Effect;
 use super::targeting::Targeting;
-use super::{Action, Exit, Lock, Log, Seat, Setup};
+use super::{Action, Exit, ExitCause, Lock, Log, Seat, Setup};
 use crate::{TICKS_PER_SECOND, Tick};
 
 /// A match that lasts this long is a draw among those still standing.
@@ -45,7 +45,8 @@ pub enum Event {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Outcome {
-    /// The seats of the winning side. There are none after a draw, or a match with one side.
+    /// The seats of the winning side. There are none after a draw, and one side alone wins
+    /// only by reaching the goal of a drill.
     pub winners: Vec<usize>,
     /// Each seat's place, from 1. Team mates share one, and so do sides that fell together.
     pub places: Vec<usize>,
@@ -226,9 +227,11 @@ impl Match {
             seats.clone().filter(|&seat| side_of(seat).next() == Some(seat)).collect();
         let standing: Vec<usize> =
             sides.iter().copied().filter(|&side| side_lasted(side) == Some(Tick::MAX)).collect();
+        let finished =
+            |seat: &Seat| seat.exit().is_some_and(|exit| exit.cause == ExitCause::Finished);
         let winners = match standing[..] {
             [side] if sides.len() > 1 => side_of(side).collect(),
-            [] => Vec::new(),
+            [] => seats.clone().filter(|&seat| finished(&self.seats[seat])).collect(),
             _ if out_of_time => Vec::new(),
             _ => return,
         };

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Aim, MAX_LATE_TICKS, MAX_TICKS, Side, Stroke};
+use super::{Action, Aim, Help, MAX_LATE_TICKS, MAX_TICKS, Side, Stroke};
 use crate::Tick;
 use crate::rules::Turn;
 
@@ -214,6 +214,7 @@ fn pack(gap: Tick, action: Action, out: &mut Vec<u8>) {
         Action::Forfeit => out.extend([0, 0]),
         Action::Aim(aim) => out.extend([1, aim as u8]),
         Action::Late(ticks) => out.extend([2, ticks.min(MAX_LATE_TICKS)]),
+        Action::Helped(help) => out.extend([3, help as u8]),
         _ => debug_assert_ne!(code, RARE),
     }
 }
@@ -237,6 +238,8 @@ fn unpack(bytes: &mut impl Iterator<Item = u8>) -> Option<(Tick, Action)> {
             (0, 0) => Action::Forfeit,
             (1, aim) => Action::Aim(*Aim::ALL.get(usize::from(aim))?),
             (2, ticks @ ..=MAX_LATE_TICKS) => Action::Late(ticks),
+            (3, 0) => Action::Helped(Help::Hint),
+            (3, 1) => Action::Helped(Help::Undo),
             _ => return None,
         },
         code => *COMMON.get(usize::from(code))?,
@@ -307,7 +310,7 @@ mod tests {
             steps in prop::collection::vec(
                 (
                     prop_oneof![0..20u32, 0..5000u32],
-                    prop::sample::select([&COMMON[..], &[Action::Forfeit, Action::Aim(Aim::Payback), Action::Late(7)]].concat()),
+                    prop::sample::select([&COMMON[..], &[Action::Forfeit, Action::Aim(Aim::Payback), Action::Late(7), Action::Helped(Help::Hint), Action::Helped(Help::Undo)]].concat()),
                 ),
                 0..60,
             ),

@@ -7,7 +7,10 @@
 
 mod action;
 mod checkpoint;
+mod course;
+mod drill;
 mod falling;
+mod finesse;
 mod game;
 mod ledger;
 mod log;
@@ -16,9 +19,11 @@ mod seat;
 mod setup;
 mod targeting;
 mod timeline;
+mod undo;
 
-pub use action::{Action, Aim, MAX_LATE_TICKS, Side, Stroke};
+pub use action::{Action, Aim, Help, MAX_LATE_TICKS, Side, Stroke};
 pub use checkpoint::{Checkpoint, Mismatch};
+pub use drill::{Barrage, Drill, Goal, Interval};
 pub use falling::Falling;
 pub use game::{Event, MAX_TICKS, Match, Outcome};
 pub(crate) use ledger::Posting;
@@ -28,6 +33,7 @@ pub(crate) use seat::Effect;
 pub use seat::{Exit, ExitCause, Lock, Seat, Stats};
 pub use setup::{MAX_PLAYERS, Player, Setup, SetupError};
 pub use timeline::Timeline;
+pub use undo::Undoable;
 
 /// The version of the simulation's behaviour. It rises whenever the same setup and log would give
 /// another match, and is apart from the versions of the replay and wire encodings.

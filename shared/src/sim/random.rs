@@ -11,6 +11,7 @@ pub(super) enum Purpose {
     Pieces = 1,
     Holes = 2,
     Targets = 3,
+    Dig = 4,
 }
 
 /// A xoshiro256++ stream. Ranges and shuffles are our own, as `rand` is free to change its.
@@ -40,15 +41,24 @@ pub(super) struct Bag {
     /// The current bag and the next, so that there are always seven pieces to preview.
     pieces: [Piece; 14],
     dealt: usize,
+    /// Pieces that come before any bag, and then the first bag for previews. It is usually empty.
+    script: Vec<Piece>,
 }
 
 impl Bag {
     pub(super) fn new(seed: u64, deal: u64) -> Self {
         let stream = Stream::new(seed, Purpose::Pieces, deal);
-        let mut bag = Self { stream, pieces: [Piece::I; 14], dealt: 0 };
+        let mut bag = Self { stream, pieces: [Piece::I; 14], dealt: 0, script: Vec::new() };
         bag.refill();
         bag.refill();
         bag
+    }
+
+    /// Deals `pieces` before the first bag.
+    pub(super) fn lead_with(&mut self, pieces: &[Piece]) {
+        if !pieces.is_empty() {
+            self.script = [pieces, &self.pieces[..7]].concat();
+        }
     }
 
     fn refill(&mut self) {
@@ -62,6 +72,13 @@ impl Bag {
     }
 
     pub(super) fn deal(&mut self) -> Piece {
+        if !self.script.is_empty() {
+            let piece = self.script.remove(0);
+            if self.script.len() == 7 {
+                self.script.clear();
+            }
+            return piece;
+        }
         let piece = self.pieces[self.dealt];
         self.dealt += 1;
         if self.dealt == 7 {
@@ -72,12 +89,13 @@ impl Bag {
 
     /// The next `count` pieces, up to seven.
     pub(super) fn preview(&self, count: usize) -> &[Piece] {
-        &self.pieces[self.dealt..][..count.min(7)]
+        let coming = if self.script.is_empty() { &self.pieces[self.dealt..] } else { &self.script };
+        &coming[..count.min(7)]
     }
 
     /// What is left of the bag that follows `count` previews, in an order that gives nothing away.
     pub(super) fn rest_after(&self, count: usize) -> impl Iterator<Item = Piece> {
-        let start = self.dealt + count.min(7);
+        let start = self.dealt + count.min(7).saturating_sub(self.script.len().saturating_sub(7));
         let rest = &self.pieces[start..start / 7 * 7 + 7];
         Piece::ALL.into_iter().filter(|piece| rest.contains(piece))
     }

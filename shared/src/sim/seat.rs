@@ -1,13 +1,17 @@
 //! One player's side of a match. Within a tick a seat touches nothing but itself.
 
 use super::action::{Action, Aim, MAX_LATE_TICKS};
+use super::course::Course;
 use super::falling::Falling;
+use super::finesse;
 use super::ledger::{Ledger, Posting};
 use super::random::Bag;
 use super::setup::Setup;
 use crate::Tick;
 use crate::rules::score::{HARD_DROP_POINTS_PER_ROW, SOFT_DROP_POINTS_PER_ROW};
-use crate::rules::{Attack, Clear, HEIGHT, Piece, Placement, Rules, Stack, Streak, VISIBLE_HEIGHT};
+use crate::rules::{
+    Attack, Clear, Fixed, HEIGHT, Piece, Placement, Rules, Stack, Streak, VISIBLE_HEIGHT,
+};
 
 /// One player's board, pieces, garbage and figures.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,6 +30,9 @@ pub struct Seat {
     late_ticks: u8,
     /// Attacks made on this tick, which the match delivers when the tick ends.
     outgoing: Vec<u32>,
+    /// Presses spent on the piece in play, as finesse counts them.
+    piece_presses: u32,
+    course: Option<Box<Course>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,7 +50,7 @@ pub struct Exit {
     pub cause: ExitCause,
 }
 
-/// The ways to lose.
+/// The ways to leave a match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ExitCause {
@@ -55,6 +62,8 @@ pub enum ExitCause {
     PushOut,
     /// The player gave up, or was gone.
     Forfeit,
+    /// The player reached the goal of a drill, which is a win.
+    Finished,
 }
 
 /// A player's running figures.
@@ -73,6 +82,10 @@ pub struct Stats {
     pub score: u64,
     /// Keys pressed, not counting repeats.
     pub presses: u32,
+    /// Pieces that took more presses than they needed. They are counted only in a drill.
+    pub finesse_faults: u32,
+    /// Whether the player has had a hint or an undo.
+    pub assisted: bool,
 }
 
 /// A piece locking, with all that it caused.
@@ -109,14 +122,23 @@ impl Seat {
     pub(crate) fn new(setup: &Setup, index: usize) -> Self {
         let (rules, player) = (setup.rules(), &setup.players()[index]);
         let mut bag = Bag::new(setup.seed(), player.deal);
-        let first = rules.pieces.spawn(Stack::EMPTY.board(), bag.deal(), false);
-        let first = first.expect("an empty board has room");
+        let (mut stack, mut held, mut course) = (Stack::EMPTY, None, None);
+        if let Some(drill) = setup.drill() {
+            (stack, held) = (Stack::from_blocks(&drill.board), drill.held);
+            bag.lead_with(&drill.queue);
+            course = Some(Box::new(Course::new(drill, setup.seed())));
+        }
+        if let Some(course) = &mut course {
+            course.refill(&mut stack, &Stats::default());
+        }
+        let first = rules.pieces.spawn(stack.board(), bag.deal(), false);
+        let first = first.expect("a match starts with nothing above the skyline");
         Self {
-            stack: Stack::EMPTY,
+            stack,
             state: State::Playing(Falling::new(first, rules.pieces.spawn)),
             bag,
             previews: rules.pieces.previews as usize,
-            held: None,
+            held: held.filter(|_| rules.pieces.hold),
             hold_used: false,
             streak: Streak::default(),
             stats: Stats::default(),
@@ -124,6 +146,8 @@ impl Seat {
             aim: Aim::default(),
             late_ticks: 0,
             outgoing: Vec::new(),
+            piece_presses: 0,
+            course,
         }
     }
 
@@ -189,10 +213,15 @@ impl Seat {
         self.aim
     }
 
+    pub(crate) fn is_drilling(&self) -> bool {
+        self.course.is_some()
+    }
+
     pub(crate) fn act(&mut self, rules: &Rules, tick: Tick, action: Action) -> Effect {
         let State::Playing(falling) = &mut self.state else { return Effect::Nothing };
         let board = self.stack.board();
         self.stats.presses += u32::from(action.is_press());
+        self.piece_presses += finesse::presses(action);
         let done = match action {
             Action::Shift(side, _) => falling.shift(board, &rules.lock, side as i8),
             Action::Turn(turn) => falling.turn(board, rules, turn),
@@ -221,6 +250,10 @@ impl Seat {
                 self.late_ticks = ticks.min(MAX_LATE_TICKS);
                 true
             }
+            Action::Helped(_) => {
+                self.stats.assisted = true;
+                true
+            }
             Action::Forfeit => {
                 self.state = State::Out(Exit { tick, cause: ExitCause::Forfeit });
                 true
@@ -240,11 +273,20 @@ impl Seat {
             }
         }
         self.late_ticks = 0;
+        if let Some(course) = self.course.as_ref().filter(|_| self.exit().is_none()) {
+            self.ledger.receive(tick, course.attack_after_tick(tick).as_slice(), 0);
+            if course.ends_with(tick) {
+                self.state = State::Out(Exit { tick, cause: ExitCause::Finished });
+            }
+        }
         lock
     }
 
     fn lock(&mut self, rules: &Rules, tick: Tick, falling: Falling, dropped_rows: u32) -> Lock {
         let placement = falling.placement();
+        if self.course.is_some() {
+            self.stats.finesse_faults += u32::from(self.is_finesse_fault(rules, tick, placement));
+        }
         let rows = self.stack.lock(placement);
         let clear = Clear {
             lines: rows.mask.count_ones(),
@@ -261,7 +303,7 @@ impl Seat {
             piece_index: self.stats.pieces,
         };
         let balance = self.ledger.post(&rules.garbage, &posting);
-        let overflowed =
+        let mut overflowed =
             balance.holes.iter().fold(false, |over, &hole| self.stack.raise(hole) | over);
         self.outgoing.extend(&balance.outgoing);
 
@@ -273,7 +315,19 @@ impl Seat {
         self.stats.garbage_cleared += rows.garbage;
         self.stats.attack += u64::from(attack.lines());
 
-        if rules.top_out.lock_out && placement.bottom() >= VISIBLE_HEIGHT as i8 {
+        let (mut risen, mut finished) = (balance.holes.len() as u32, false);
+        if let Some(course) = &mut self.course {
+            self.ledger.receive(tick, course.attack_after_lock(self.stats.pieces).as_slice(), 0);
+            if clear.lines == 0 {
+                let (rows, pushed_out) = course.refill(&mut self.stack, &self.stats);
+                (risen, overflowed) = (risen + rows, overflowed | pushed_out);
+            }
+            finished = course.is_finished_by(&self.stats);
+        }
+
+        if finished {
+            self.state = State::Out(Exit { tick, cause: ExitCause::Finished });
+        } else if rules.top_out.lock_out && placement.bottom() >= VISIBLE_HEIGHT as i8 {
             self.state = State::Out(Exit { tick, cause: ExitCause::LockOut });
         } else if rules.top_out.push_out && overflowed {
             self.state = State::Out(Exit { tick, cause: ExitCause::PushOut });
@@ -289,12 +343,20 @@ impl Seat {
             attack,
             cancelled: balance.cancelled,
             sent: balance.outgoing.iter().sum(),
-            risen: balance.holes.len() as u32,
+            risen,
             posting,
         }
     }
 
+    /// From a row a tick, a piece is on the stack before it can be steered, so nothing is judged.
+    fn is_finesse_fault(&self, rules: &Rules, tick: Tick, placement: Placement) -> bool {
+        rules.gravity.at(tick, rules.score.level(self.stats.lines)) < Fixed::ONE
+            && finesse::fewest(&rules.pieces, self.stack.board(), placement)
+                .is_some_and(|fewest| self.piece_presses > fewest)
+    }
+
     fn spawn(&mut self, rules: &Rules, tick: Tick, piece: Piece) {
+        self.piece_presses = 0;
         let clutch = rules.top_out.clutch && self.streak.combo > 0;
         self.state = match rules.pieces.spawn(self.stack.board(), piece, clutch) {
             Some(placement) => State::Playing(Falling::new(placement, rules.pieces.spawn)),
@@ -337,141 +399,4 @@ impl Seat {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::rules::{Facing, Preset, Turn};
-    use crate::sim::{Side, Stroke};
-
-    /// An upright I in column 9, with its lowest cell in `row`.
-    fn upright_i(row: i8) -> Placement {
-        Placement { piece: Piece::I, facing: Facing::East, x: 7, y: row }
-    }
-
-    fn seat(preset: Preset) -> (Rules, Seat) {
-        let setup = Setup::sample(preset.rules(), 1, 1);
-        (preset.rules(), Seat::new(&setup, 0))
-    }
-
-    fn hard_drop(seat: &mut Seat, rules: &Rules, tick: Tick) -> Lock {
-        match seat.act(rules, tick, Action::HardDrop) {
-            Effect::Locked(lock) => lock,
-            _ => panic!("a hard drop locks"),
-        }
-    }
-
-    fn in_play(seat: &Seat) -> Piece {
-        seat.falling().unwrap().placement().piece
-    }
-
-    #[test]
-    fn hold_works_once_a_piece_and_respawns_what_it_returns() {
-        let (rules, mut seat) = seat(Preset::Standard);
-        let (fresh, next) = (*seat.falling().unwrap(), seat.previews()[0]);
-        seat.act(&rules, 0, Action::Turn(Turn::Clockwise));
-        seat.act(&rules, 0, Action::Hold);
-        assert_eq!((seat.held(), in_play(&seat)), (Some(fresh.placement().piece), next));
-        assert!(matches!(seat.act(&rules, 0, Action::Hold), Effect::Nothing));
-        hard_drop(&mut seat, &rules, 0);
-        seat.act(&rules, 0, Action::Hold);
-        assert_eq!(seat.falling(), Some(&fresh));
-    }
-
-    #[test]
-    fn drops_score_by_the_row() {
-        let (rules, mut seat) = seat(Preset::Standard);
-        seat.act(&rules, 0, Action::SoftDrop(Stroke::Press));
-        seat.act(&rules, 0, Action::SoftDrop(Stroke::Repeat));
-        hard_drop(&mut seat, &rules, 0);
-        assert_eq!((seat.stats().score, seat.stats().presses), (2 + 17 * 2, 2));
-    }
-
-    #[test]
-    fn an_all_clear_is_judged_before_garbage_enters() {
-        let (mut rules, mut seat) = seat(Preset::Standard);
-        rules.garbage.blocking = crate::rules::Blocking::Limited;
-        seat.arrange(&["#########."; 4], upright_i(10));
-        seat.receive(0, &[12], 0);
-        let lock = hard_drop(&mut seat, &rules, 100);
-        assert!(lock.clear.all_clear);
-        assert_eq!((lock.cancelled, lock.risen, seat.stack().board().height()), (10, 2, 2));
-    }
-
-    #[test]
-    fn garbage_is_ready_exactly_its_travel_time_after_it_was_sent_unless_news_is_late() {
-        for (tick, late, risen) in
-            [(119, 0, 0), (120, 0, 3), (124, 5, 0), (125, 5, 3), (180, 255, 3)]
-        {
-            let (rules, mut seat) = seat(Preset::Standard);
-            seat.receive(100, &[3], 0);
-            seat.act(&rules, tick, Action::Late(late));
-            assert_eq!(hard_drop(&mut seat, &rules, tick).risen, risen, "tick {tick}");
-        }
-    }
-
-    #[test]
-    fn a_blocked_spawn_loses_and_so_does_a_blocked_hold() {
-        let tower = ["....#....."; 22];
-        for action in [Action::HardDrop, Action::Hold] {
-            let (rules, mut seat) = seat(Preset::League);
-            seat.arrange(&tower, upright_i(10));
-            seat.act(&rules, 7, action);
-            assert_eq!(seat.exit(), Some(Exit { tick: 7, cause: ExitCause::BlockOut }));
-            assert!(matches!(
-                seat.act(&rules, 8, Action::Shift(Side::Left, Stroke::Press)),
-                Effect::Nothing
-            ));
-        }
-    }
-
-    #[test]
-    fn a_clear_lifts_a_blocked_spawn_only_with_clutch() {
-        let mut tower = vec!["....#....."; 23];
-        tower.push("#########.");
-        for (preset, exit) in
-            [(Preset::League, None), (Preset::Standard, Some(ExitCause::BlockOut))]
-        {
-            let (rules, mut seat) = seat(preset);
-            seat.arrange(&tower, upright_i(10));
-            assert_eq!(hard_drop(&mut seat, &rules, 0).clear.lines, 1);
-            assert_eq!(seat.exit().map(|exit| exit.cause), exit);
-        }
-    }
-
-    #[test]
-    fn locking_wholly_above_the_skyline_loses_except_in_league() {
-        for (preset, height, exit) in [
-            (Preset::Standard, 20, Some(ExitCause::LockOut)),
-            (Preset::Standard, 19, None),
-            (Preset::League, 20, None),
-        ] {
-            let (rules, mut seat) = seat(preset);
-            seat.arrange(&vec![".........#"; height], upright_i(25));
-            hard_drop(&mut seat, &rules, 0);
-            assert_eq!(seat.exit().map(|exit| exit.cause), exit);
-        }
-    }
-
-    #[test]
-    fn garbage_that_pushes_a_block_off_the_top_loses_except_in_league() {
-        for (preset, lines, exit) in [
-            (Preset::Standard, 3, Some(ExitCause::PushOut)),
-            (Preset::Standard, 2, None),
-            (Preset::League, 3, None),
-        ] {
-            let (rules, mut seat) = seat(preset);
-            seat.arrange(&["#........."; 38], upright_i(5));
-            seat.receive(0, &[lines], 0);
-            hard_drop(&mut seat, &rules, 100);
-            assert_eq!(seat.exit().map(|exit| exit.cause), exit);
-        }
-    }
-
-    #[test]
-    fn a_league_quad_through_garbage_earns_the_special_bonus() {
-        let (rules, mut seat) = seat(Preset::League);
-        seat.arrange(&["#........."], upright_i(10));
-        (0..4).for_each(|_| _ = seat.stack.raise(9));
-        assert_eq!(hard_drop(&mut seat, &rules, 0).attack.lines(), 5);
-        assert_eq!(seat.stats().garbage_cleared, 4);
-    }
-}
+mod tests;

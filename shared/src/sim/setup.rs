@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Drill;
 use crate::Name;
 use crate::rules::{self, Rules, RulesError};
 
@@ -42,6 +43,9 @@ pub struct Setup {
     rules: Rules,
     seed: u64,
     players: Vec<Player>,
+    /// It never crosses the network, so no room can have one. A replay stores it apart.
+    #[serde(skip)]
+    drill: Option<Drill>,
 }
 
 #[derive(Deserialize)]
@@ -73,6 +77,9 @@ pub enum SetupError {
     /// The rules are outside their limits.
     #[error(transparent)]
     Rules(#[from] RulesError),
+    /// The drill is outside its limits, or there are several players.
+    #[error("{0}")]
+    Drill(String),
 }
 
 impl Setup {
@@ -90,7 +97,7 @@ impl Setup {
         if players.iter().enumerate().any(repeats) {
             return Err(SetupError::SharedKey);
         }
-        Ok(Self { rules, seed, players })
+        Ok(Self { rules, seed, players, drill: None })
     }
 
     /// A match of all against all, with keys in seat order.
@@ -107,6 +114,23 @@ impl Setup {
             seed,
             names.into_iter().zip(0..).map(|(name, key)| Player::new(name, key)).collect(),
         )
+    }
+
+    /// The same, on the terms of `drill`.
+    ///
+    /// # Errors
+    /// See [`SetupError::Drill`].
+    pub fn with_drill(self, drill: Drill) -> Result<Self, SetupError> {
+        if self.players.len() > 1 {
+            return Err(SetupError::Drill("a drill is for one player".to_owned()));
+        }
+        drill.check().map_err(SetupError::Drill)?;
+        Ok(Self { drill: Some(drill), ..self })
+    }
+
+    /// The terms of a game for one player.
+    pub fn drill(&self) -> Option<&Drill> {
+        self.drill.as_ref()
     }
 
     /// The rules.

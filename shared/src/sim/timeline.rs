@@ -109,6 +109,13 @@ impl Timeline {
         stepped
     }
 
+    /// Goes back to `earlier`, a state that this match had between two ticks.
+    pub(super) fn rewind(&mut self, earlier: &Match) {
+        self.game.clone_from(earlier);
+        (0..earlier.seats().len()).for_each(|seat| self.log.track_mut(seat).cut(earlier.tick()));
+        self.checkpoints.retain(|checkpoint| checkpoint.tick() <= earlier.tick());
+    }
+
     pub(crate) fn log_mut(&mut self) -> &mut Log {
         &mut self.log
     }

@@ -1,6 +1,6 @@
 //! What a plan is worth: first as the scout guesses, and then as the judge finds.
 
-use counterstack_shared::rules::{HEIGHT, Piece, Placement, Spin};
+use counterstack_shared::rules::{HEIGHT, Placement, Spin};
 
 use super::{Node, Problem, Step};
 use crate::engine::scout::{self, Survey};
@@ -88,18 +88,19 @@ impl Problem {
         &self,
         ply: usize,
         from: &Node,
-        piece: Piece,
+        placement: Placement,
         step: &Step,
     ) -> (f32, f32) {
         let (ply, position) = (&self.plies[ply], &step.node.position);
         let (earned, standing, passing) = match &self.judge {
-            Judge::Habits(habits) => {
-                (habits.lock(piece, step.clear, step.blow.lines), habits.position(position), 0.0)
-            }
+            Judge::Habits(habits) => (step.blow.lines as f32, habits.position(position), 0.0),
             Judge::Network(network, temper) => {
                 // The network judges boards, so what still waits is shown to it as risen.
                 let mut loaded = *position;
-                loaded.raise(position.waiting.min(HEIGHT as u8), &self.meter);
+                loaded.raise(
+                    position.waiting.saturating_sub(ply.unsent).min(HEIGHT as u8),
+                    &self.meter,
+                );
                 let Appraisal { attack, danger } =
                     network.appraise(&loaded, &ply.prospect, &ply.sums);
                 let earned = temper.worth(&step.blow, self.sight);
@@ -109,6 +110,10 @@ impl Problem {
                 let standing = attack + charge as f32 - risk;
                 (earned, standing, (1.0 - temper.trust) * standing - temper.wariness * risk)
             }
+        };
+        let earned = match &self.taste {
+            Some(taste) => earned + taste.of(&from.position, placement, step),
+            None => earned,
         };
         let total = |part| from.banked + ply.weight * (earned + part);
         (total(standing), total(passing))

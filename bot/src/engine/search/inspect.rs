@@ -16,11 +16,6 @@ pub(crate) struct Glance {
 }
 
 impl Search {
-    /// Positions judged since the beginning.
-    pub(crate) fn nodes(&self) -> u64 {
-        self.nodes
-    }
-
     /// The pieces in the longest plan.
     pub(crate) fn depth(&self) -> usize {
         self.roots.iter().map(|root| root.survives).max().unwrap_or(0)

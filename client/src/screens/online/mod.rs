@@ -14,6 +14,8 @@ use std::net::SocketAddr;
 
 use counterstack_server::{Config, Server, StartError};
 
+use crate::input::Control;
+use counterstack_shared::Name;
 use counterstack_shared::net::{
     Address, Invite, MemberId, Notice, Profile, Request, RoomName, RoomSettings, Round,
     SessionError, SessionEvent,
@@ -22,10 +24,8 @@ use counterstack_shared::quic::{Client, load_or_create_key};
 use counterstack_shared::rules::Rules;
 use counterstack_shared::sim::{Action, Aim};
 pub(super) use join_form::JoinForm;
-use macroquad::input::KeyCode;
 use macroquad::math::Rect;
 
-use super::cpu_setup::cpu_name;
 use super::result::{Choice, Finished};
 use super::{Alert, Next, Screen};
 use crate::input::Controls;
@@ -278,15 +278,15 @@ impl Online {
     fn show_room(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
         let (invite, running) = (self.invite(), self.live_round().is_some());
         let Some(room) = self.client.session().room() else { return Next::Stay };
-        match self.room.show(ui, room, &invite, running) {
+        match self.room.show(ui, &shell.home, room, &invite, running) {
             Some(Wish::Request(request)) => self.client.session_mut().request(request),
             Some(Wish::CopyInvite) => {
                 macroquad::miniquad::window::clipboard_set(&invite.to_string());
                 shell.inform(tr("room_copied"));
             }
             Some(Wish::SeatCpu(opponent)) => {
-                let name = cpu_name(&opponent.clone().into());
-                self.cpus.seat(self.client.invite(), shell.home.clone(), opponent, name);
+                let name = Name::new(opponent.name());
+                self.cpus.seat(self.client.invite(), shell.home.clone(), *opponent, name);
             }
             Some(Wish::WatchRound) => self.view = View::Round,
             Some(Wish::Leave) => return self.leave_room(shell),
@@ -303,8 +303,9 @@ impl Online {
         };
         round::draw(ui, &mut self.stage, room, round, session.is_connected());
         if let Some(finished) = &mut self.finished {
-            self.view = if finished.is_due(ui) { View::Result } else { View::Round };
-            if ui.pressed(KeyCode::R) {
+            self.view =
+                if finished.is_due(ui, &shell.settings.keys) { View::Result } else { View::Round };
+            if ui.commanded(&shell.settings.keys, Control::Restart) {
                 self.client.session_mut().request(Request::Ready(true));
             }
         } else if self.view == View::RoundMenu {
@@ -328,13 +329,13 @@ impl Online {
         Next::Stay
     }
 
-    fn show_result(&mut self, ui: &mut Ui) -> Next {
+    fn show_result(&mut self, shell: &Shell, ui: &mut Ui) -> Next {
         let Some((finished, room)) = self.finished.as_ref().zip(self.client.session().room())
         else {
             return Next::Stay;
         };
         let ready = standing::readiness(room);
-        match finished.show(ui, &standing::standing(room)) {
+        match finished.show(ui, &shell.settings.keys, &standing::standing(room)) {
             Some(Choice::Watch) => return finished.watch(),
             // Out of habit, a player would hold up a set that goes on by itself.
             Some(Choice::Rematch) if room.roster.mid_set && ready == Some(true) => {}
@@ -376,7 +377,7 @@ impl Screen for Online {
             }
             View::Room => self.show_room(shell, ui),
             View::Round | View::RoundMenu => self.show_round(shell, ui),
-            View::Result => self.show_result(ui),
+            View::Result => self.show_result(shell, ui),
         };
         if matches!(self.view, View::Lobby | View::Room | View::Result)
             && !self.client.session().is_connected()

@@ -10,14 +10,15 @@ use super::room_settings::SettingsPanel;
 use super::standing::{score_of, team_name};
 use crate::messages::{tr, tr_with};
 use crate::paint::{Canvas, Cut, Icon, Style, theme};
-use crate::screens::cpu_setup::describe;
+use crate::screens::lineup;
 use crate::ui::{GAP, Intent, List, ROW, Ui};
+use counterstack_shared::files::Home;
 
 /// What the player asked for.
 pub(super) enum Wish {
     Request(Request),
     CopyInvite,
-    SeatCpu(Opponent),
+    SeatCpu(Box<Opponent>),
     WatchRound,
     Leave,
 }
@@ -43,6 +44,8 @@ pub(super) struct RoomView {
     /// Which panel is shown where there is room for only one.
     tab: Tab,
     dialog: Option<Dialog>,
+    /// The CPUs on offer, read when they are first wanted, and the one that is picked.
+    cpus: Option<(Vec<Opponent>, usize)>,
 }
 
 impl RoomView {
@@ -53,12 +56,14 @@ impl RoomView {
             members: List::default(),
             tab: Tab::Players,
             dialog: None,
+            cpus: None,
         }
     }
 
     pub(super) fn show(
         &mut self,
         ui: &mut Ui,
+        home: &Home,
         room: &Room,
         invite: &Invite,
         round_running: bool,
@@ -68,7 +73,11 @@ impl RoomView {
             ui.beneath(dialog.is_some(), |ui| self.page(ui, room, me, invite, round_running));
         let Some(dialog) = dialog else { return wish };
         let (wish, stays) = match dialog {
-            Dialog::Cpu => cpu_dialog(ui),
+            Dialog::Cpu => {
+                let (roster, chosen) =
+                    self.cpus.get_or_insert_with(|| (Opponent::roster(home).0, 0));
+                cpu_dialog(ui, roster, chosen)
+            }
             Dialog::Leave => {
                 choose(ui, tr("room_leave_question"), vec![(tr("round_leave"), Wish::Leave)])
             }
@@ -309,13 +318,12 @@ fn member_dialog(ui: &mut Ui, room: &Room, member: &Member) -> (Option<Wish>, bo
     )
 }
 
-fn cpu_dialog(ui: &mut Ui) -> (Option<Wish>, bool) {
-    choose(
-        ui,
-        tr("room_add_cpu"),
-        Opponent::all()
-            .into_iter()
-            .map(|opponent| (describe(&opponent).0, Wish::SeatCpu(opponent)))
-            .collect(),
+fn cpu_dialog(ui: &mut Ui, roster: &[Opponent], chosen: &mut usize) -> (Option<Wish>, bool) {
+    let mut rows = ui.dialog((tr("room_add_cpu"), theme::TEXT), "", 4);
+    lineup::picker(ui, "opponent", rows.cut_top(2.0 * ROW + GAP, GAP), roster, chosen);
+    let add = ui.button("add", rows.cut_top(ROW, GAP), tr("room_seat_cpu"));
+    (
+        add.then(|| Wish::SeatCpu(Box::new(roster[*chosen].clone()))),
+        !ui.button("cancel", rows, tr("cancel")),
     )
 }

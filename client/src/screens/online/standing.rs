@@ -28,6 +28,7 @@ pub(super) fn standing(room: &Room) -> Standing {
     });
     Standing {
         score: score_line(room),
+        remark: String::new(),
         offer,
         in_a_set: room.settings.first_to > 1,
         mid_set: room.roster.mid_set,

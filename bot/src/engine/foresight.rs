@@ -1,0 +1,24 @@
+//! What a rival is about to send, found by playing their board for them.
+
+use counterstack_shared::rules::Rules;
+
+use super::{Network, Search, Sight, Style};
+use crate::{Threat, View};
+
+/// Further ahead than this, a rival has too many choices for a guess to be worth having.
+const PIECES: usize = 3;
+const NODES: u64 = 150;
+
+/// The attacks in the best plan from the `rival`'s own view, and the positions that it took to find them.
+pub(super) fn attacks(rules: &Rules, rival: &View) -> (Vec<Threat>, u64) {
+    let style = Style::flawless(Network::embedded(), PIECES + 2, NODES, Sight::Garbage);
+    let mut search = Search::new(1);
+    search.begin(rules, rival, &style, 0);
+    search.spend(NODES);
+    let plan = search.moves().first().map(|&best| search.plan(best)).unwrap_or_default();
+    let threats = plan.iter().take(PIECES).zip(0..).map(|(lock, index)| Threat {
+        lines: lock.sent,
+        lands_in: rules.garbage.travel_ticks + index * rival.ticks_per_piece,
+    });
+    (threats.collect(), search.nodes())
+}

@@ -1,0 +1,75 @@
+//! The techniques that a player knows, and the game as it looks to one who lacks some.
+
+use counterstack_shared::rules::{Placement, Rules, Spin};
+
+use super::Columns;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Technique {
+    Hold,
+    /// Sliding or turning a piece under an overhang.
+    Tucks,
+    Spins,
+    Quads,
+    Combos,
+    BackToBack,
+    AllClears,
+    /// Counting what is left in the bag.
+    Bag,
+}
+
+/// Some techniques.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(from = "Vec<Technique>")]
+pub(crate) struct Skills(u8);
+
+impl From<Vec<Technique>> for Skills {
+    fn from(techniques: Vec<Technique>) -> Self {
+        Self(techniques.into_iter().fold(0, |known, technique| known | 1 << technique as u8))
+    }
+}
+
+impl Skills {
+    pub(crate) const ALL: Self = Self(u8::MAX);
+
+    #[inline]
+    pub(crate) fn has(self, technique: Technique) -> bool {
+        self.0 >> technique as u8 & 1 == 1
+    }
+
+    /// `rules` without the rewards that the player has never heard of, and so does not play for.
+    pub(super) fn believed(self, rules: &Rules) -> Rules {
+        let mut rules = rules.clone();
+        let attack = &mut rules.attack;
+        if !self.has(Technique::Quads) {
+            attack.clears[3] = attack.clears[2];
+        }
+        if !self.has(Technique::Combos) {
+            (attack.combo_table, attack.combo_multiplier) = (vec![0], false);
+        }
+        if !self.has(Technique::BackToBack) {
+            (attack.back_to_back, attack.surge) = (0, None);
+        }
+        if !self.has(Technique::AllClears) {
+            (attack.all_clear.lines, attack.all_clear.replaces) = (0, false);
+        }
+        rules
+    }
+
+    /// Drops the placements that the player would not think of, unless there are no others.
+    #[inline]
+    pub(super) fn narrow(self, board: &Columns, found: &mut Vec<(Placement, Spin)>) {
+        let (spins, tucks) = (self.has(Technique::Spins), self.has(Technique::Tucks));
+        if spins && tucks {
+            return;
+        }
+        let is_known = |&(placement, spin): &(Placement, Spin)| {
+            let in_the_open = placement.cells().iter().all(|&(x, y)| board.0[x as usize] >> y == 0);
+            if spin == Spin::None { in_the_open || tucks } else { spins }
+        };
+        if found.iter().any(is_known) {
+            found.retain(is_known);
+        }
+    }
+}

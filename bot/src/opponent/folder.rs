@@ -1,0 +1,99 @@
+//! A player's own opponents, on disk.
+
+use std::path::{Path, PathBuf};
+
+use counterstack_shared::files::{self, FileError, Home};
+use counterstack_shared::{Name, text};
+
+use super::{Opponent, OpponentError, file, ladder};
+use crate::engine::Network;
+
+/// Several times the size of any network.
+const MAX_WEIGHTS_BYTES: usize = 4 << 20;
+/// More files than this in the folder are reported rather than read.
+const MAX_FILES: usize = 200;
+
+impl Opponent {
+    /// Reads an opponent's file. If it has the name of one on the ladder, it is given a number.
+    ///
+    /// # Errors
+    /// If it cannot be read or has a mistake. The error names the file, the line and the key.
+    pub fn from_file(path: &Path) -> Result<Self, OpponentError> {
+        read(path).map(|opponent| opponent.named_apart_from(&[])).map_err(failure)
+    }
+
+    /// Where a player keeps opponents of their own.
+    pub fn folder(home: &Home) -> PathBuf {
+        home.path("opponents")
+    }
+
+    /// The opponents in [`Opponent::folder`], in the order of their files' names, and an error for
+    /// each file that could not be used.
+    pub fn own(home: &Home) -> (Vec<Self>, Vec<OpponentError>) {
+        let (folder, mut opponents, mut errors) = (Self::folder(home), Vec::new(), Vec::new());
+        let listing = folder.read_dir().inspect_err(|error| {
+            if error.kind() != std::io::ErrorKind::NotFound {
+                errors.push(failure(FileError::contents(&folder, error)));
+            }
+        });
+        let entries = listing.into_iter().flatten().flatten();
+        let mut paths: Vec<PathBuf> =
+            entries.map(|entry| entry.path()).filter(|path| is_opponent(path)).collect();
+        paths.sort();
+        if paths.len() > MAX_FILES {
+            let why = format!(
+                "it has {} opponents, and only the first {MAX_FILES} are read",
+                paths.len()
+            );
+            errors.push(failure(FileError::contents(&folder, why)));
+        }
+        for path in paths.iter().take(MAX_FILES) {
+            match read(path) {
+                Ok(opponent) => opponents.push(opponent.named_apart_from(&opponents)),
+                Err(error) => errors.push(failure(error)),
+            }
+        }
+        (opponents, errors)
+    }
+
+    /// The ladder, and then [`Opponent::own`].
+    pub fn roster(home: &Home) -> (Vec<Self>, Vec<OpponentError>) {
+        let (own, errors) = Self::own(home);
+        ([Self::all(), own].concat(), errors)
+    }
+
+    /// Records go by name, so no two opponents may share one.
+    fn named_apart_from(self, others: &[Self]) -> Self {
+        let is_free = |name: &Name| {
+            ladder::find(name.as_str()).is_none()
+                && !others.iter().any(|other| other.is_called(name.as_str()))
+        };
+        let stem = text::plain(self.name(), Name::MAX_CHARS - 4);
+        let numbered = (2..).map(|number| Name::new(&format!("{stem} {number}")));
+        let name = std::iter::once(self.name.clone()).chain(numbered).find(is_free);
+        Self { name: name.expect("the numbers do not run out"), ..self }
+    }
+}
+
+/// Notepad adds `.txt`, and editors and macOS leave hidden files beside the real ones.
+fn is_opponent(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    !name.starts_with('.') && name.trim_end_matches(".txt").ends_with(".toml") && !path.is_dir()
+}
+
+fn failure(error: FileError) -> OpponentError {
+    OpponentError::File(error.to_string())
+}
+
+fn read(path: &Path) -> Result<Opponent, FileError> {
+    let read_weights = |weights: &Path| {
+        let weights = path.with_file_name("").join(weights);
+        let bytes =
+            files::read_up_to(&weights, MAX_WEIGHTS_BYTES).map_err(|error| error.to_string())?;
+        Network::from_bytes(&bytes)
+            .map_err(|error| FileError::contents(&weights, error).to_string())
+    };
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    file::parse(&files::read_text(path)?, stem.trim_end_matches(".toml"), read_weights)
+        .map_err(|error| FileError::contents(path, error))
+}

@@ -1,0 +1,238 @@
+//! One offline game: its clock, its CPUs, and the help that the player may ask for.
+
+use std::time::Duration;
+
+use counterstack_bot::{Adviser, Ghost, Opponent, Pilot, Threaded};
+use counterstack_shared::replay::Replay;
+use counterstack_shared::rules::{Preset, Rules};
+use counterstack_shared::sim::{
+    Action, Drill, Event, ExitCause, Help, Match, Seat, Timeline, Undoable,
+};
+use counterstack_shared::{Name, files, tick_at, time_of};
+
+use super::{Mode, Trial};
+use crate::records::{Duel, Verdict};
+
+/// A match that is given up within this many pieces was a false start, not a loss.
+const FALSE_START_PIECES: u32 = 10;
+
+/// Why a duel leaves the rating alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Unrated {
+    Assisted,
+    Late,
+    /// It is not on the ladder, or not at its own pace.
+    Opponent,
+    Rules,
+}
+
+impl Unrated {
+    /// The rating of `opponent` under `rules`.
+    pub(crate) fn check(opponent: Option<&Opponent>, rules: &Rules) -> Result<f64, Self> {
+        let rating = opponent.and_then(Opponent::rating).ok_or(Self::Opponent)?;
+        if *rules == Preset::Standard.rules() { Ok(rating) } else { Err(Self::Rules) }
+    }
+}
+
+pub(crate) struct Bout {
+    mode: Mode,
+    play: Undoable,
+    /// One for each of the mode's CPUs.
+    pilots: Vec<Pilot<Threaded>>,
+    /// Started with the first hint.
+    adviser: Option<Adviser<Threaded>>,
+    /// Time played, without pauses.
+    elapsed: Duration,
+    /// Whether a CPU was late before the game was suspended.
+    was_late: bool,
+}
+
+fn random() -> u64 {
+    u64::from_le_bytes(files::entropy())
+}
+
+impl Bout {
+    /// A match with CPUs in it.
+    pub(crate) fn new(mode: Mode, player: &Name, rules: Rules) -> Self {
+        Self::resume(Undoable::new(mode.setup(player, rules, None, random())), mode, false)
+    }
+
+    pub(crate) fn trial(trial: Trial, player: &Name) -> Self {
+        let (rules, drill) = trial.terms();
+        Self::alone(Mode::Trial(trial), player, rules, drill)
+    }
+
+    /// `drill` must have been checked.
+    pub(crate) fn free(player: &Name, rules: Rules, drill: Drill) -> Self {
+        Self::alone(Mode::Free, player, rules, drill)
+    }
+
+    fn alone(mode: Mode, player: &Name, rules: Rules, drill: Drill) -> Self {
+        Self::resume(Undoable::new(mode.setup(player, rules, Some(drill), random())), mode, false)
+    }
+
+    pub(super) fn resume(play: Undoable, mode: Mode, was_late: bool) -> Self {
+        let game = play.timeline().game();
+        let pilots = mode.cpus().iter().map(|cpu| cpu.pilot(game.setup().rules(), random()));
+        let (pilots, elapsed) = (pilots.collect(), time_of(game.tick()));
+        Self { mode, play, pilots, adviser: None, elapsed, was_late }
+    }
+
+    /// The next game on the same terms. The CPUs keep what they have learnt of the player.
+    pub(crate) fn again(&self) -> Self {
+        let (setup, mode) = (self.game().setup(), self.mode.clone());
+        let (player, rules) = (&setup.players()[0].name, setup.rules());
+        let pilots = mode.cpus().iter().zip(&self.pilots);
+        Self {
+            play: Undoable::new(mode.setup(
+                player,
+                rules.clone(),
+                setup.drill().cloned(),
+                random(),
+            )),
+            pilots: pilots.map(|(cpu, pilot)| cpu.next_pilot(pilot, rules, random())).collect(),
+            mode,
+            adviser: None,
+            elapsed: Duration::ZERO,
+            was_late: false,
+        }
+    }
+
+    pub(crate) fn mode(&self) -> &Mode {
+        &self.mode
+    }
+
+    pub(crate) fn timeline(&self) -> &Timeline {
+        self.play.timeline()
+    }
+
+    pub(crate) fn game(&self) -> &Match {
+        self.timeline().game()
+    }
+
+    pub(crate) fn own_seat(&self) -> Option<&Seat> {
+        self.mode.own().map(|own| &self.game().seats()[own])
+    }
+
+    /// Each CPU's seat and pilot.
+    pub(crate) fn pilots(&self) -> impl Iterator<Item = (usize, &Pilot<Threaded>)> {
+        (self.game().seats().len() - self.pilots.len()..).zip(&self.pilots)
+    }
+
+    /// Plays the ticks that fall due in `passed`.
+    pub(crate) fn advance(&mut self, passed: Duration, on_event: &mut impl FnMut(Event)) {
+        self.elapsed += passed;
+        let first = self.game().seats().len() - self.pilots.len();
+        while self.game().tick() < tick_at(self.elapsed) && self.game().outcome().is_none() {
+            for (seat, pilot) in (first..).zip(&mut self.pilots) {
+                while let game = self.play.timeline().game()
+                    && let Some(action) =
+                        pilot.poll(&game.seats()[seat], rival(game, seat), game.tick())
+                    && self.play.act(seat, action, on_event)
+                {}
+            }
+            self.play.end_tick(on_event);
+        }
+    }
+
+    /// An action of the player's. Returns whether it had any effect.
+    pub(crate) fn act(&mut self, action: Action, on_event: &mut impl FnMut(Event)) -> bool {
+        self.mode.own().is_some_and(|own| self.play.act(own, action, on_event))
+    }
+
+    pub(crate) fn ask_for_hint(&mut self) {
+        if let Some(own) = self.mode.own().filter(|_| self.mode.allows_help())
+            && self.act(Action::Helped(Help::Hint), &mut drop)
+        {
+            let game = self.play.timeline().game();
+            let adviser = self.adviser.get_or_insert_with(|| Adviser::new(Threaded::spawn()));
+            adviser.ask(game.setup().rules(), &game.seats()[own], rival(game, own), game.tick());
+        }
+    }
+
+    /// The hint for the piece in play, once it has come.
+    pub(crate) fn hint(&mut self) -> Vec<Ghost> {
+        let seat = self.mode.own().map(|own| &self.play.timeline().game().seats()[own]);
+        let hint = self.adviser.as_mut().zip(seat).map(|(adviser, seat)| adviser.hint(seat));
+        hint.unwrap_or_default().to_vec()
+    }
+
+    /// Returns whether there was a piece to take back.
+    pub(crate) fn undo(&mut self) -> bool {
+        self.travel(Undoable::undo)
+    }
+
+    /// Returns whether there was a piece to play again.
+    pub(crate) fn redo(&mut self) -> bool {
+        self.travel(Undoable::redo)
+    }
+
+    fn travel(&mut self, step: fn(&mut Undoable) -> bool) -> bool {
+        let moved = self.mode.allows_help() && step(&mut self.play);
+        if moved {
+            self.elapsed = time_of(self.game().tick());
+            self.pilots.iter_mut().for_each(Pilot::rewind);
+        }
+        moved
+    }
+
+    pub(crate) fn give_up(&mut self) {
+        self.act(Action::Forfeit, &mut drop);
+        self.play.end_tick(&mut drop);
+    }
+
+    /// Whether the player, or without one anybody, has placed a piece.
+    pub(crate) fn has_begun(&self) -> bool {
+        let placed = |seat: &Seat| seat.stats().pieces > 0;
+        self.own_seat().map_or_else(|| self.game().seats().iter().any(placed), placed)
+    }
+
+    /// The game so far. A tick in progress is ended first, so that its keys are not lost.
+    pub(crate) fn replay(&mut self) -> Replay {
+        self.play.end_tick(&mut drop);
+        Replay::of(self.timeline(), files::unix_time())
+    }
+
+    /// Whether this device has held a CPU back.
+    pub(crate) fn is_late(&self) -> bool {
+        self.was_late || self.pilots.iter().any(Pilot::is_late)
+    }
+
+    /// For a duel with a CPU, the opponent's rating or why it does not count.
+    pub(crate) fn stakes(&self) -> Option<Result<f64, Unrated>> {
+        let (seat, [cpu]) = (self.own_seat()?, self.mode.cpus()) else { return None };
+        Some(Unrated::check(cpu.opponent(), self.game().setup().rules()).and_then(
+            |rating| match () {
+                () if seat.stats().assisted => Err(Unrated::Assisted),
+                () if self.is_late() => Err(Unrated::Late),
+                () => Ok(rating),
+            },
+        ))
+    }
+
+    /// What goes in the records, once a duel with a CPU is over.
+    pub(crate) fn duel(&self) -> Option<Duel> {
+        let (stakes, seat) = (self.stakes()?, self.own_seat()?);
+        let verdict = match self.game().outcome()?.winners[..] {
+            [] => Verdict::Draw,
+            [winner] if Some(winner) == self.mode.own() => Verdict::Win,
+            _ => Verdict::Loss,
+        };
+        let gave_up = seat.exit().is_some_and(|exit| exit.cause == ExitCause::Forfeit);
+        (!gave_up || seat.stats().pieces >= FALSE_START_PIECES).then(|| Duel {
+            at: files::unix_time(),
+            opponent: Name::new(self.mode.cpus()[0].name()),
+            verdict,
+            assisted: seat.stats().assisted,
+            against: stakes.ok().map(|rating| rating as u16),
+        })
+    }
+}
+
+/// The first opponent of `seat` who is standing.
+fn rival(game: &Match, seat: usize) -> Option<&Seat> {
+    let (players, team) = (game.setup().players(), game.setup().players()[seat].team);
+    let opposes = |other: usize| other != seat && (team.is_none() || players[other].team != team);
+    let mut seats = game.seats().iter().enumerate();
+    seats.find(|&(other, state)| opposes(other) && state.exit().is_none()).map(|(_, state)| state)
+}

@@ -1,0 +1,83 @@
+//! Games on one machine, apart from any screen: against CPUs, between CPUs, and practice.
+
+mod bout;
+pub(crate) mod suspended;
+#[cfg(test)]
+mod tests;
+mod trial;
+
+pub(crate) use bout::{Bout, Unrated};
+use counterstack_bot::Cpu;
+use counterstack_shared::Name;
+use counterstack_shared::rules::{Fixed, Rules};
+use counterstack_shared::sim::{Drill, Player, Setup};
+use counterstack_shared::text;
+pub(crate) use trial::Trial;
+
+/// Who plays, and for what.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Mode {
+    /// `teamed` CPUs leave each other alone.
+    Versus {
+        cpus: Vec<Cpu>,
+        teamed: bool,
+    },
+    /// The player only looks on.
+    Watch(Vec<Cpu>),
+    Trial(Trial),
+    Free,
+}
+
+impl Mode {
+    pub(crate) fn duel(cpu: Cpu) -> Self {
+        Self::Versus { cpus: vec![cpu], teamed: false }
+    }
+
+    /// They have the last seats.
+    fn cpus(&self) -> &[Cpu] {
+        match self {
+            Self::Versus { cpus, .. } | Self::Watch(cpus) => cpus,
+            Self::Trial(_) | Self::Free => &[],
+        }
+    }
+
+    /// The player's seat.
+    pub(crate) fn own(&self) -> Option<usize> {
+        (!matches!(self, Self::Watch(_))).then_some(0)
+    }
+
+    /// Whether hints and undo are on offer.
+    pub(crate) fn allows_help(&self) -> bool {
+        matches!(self, Self::Versus { .. } | Self::Free)
+    }
+
+    /// `rules` and `drill` must have been checked.
+    fn setup(&self, player: &Name, rules: Rules, drill: Option<Drill>, seed: u64) -> Setup {
+        let mut names = Vec::from_iter(self.own().map(|_| player.clone()));
+        for cpu in self.cpus() {
+            let stem = text::plain(cpu.name(), Name::MAX_CHARS - 3);
+            let numbered = (2..).map(|number| Name::new(&format!("{stem} {number}")));
+            let mut choices = std::iter::once(Name::new(cpu.name())).chain(numbered);
+            names.extend(choices.find(|name| !names.contains(name)));
+        }
+        let players = names.into_iter().zip(0..).map(|(name, key)| {
+            let mut player = Player::new(name, key);
+            player.team =
+                matches!(self, Self::Versus { teamed: true, .. }).then_some(key.min(1) as u8);
+            player
+        });
+        let setup = Setup::new(rules, seed, players.collect());
+        drill
+            .into_iter()
+            .fold(setup, |setup, drill| setup?.with_drill(drill))
+            .expect("the terms were checked when they were chosen")
+    }
+}
+
+/// `rules` for someone who may think for as long as they like.
+pub(crate) fn without_gravity(mut rules: Rules) -> Rules {
+    (rules.gravity.rows_per_tick, rules.gravity.by_level) = (Fixed::ZERO, false);
+    (rules.gravity.ramp, rules.attack.margin) = (None, None);
+    rules.lock.delay_ticks = 600;
+    rules
+}

@@ -1,0 +1,119 @@
+use std::time::Duration;
+
+use counterstack_shared::files::{self, Home};
+use counterstack_shared::rules::Preset;
+use counterstack_shared::sim::{Action, Side, Stroke};
+use counterstack_shared::time_of;
+
+use super::*;
+use crate::records::Verdict;
+
+fn me() -> Name {
+    Name::new("Me")
+}
+
+fn duel(cpu: &str, pace: Option<f64>, preset: Preset) -> Bout {
+    let cpu = cpu.parse::<Cpu>().unwrap().at_pace(pace).unwrap();
+    Bout::new(Mode::duel(cpu), &me(), preset.rules())
+}
+
+/// Drops pieces left, right and centre, one a tick.
+fn scatter(bout: &mut Bout, pieces: usize) {
+    for side in [Some(Side::Left), Some(Side::Right), None].into_iter().cycle().take(pieces) {
+        for side in [side; 4].into_iter().flatten() {
+            bout.act(Action::Shift(side, Stroke::Press), &mut drop);
+        }
+        bout.act(Action::HardDrop, &mut drop);
+        bout.advance(time_of(1), &mut drop);
+    }
+}
+
+#[test]
+fn only_a_rung_at_its_own_pace_under_standard_rules_without_help_is_rated() {
+    let rating = "crab".parse::<counterstack_bot::Opponent>().unwrap().rating().unwrap();
+    assert_eq!(duel("crab", None, Preset::Standard).stakes(), Some(Ok(rating)));
+    assert_eq!(duel("crab", Some(0.3), Preset::Standard).stakes(), Some(Err(Unrated::Opponent)));
+    assert_eq!(duel("crab", None, Preset::League).stakes(), Some(Err(Unrated::Rules)));
+
+    let helps: [fn(&mut Bout); 2] = [Bout::ask_for_hint, |bout| assert!(bout.undo())];
+    for help in helps {
+        let mut bout = duel("crab", None, Preset::Standard);
+        scatter(&mut bout, 2);
+        help(&mut bout);
+        scatter(&mut bout, 200);
+        let duel = bout.duel().unwrap();
+        assert_eq!((duel.verdict, duel.assisted, duel.against), (Verdict::Loss, true, None));
+        assert!(bout.replay().verify().unwrap().seats()[0].stats().assisted);
+        assert_eq!(bout.again().stakes(), Some(Ok(rating)));
+    }
+}
+
+#[test]
+fn giving_up_is_a_loss_unless_it_was_a_false_start() {
+    for (pieces, expected) in [(3, None), (10, Some(Verdict::Loss))] {
+        let mut bout = duel("snail", None, Preset::Standard);
+        scatter(&mut bout, pieces);
+        bout.give_up();
+        assert_eq!(bout.duel().map(|duel| duel.verdict), expected);
+    }
+}
+
+#[test]
+fn a_trial_takes_no_help_and_a_lost_race_has_no_result() {
+    for trial in Trial::ALL {
+        let mut bout = Bout::trial(trial, &me());
+        scatter(&mut bout, 2);
+        bout.ask_for_hint();
+        assert!(!bout.undo() && !bout.own_seat().unwrap().stats().assisted);
+        scatter(&mut bout, 200);
+        assert_eq!(trial.result(bout.game()).is_none(), trial.is_a_race(), "{trial:?}");
+    }
+}
+
+#[test]
+fn an_undo_takes_the_clock_back_too() {
+    let mut bout = Bout::free(&me(), without_gravity(Preset::League.rules()), Drill::default());
+    bout.advance(Duration::from_secs(30), &mut drop);
+    scatter(&mut bout, 1);
+    assert!(bout.undo());
+    bout.advance(Duration::from_secs(1), &mut drop);
+    assert_eq!((bout.game().tick(), bout.has_begun()), (60, false));
+    assert!(bout.redo() && bout.has_begun());
+}
+
+#[test]
+fn every_mode_resumes_where_it_was_left() {
+    let cpus =
+        || ["owl", "owl"].map(|name| name.parse::<Cpu>().unwrap().at_pace(Some(1.5)).unwrap());
+    let rules = || Preset::League.rules();
+    for mut bout in [
+        Bout::new(Mode::Versus { cpus: cpus().into(), teamed: true }, &me(), rules()),
+        Bout::new(Mode::Watch(cpus().into()), &me(), rules()),
+        Bout::trial(Trial::DigRace, &me()),
+        Bout::free(&me(), rules(), Drill::default()),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let home = Home::at(folder.path());
+        scatter(&mut bout, 3);
+        // In the tick that is still in progress.
+        bout.act(Action::Hold, &mut drop);
+        let replay = files::save_replay(&home.path("replays"), &bout.replay()).unwrap();
+        suspended::remember(&home, &bout, &replay).unwrap();
+
+        let resumed = suspended::recall(&home).unwrap().resume(&home).unwrap();
+        assert_eq!((resumed.game(), resumed.mode()), (bout.game(), bout.mode()));
+        suspended::forget(&home, &replay.with_file_name("another"));
+        assert!(suspended::recall(&home).is_some());
+        suspended::forget(&home, &replay);
+        assert!(suspended::recall(&home).is_none());
+    }
+}
+
+#[test]
+fn namesakes_are_told_apart() {
+    let cpus = vec!["owl".parse::<Cpu>().unwrap(); 2];
+    let mode = Mode::Versus { cpus, teamed: false };
+    let setup = mode.setup(&Name::new("Owl"), Preset::Standard.rules(), None, 1);
+    let names: Vec<&str> = setup.players().iter().map(|player| player.name.as_str()).collect();
+    assert_eq!(names, ["Owl", "Owl 2", "Owl 3"]);
+}

@@ -1,0 +1,107 @@
+//! The player's Glicko-2 rating, and whom it says they should face.
+
+use counterstack_bot::Opponent;
+use skillratings::Outcomes;
+use skillratings::glicko2::{Glicko2Config, Glicko2Rating, glicko2};
+
+use super::{Duel, Records, Verdict};
+
+/// The doubt in a rung's rating.
+const RUNG_DEVIATION: f64 = 50.0;
+/// An opponent counts as at most this far off. After a greater upset Glicko-2's equation for the
+/// volatility has further roots, and one of them sends the rating into the millions.
+const WIDEST_GAP: f64 = 800.0;
+/// This many like results in a row against one rung send the player to the next.
+const STREAK: usize = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Rating {
+    pub(crate) value: f64,
+    pub(crate) deviation: f64,
+}
+
+impl Records {
+    /// The rating at the start, which is that of the second rung, and after each rated duel.
+    pub(crate) fn ratings(&self) -> Vec<Rating> {
+        let start = Opponent::all()[1].rating().expect("a rung has a rating");
+        let mut history = vec![Glicko2Rating { rating: start, ..Glicko2Rating::new() }];
+        for Duel { against, verdict, .. } in &self.duels {
+            let Some((against, own)) = against.zip(history.last()) else { continue };
+            let rating =
+                own.rating + (f64::from(against) - own.rating).clamp(-WIDEST_GAP, WIDEST_GAP);
+            let rung = Glicko2Rating { rating, deviation: RUNG_DEVIATION, ..Glicko2Rating::new() };
+            let outcome = match verdict {
+                Verdict::Win => Outcomes::WIN,
+                Verdict::Draw => Outcomes::DRAW,
+                Verdict::Loss => Outcomes::LOSS,
+            };
+            history.push(glicko2(own, &rung, &outcome, &Glicko2Config::new()).0);
+        }
+        history.iter().map(|own| Rating { value: own.rating, deviation: own.deviation }).collect()
+    }
+
+    /// The rung to face next: the first for a newcomer, and then the nearest to the rating. A
+    /// rating that has settled moves slowly, so a streak overrules it.
+    pub(crate) fn suggestion(&self) -> Opponent {
+        let (mut rungs, ratings) = (Opponent::all(), self.ratings());
+        let [_, .., own] = ratings[..] else { return rungs.remove(0) };
+        let gap =
+            |rung: &usize| rungs[*rung].rating().map_or(0, |it| (it - own.value).abs() as u64);
+        let nearest = (0..rungs.len()).min_by_key(gap).expect("the ladder has rungs");
+        let is_against = |duel: &&Duel| {
+            duel.against.is_some() && rungs[nearest].is_called(duel.opponent.as_str())
+        };
+        let latest = self.duels.iter().rev().take(STREAK).filter(is_against);
+        let streak_of =
+            |verdict| latest.clone().filter(|duel| duel.verdict == verdict).count() == STREAK;
+        let rung = (nearest + usize::from(streak_of(Verdict::Win))).min(rungs.len() - 1);
+        rungs.remove(rung.saturating_sub(streak_of(Verdict::Loss).into()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn after(duels: &[(&str, Verdict)]) -> Records {
+        let duels = duels.iter().map(|&(name, verdict)| Duel::sample(name, verdict)).collect();
+        Records { duels, ..Records::default() }
+    }
+
+    #[test]
+    fn a_newcomer_starts_at_the_foot_and_climbs_by_winning() {
+        assert_eq!(after(&[]).suggestion().name(), "Sprout");
+        assert_eq!(after(&[("sprout", Verdict::Loss)]).suggestion().name(), "Sprout");
+        assert_ne!(after(&[("sprout", Verdict::Win)]).suggestion().name(), "Sprout");
+    }
+
+    #[test]
+    fn following_the_suggestions_leads_to_the_players_level() {
+        let rungs = Opponent::all();
+        for level in 1..rungs.len() {
+            // This player beats every rung below one, and no other.
+            let (mut records, mut faced) = (Records::default(), 0);
+            for _ in 0..60 {
+                let next = records.suggestion();
+                faced = rungs.iter().position(|rung| *rung == next).unwrap();
+                let verdict = if faced < level { Verdict::Win } else { Verdict::Loss };
+                records.duels.push(Duel::sample(next.name(), verdict));
+            }
+            assert!((level - 1..=level).contains(&faced), "{level}: {faced}");
+        }
+    }
+
+    #[test]
+    fn an_upset_moves_the_rating_far_but_not_off_the_scale() {
+        let ratings =
+            after(&[("monolith", Verdict::Win), ("sprout", Verdict::Loss)].repeat(3)).ratings();
+        assert!(ratings[1].value > ratings[0].value + 400.0);
+        assert!(ratings.windows(2).all(|pair| (pair[1].value - pair[0].value).abs() < 750.0));
+    }
+
+    #[test]
+    fn an_unrated_duel_changes_nothing() {
+        let duel = Duel { against: None, ..Duel::sample("wolf", Verdict::Win) };
+        assert_eq!(Records { duels: vec![duel], ..after(&[]) }.ratings(), after(&[]).ratings());
+    }
+}

@@ -1,0 +1,171 @@
+//! The records on disk. The file is replaced whole, and one that cannot be used is never lost.
+
+use std::path::{Path, PathBuf};
+
+use counterstack_shared::files::{self, FileError, Home};
+use counterstack_shared::text;
+use serde::{Deserialize, Serialize};
+
+use super::{Feat, Records};
+
+const VERSION: u32 = 1;
+/// Room for over half a million duels.
+const MAX_BYTES: usize = 64 << 20;
+
+#[derive(Serialize, Deserialize)]
+struct RecordFile {
+    version: u32,
+    #[serde(flatten)]
+    records: Records,
+}
+
+enum Trouble {
+    /// It is not a file of records, so it can be set aside.
+    Damaged(FileError),
+    /// It may be sound, so it must be left alone.
+    OutOfReach(FileError),
+}
+
+pub(crate) struct RecordBook {
+    path: PathBuf,
+    records: Records,
+    /// In `records`, but not yet in the file.
+    unsaved: Vec<Feat>,
+}
+
+impl RecordBook {
+    /// With the reason, if the book is empty because its file could not be read.
+    pub(crate) fn open(home: &Home) -> (Self, Option<FileError>) {
+        let path = home.path("records.json");
+        let (records, problem) = match read(&path) {
+            Ok(records) => (records, None),
+            Err(Trouble::Damaged(why) | Trouble::OutOfReach(why)) => {
+                (Records::default(), Some(why))
+            }
+        };
+        (Self { path, records, unsaved: Vec::new() }, problem)
+    }
+
+    pub(crate) fn records(&self) -> &Records {
+        &self.records
+    }
+
+    /// Adds to the file as it now is, since another copy of the game may have written to it. What
+    /// cannot be saved is tried again with the next feat. Returns where a damaged file was put.
+    pub(crate) fn add(&mut self, feat: Feat) -> Result<Option<PathBuf>, FileError> {
+        self.records.add(feat.clone());
+        self.unsaved.push(feat);
+        let set_aside = match read(&self.path) {
+            Ok(mut stored) => {
+                self.unsaved.iter().for_each(|feat| stored.add(feat.clone()));
+                self.records = stored;
+                None
+            }
+            Err(Trouble::Damaged(_)) => Some(self.set_aside()?),
+            Err(Trouble::OutOfReach(why)) => return Err(why),
+        };
+        let file = RecordFile { version: VERSION, records: self.records.clone() };
+        files::write(&self.path, &serde_json::to_vec(&file).expect("records are plain data"))?;
+        self.unsaved.clear();
+        Ok(set_aside)
+    }
+
+    fn set_aside(&self) -> Result<PathBuf, FileError> {
+        let mut names = (1..).map(|copy| self.path.with_extension(format!("damaged-{copy}.json")));
+        let backup = names.find(|name| !name.exists()).expect("the numbers do not run out");
+        std::fs::rename(&self.path, &backup)
+            .map_err(|error| FileError::contents(&backup, error))?;
+        Ok(backup)
+    }
+}
+
+fn read(path: &Path) -> Result<Records, Trouble> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: u32,
+    }
+    let damaged = |why: &dyn ToString| Trouble::Damaged(FileError::contents(path, why.to_string()));
+    let bytes = match files::read_up_to(path, MAX_BYTES) {
+        Err(error) if error.is_missing() => return Ok(Records::default()),
+        Ok(bytes) if bytes.len() > MAX_BYTES => return Err(damaged(&"it is larger than 64 MiB")),
+        bytes => bytes.map_err(Trouble::OutOfReach)?,
+    };
+    let text = text::decode(&bytes).map_err(|error| damaged(&error))?;
+    let text = text.trim_start_matches('\u{feff}');
+    if let Ok(Versioned { version }) = serde_json::from_str(text)
+        && version > VERSION
+    {
+        let why = format!(
+            "it has version {version}, and this game knows up to {VERSION}; update Counterstack"
+        );
+        return Err(Trouble::OutOfReach(FileError::contents(path, why)));
+    }
+    serde_json::from_str(text).map(|file: RecordFile| file.records).map_err(|error| damaged(&error))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+    use crate::offline::Trial;
+    use crate::records::{Duel, Verdict};
+
+    fn win() -> Feat {
+        Feat::Duel(Duel::sample("crab", Verdict::Win))
+    }
+
+    fn wins(home: &Home) -> usize {
+        RecordBook::open(home).0.records().score_against("Crab")[0]
+    }
+
+    fn with_file(text: &str) -> (tempfile::TempDir, Home) {
+        let folder = tempfile::tempdir().unwrap();
+        let home = Home::at(folder.path());
+        fs::write(home.path("records.json"), text).unwrap();
+        (folder, home)
+    }
+
+    #[test]
+    fn a_file_of_version_1_opens_whole() {
+        let (_folder, home) = with_file(concat!(
+            "\u{feff}",
+            r#"{"version":1,"duels":[{"at":5,"opponent":"Crab","verdict":"win","assisted":false,"against":900}],"#,
+            "\r\n",
+            r#""bests":{"dig_race":[{"at":6,"result":1800,"pieces":50,"finesse_faults":2,"replay":"a.csreplay"}]}}"#
+        ));
+        let (book, problem) = RecordBook::open(&home);
+        assert!(problem.is_none());
+        assert_eq!((wins(&home), book.records().ratings().len()), (1, 2));
+        assert_eq!(book.records().bests(Trial::DigRace)[0].replay.as_deref(), Some("a.csreplay"));
+    }
+
+    #[test]
+    fn two_copies_of_the_game_keep_each_others_results() {
+        let (_folder, home) = with_file(r#"{"version":1}"#);
+        let mut books = [(); 2].map(|()| RecordBook::open(&home).0);
+        [0, 1, 0].into_iter().for_each(|copy| _ = books[copy].add(win()).unwrap());
+        assert_eq!(wins(&home), 3);
+    }
+
+    #[test]
+    fn a_damaged_file_is_named_and_set_aside() {
+        let (_folder, home) = with_file(r#"{"version":1,"duels":[{"at""#);
+        let (mut book, problem) = RecordBook::open(&home);
+        assert!(problem.unwrap().to_string().contains("records.json: EOF while parsing"));
+        let backup = book.add(win()).unwrap().unwrap();
+        assert_eq!(fs::read_to_string(backup).unwrap(), r#"{"version":1,"duels":[{"at""#);
+        assert_eq!(wins(&home), 1);
+    }
+
+    #[test]
+    fn a_newer_file_is_left_alone_and_the_result_waits() {
+        let (_folder, home) = with_file(r#"{"version":2,"duels":7}"#);
+        let (mut book, _) = RecordBook::open(&home);
+        assert!(book.add(win()).unwrap_err().to_string().contains("update Counterstack"));
+        assert_eq!(fs::read_to_string(&book.path).unwrap(), r#"{"version":2,"duels":7}"#);
+        fs::remove_file(&book.path).unwrap();
+        book.add(win()).unwrap();
+        assert_eq!(wins(&home), 2);
+    }
+}

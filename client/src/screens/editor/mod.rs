@@ -1,0 +1,201 @@
+//! Setting up a position for free play: the board, the queue and a script of garbage.
+
+mod notation;
+
+use counterstack_shared::rules::{Block, Fixed, Piece, Preset, Rules, VISIBLE_HEIGHT};
+use counterstack_shared::sim::{Barrage, Drill, Interval, Match};
+use macroquad::math::Rect;
+
+use super::{Next, Offline, Screen};
+use crate::messages::{sentence, tr, tr_with};
+use crate::offline::{Bout, without_gravity};
+use crate::paint::{Cut, Style, theme};
+use crate::shell::Shell;
+use crate::ui::{Field, GAP, Grid, Ui};
+
+const LINE: f32 = 44.0;
+/// The waits on offer between attacks.
+const WAITS: [u8; 9] = [1, 2, 3, 4, 5, 7, 10, 14, 20];
+
+pub(super) struct Editor {
+    grid: Grid,
+    brush: Block,
+    queue: Field,
+    held: Option<Piece>,
+    garbage: Field,
+    every: Interval,
+    /// With their gravity, whether or not it is on.
+    rules: Rules,
+    gravity: bool,
+}
+
+impl Editor {
+    pub(super) fn new(rules: Rules) -> Self {
+        Self {
+            grid: Grid::default(),
+            brush: Block::Garbage,
+            queue: Field::new("", Drill::MAX_QUEUE),
+            held: None,
+            garbage: Field::new("", 4 * Barrage::MAX_ATTACKS),
+            every: Interval::Pieces(7),
+            rules,
+            gravity: false,
+        }
+    }
+
+    /// Starts from where free play has got to.
+    pub(super) fn of(game: &Match) -> Self {
+        let (rules, seat) = (game.setup().rules(), &game.seats()[0]);
+        let preset = rules.name.as_str().parse().map_or_else(|_| rules.clone(), Preset::rules);
+        let mut editor = Self::new(preset);
+        (editor.held, editor.gravity) = (seat.held(), rules.gravity.rows_per_tick > Fixed::ZERO);
+        editor.grid.rows.copy_from_slice(&seat.stack().blocks()[..VISIBLE_HEIGHT]);
+
+        let drill = game.setup().drill().cloned().unwrap_or_default();
+        let in_sight = seat.falling().map(|falling| falling.placement().piece).into_iter();
+        let in_sight = in_sight.chain(seat.previews().iter().copied());
+        // Pieces that were set and are not yet in sight stay in the queue.
+        let dealt = seat.stats().pieces as usize
+            + usize::from(seat.held().is_some() && drill.held.is_none());
+        let beyond = drill.queue.iter().copied().skip(dealt + 1 + seat.previews().len());
+        editor.queue.set(&in_sight.chain(beyond).map(Piece::letter).collect::<String>());
+        if let Some(Barrage { attacks, every }) = drill.barrage {
+            editor.garbage.set(&attacks.iter().map(u8::to_string).collect::<Vec<_>>().join(" "));
+            editor.every = every;
+        }
+        editor
+    }
+
+    fn drill(&self) -> Result<Drill, String> {
+        let (mut drill, attacks) = (Drill::default(), notation::attacks(&self.garbage.text())?);
+        (drill.board, drill.held) = (self.grid.rows.to_vec(), self.held);
+        while drill.board.pop_if(|row| row.iter().all(Option::is_none)).is_some() {}
+        drill.queue = notation::pieces(&self.queue.text())?;
+        drill.barrage = (!attacks.is_empty()).then_some(Barrage { attacks, every: self.every });
+        drill.check().map(|()| drill)
+    }
+
+    fn pieces(&mut self, ui: &mut Ui, column: &mut Rect) {
+        let letter = |piece: Piece| piece.letter().to_string();
+        let brushes = [&[Block::Garbage][..], &Piece::ALL.map(Block::Piece)].concat();
+        let brush = match self.brush {
+            Block::Piece(piece) => letter(piece),
+            Block::Garbage => tr("editor_grey").to_owned(),
+        };
+        let row = column.cut_top(LINE, 6.0);
+        let chosen =
+            ui.choice("brush", row, tr("editor_brush"), &brush, &brushes, |&it| it == self.brush);
+        self.brush = *chosen.unwrap_or(&self.brush);
+
+        let holds = [&[None][..], &Piece::ALL.map(Some)].concat();
+        let (row, held) =
+            (column.cut_top(LINE, 6.0), self.held.map_or(tr("editor_nothing").to_owned(), letter));
+        self.held = *ui
+            .choice("hold", row, tr("control_hold"), &held, &holds, |&it| it == self.held)
+            .unwrap_or(&self.held);
+        caption(ui, column, tr("editor_queue"));
+        ui.field("queue", column.cut_top(LINE, 6.0), &mut self.queue, tr("editor_queue_hint"));
+    }
+
+    fn garbage(&mut self, ui: &mut Ui, column: &mut Rect) {
+        caption(ui, column, tr("editor_garbage"));
+        ui.field(
+            "garbage",
+            column.cut_top(LINE, 6.0),
+            &mut self.garbage,
+            tr("editor_garbage_hint"),
+        );
+        let waits = [WAITS.map(Interval::Pieces), WAITS.map(Interval::Seconds)].concat();
+        let every = match self.every {
+            Interval::Seconds(count) => tr_with("editor_seconds", &[("count", &count)]),
+            Interval::Pieces(1) => tr("editor_each_piece").to_owned(),
+            Interval::Pieces(count) => tr_with("editor_pieces", &[("count", &count)]),
+            _ => String::new(),
+        };
+        let row = column.cut_top(LINE, 6.0);
+        self.every = *ui
+            .choice("every", row, tr("editor_every"), &every, &waits, |&it| it == self.every)
+            .unwrap_or(&self.every);
+    }
+
+    fn rules(&mut self, ui: &mut Ui, column: &mut Rect) {
+        let (row, name) = (column.cut_top(LINE, 6.0), self.rules.name.as_str());
+        if let Some(preset) =
+            ui.choice("rules", row, tr("rules"), name, Preset::ALL, |it| it.name() == name)
+        {
+            self.rules = preset.rules();
+        }
+        let gravity = if self.gravity { tr("yes") } else { tr("no") };
+        self.gravity ^= ui
+            .stepper("gravity", column.cut_top(LINE, 6.0), tr("editor_gravity"), gravity)
+            .is_some();
+    }
+}
+
+fn caption(ui: &mut Ui, column: &mut Rect, text: &str) {
+    ui.canvas.text(column.cut_top(24.0, 0.0).inset(4.0, 0.0), text, Style::body(14.0).muted());
+}
+
+impl Screen for Editor {
+    fn frame(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
+        let (mut column, back) = ui.page(tr("editor"), 760.0);
+        let mut side = column
+            .cut_left((column.w * 0.4).min(290.0), if column.w > 600.0 { 30.0 } else { 14.0 });
+        let board = side.cut_top((2.0 * side.w).min(side.h - LINE - 14.0), 14.0);
+        ui.grid("board", board, &mut self.grid, self.brush);
+        if ui.button("clear", side.cut_top(LINE, 0.0), tr("editor_clear")) {
+            self.grid = Grid::default();
+        }
+        self.pieces(ui, &mut column);
+        self.garbage(ui, &mut column);
+        self.rules(ui, &mut column);
+
+        let (drill, start) = (self.drill(), column.cut_bottom(56.0, GAP));
+        let (note, color) = match &drill {
+            Ok(_) => (tr("editor_help").to_owned(), theme::MUTED),
+            Err(mistake) => (sentence(mistake), theme::CORAL),
+        };
+        ui.canvas.paragraph(column.inset(4.0, 6.0), &note, Style::body(14.0).color(color));
+        match drill {
+            Ok(drill) if ui.button("start", start, tr("start")) => {
+                let rules = if self.gravity {
+                    self.rules.clone()
+                } else {
+                    without_gravity(self.rules.clone())
+                };
+                Next::Replace(Box::new(Offline::new(Bout::free(
+                    &shell.settings.name,
+                    rules,
+                    drill,
+                ))))
+            }
+            _ => Next::back_if(back),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use counterstack_shared::Name;
+    use counterstack_shared::sim::Action;
+
+    use super::*;
+
+    #[test]
+    fn a_position_comes_back_from_play_as_it_stands() {
+        let mut editor = Editor::new(Preset::League.rules());
+        editor.grid.rows[1][0] = Some(Block::Garbage);
+        editor.queue.set("tiojlszzslj");
+        editor.garbage.set("4 2");
+        let drill = editor.drill().unwrap();
+        let mut bout = Bout::free(&Name::new("Me"), editor.rules.clone(), drill.clone());
+        assert_eq!(Editor::of(bout.game()).drill(), Ok(drill));
+
+        [Action::Hold, Action::HardDrop]
+            .into_iter()
+            .for_each(|key| assert!(bout.act(key, &mut drop)));
+        let later = Editor::of(bout.game());
+        assert_eq!((later.queue.text().as_str(), later.held), ("OJLSZZSLJ", Some(Piece::T)));
+        assert_eq!(later.grid.rows.as_flattened().iter().flatten().count(), 5);
+    }
+}

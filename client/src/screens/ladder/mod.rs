@@ -1,0 +1,270 @@
+//! Choosing an opponent, its pace and the rules.
+
+mod history;
+
+use counterstack_bot::Opponent;
+use counterstack_shared::files::{self, Home};
+use counterstack_shared::rules::Preset;
+use counterstack_shared::text;
+use macroquad::math::Rect;
+
+use super::lineup::Lineup;
+use super::{Alert, Next, Offline, Screen, keys};
+use crate::messages::{tr, tr_with};
+use crate::offline::{Bout, Mode, Unrated};
+use crate::paint::{Canvas, Cut, Style, theme};
+use crate::records::{Rating, Records};
+use crate::shell::Shell;
+use crate::ui::{GAP, List, Ui};
+
+const LINE: f32 = 44.0;
+
+pub(super) struct Ladder {
+    roster: Vec<Opponent>,
+    /// Why some of the player's own files are not in it.
+    mistakes: Vec<String>,
+    list: List,
+    /// That of the selected opponent, if it is not its own.
+    pace: Option<f64>,
+    suggestion: Opponent,
+    ratings: Vec<Rating>,
+}
+
+impl Ladder {
+    /// It opens on the opponent that was last played, or else on the suggestion.
+    pub(super) fn new(shell: &Shell) -> Self {
+        let (roster, errors) = Opponent::roster(&shell.home);
+        let suggestion = shell.records().suggestion();
+        let last = shell.settings.cpu.opponent(&roster).unwrap_or_else(|| suggestion.clone());
+        let selected = roster.iter().position(|other| other.name() == last.name()).unwrap_or(0);
+        Self {
+            pace: Some(last.pieces_per_second())
+                .filter(|&pace| pace != roster[selected].pieces_per_second()),
+            list: List::selecting(selected),
+            roster,
+            mistakes: errors.iter().map(ToString::to_string).collect(),
+            suggestion,
+            ratings: shell.records().ratings(),
+        }
+    }
+
+    fn opponent(&self) -> Opponent {
+        let own = &self.roster[self.list.selected()];
+        self.pace.and_then(|pace| own.clone().at_pace(pace).ok()).unwrap_or_else(|| own.clone())
+    }
+
+    /// Returns whether the opponent that was already selected was chosen again.
+    fn choose(&mut self, records: &Records, ui: &mut Ui, column: &mut Rect) -> bool {
+        let (before, count) = (self.list.selected(), self.roster.len());
+        let mut chosen = None;
+        if column.w >= 800.0 {
+            let rect = column.cut_left(column.w * 0.42, 20.0);
+            chosen =
+                ui.list("opponent", rect, &mut self.list, (count, LINE), |canvas, row, index| {
+                    let opponent = &self.roster[index];
+                    draw_row(canvas, row, opponent, records, *opponent == self.suggestion);
+                });
+        } else if let Some(step) = ui.stepper(
+            "opponent",
+            column.cut_top(LINE, GAP),
+            tr("opponent"),
+            self.roster[before].name(),
+        ) {
+            self.list.select((before as i32 + step).rem_euclid(count as i32) as usize);
+        }
+        self.pace.take_if(|_| self.list.selected() != before);
+        chosen == Some(before)
+    }
+
+    fn card(&self, records: &Records, ui: &mut Ui, rect: Rect) {
+        let (opponent, mut inner) = (&self.roster[self.list.selected()], ui.panel(rect));
+        ui.canvas.mosaic(inner.cut_left(inner.h, 18.0), opponent.face());
+        let mut heading = inner.cut_top(34.0, 2.0);
+        if *opponent == self.suggestion {
+            suggested(&mut ui.canvas, heading.cut_right(96.0, 4.0));
+        }
+        ui.canvas.text(heading, opponent.name(), Style::display(30.0).color(theme::IRIS));
+        let [wins, losses] = records.score_against(opponent.name());
+        let facts = [
+            opponent.rating().map(|rating| tr_with("ladder_rating", &[("rating", &rating)])),
+            opponent.rank().map(|rank| tr_with("ladder_rank", &[("rank", &rank)])),
+            (wins + losses > 0)
+                .then(|| tr_with("ladder_record", &[("wins", &wins), ("losses", &losses)])),
+        ];
+        let facts = facts.into_iter().flatten().collect::<Vec<_>>().join("  ·  ");
+        ui.canvas.text(inner.cut_bottom(20.0, 0.0), &facts, Style::body(14.0).muted());
+        ui.canvas.paragraph(inner, opponent.about(), Style::body(15.0));
+    }
+
+    fn terms(&mut self, shell: &mut Shell, ui: &mut Ui, column: &mut Rect) {
+        let (own, pps) = (&self.roster[self.list.selected()], self.opponent().pieces_per_second());
+        if let Some(step) = ui.stepper("pace", column.cut_top(LINE, 6.0), tr("pace"), &pace(pps)) {
+            let paced = stepped(pps, step, own.pieces_per_second());
+            self.pace = Some(paced).filter(|&pace| pace != own.pieces_per_second());
+        }
+        let rules = &mut shell.settings.cpu.rules;
+        rules_choice(ui, column.cut_top(LINE, 2.0), rules);
+        let about = match rules {
+            Preset::Guideline => tr("rules_guideline"),
+            Preset::League => tr("rules_league"),
+            _ => tr("rules_standard"),
+        };
+        ui.canvas.text(
+            column.cut_top(22.0, 4.0).inset(16.0, 0.0),
+            about,
+            Style::body(13.0).muted(),
+        );
+    }
+
+    /// The ways to play other than a duel.
+    fn extras(&mut self, shell: &mut Shell, ui: &mut Ui, row: Rect) -> Next {
+        let ([watch, several, copy], selected) = (row.columns(GAP), self.list.selected());
+        let mut next = Next::Stay;
+        if ui.button("watch", watch, tr("lineup_watch")) {
+            next = Next::open(Lineup::to_watch(self.roster.clone(), selected));
+        }
+        if ui.button("several", several, tr("lineup_several")) {
+            next = Next::open(Lineup::to_face(self.roster.clone(), selected));
+        }
+        if ui.button("copy", copy, tr("ladder_copy")) {
+            next = Next::open(match copy_to_edit(&shell.home, &self.roster[selected]) {
+                Ok(file) => Alert::notice(
+                    tr("ladder_copied"),
+                    &tr_with("ladder_copied_detail", &[("file", &file)]),
+                ),
+                Err(error) => Alert::new(tr("ladder_not_copied"), &error),
+            });
+        }
+        next
+    }
+}
+
+impl Screen for Ladder {
+    fn frame(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
+        let (mut column, back) =
+            ui.page(tr("menu_cpu"), if ui.canvas.bounds().w >= 840.0 { 1000.0 } else { 560.0 });
+        let chosen = self.choose(shell.records(), ui, &mut column);
+        self.card(shell.records(), ui, column.cut_top(150.0, GAP));
+        self.terms(shell, ui, &mut column);
+        let (opponent, rules) = (self.opponent(), shell.settings.cpu.rules.rules());
+        let label = match Unrated::check(Some(&opponent), &rules) {
+            Ok(_) => tr("start"),
+            Err(_) => tr("ladder_start_unrated"),
+        };
+        let start = ui.button("start", column.cut_top(54.0, GAP), label);
+        let mut next = self.extras(shell, ui, column.cut_top(LINE - 4.0, GAP));
+        if !self.mistakes.is_empty() {
+            let label = tr_with("ladder_mistakes", &[("count", &self.mistakes.len())]);
+            if ui.warning("mistakes", column.cut_top(LINE - 4.0, GAP), &label) {
+                next = Next::open(Alert::new(tr("ladder_not_loaded"), &self.mistakes.join("\n\n")));
+            }
+        }
+        if self.ratings.len() > 1 {
+            history::draw(ui, column, &self.ratings, &self.roster);
+        } else if column.h >= 130.0 {
+            keys::guide(ui, column, &shell.settings.keys, keys::BASICS);
+        }
+        if start || chosen {
+            shell.settings.cpu.set_opponent(opponent.name(), self.pace);
+            return Next::open(Offline::new(Bout::new(
+                Mode::duel(opponent.into()),
+                &shell.settings.name,
+                rules,
+            )));
+        }
+        if back { Next::Back } else { next }
+    }
+
+    /// Files may have been edited and matches played meanwhile.
+    fn uncovered(&mut self, shell: &mut Shell) {
+        let (selected, mut fresh) = (self.opponent(), Self::new(shell));
+        if let Some(index) = fresh.roster.iter().position(|other| other.name() == selected.name()) {
+            (fresh.list, fresh.pace) = (List::selecting(index), self.pace);
+        }
+        *self = fresh;
+    }
+}
+
+fn draw_row(
+    canvas: &mut Canvas,
+    mut row: Rect,
+    opponent: &Opponent,
+    records: &Records,
+    is_next: bool,
+) {
+    canvas.mosaic(row.cut_left(34.0, 12.0).inset(0.0, 5.0), opponent.face());
+    let (score @ [wins, losses], place) =
+        (records.score_against(opponent.name()), row.cut_right(52.0, GAP));
+    if score != [0; 2] {
+        canvas.text(place, &format!("{wins} - {losses}"), Style::display(16.0).right());
+    }
+    canvas.text(
+        row.cut_right(30.0, 4.0),
+        opponent.rank().unwrap_or_default(),
+        Style::display(16.0).muted().centre(),
+    );
+    if is_next {
+        suggested(canvas, row.cut_right(96.0, 4.0));
+    }
+    canvas.text(row, opponent.name(), Style::display(19.0));
+}
+
+fn suggested(canvas: &mut Canvas, rect: Rect) {
+    let badge = rect.centred(rect.w, 22.0);
+    canvas.rounded(badge, 11.0, theme::AMBER);
+    canvas.text(
+        badge.inset(6.0, 0.0),
+        tr("ladder_suggested"),
+        Style::display(13.0).color(theme::INK).centre(),
+    );
+}
+
+pub(super) fn pace(pieces_per_second: f64) -> String {
+    tr_with("pace_value", &[("pps", &((pieces_per_second * 100.0).round() / 100.0))])
+}
+
+/// The next tenth of a piece a second, with a stop at the opponent's `own` pace on the way.
+fn stepped(pace: f64, step: i32, own: f64) -> f64 {
+    let tenths = (pace * 100.0).round() / 10.0;
+    let next = if step > 0 { tenths.floor() + 1.0 } else { tenths.ceil() - 1.0 } / 10.0;
+    let passes_own = (own - pace) * (next - own) > 0.0;
+    if passes_own { own } else { next.clamp(*Opponent::PACES.start(), *Opponent::PACES.end()) }
+}
+
+pub(super) fn rules_choice(ui: &mut Ui, rect: Rect, rules: &mut Preset) {
+    let chosen =
+        ui.choice("rules", rect, tr("rules"), rules.name(), Preset::ALL, |other| other == rules);
+    *rules = *chosen.unwrap_or(rules);
+}
+
+pub(super) fn why_unrated(why: Unrated) -> &'static str {
+    match why {
+        Unrated::Assisted => tr("unrated_assisted"),
+        Unrated::Late => tr("unrated_late"),
+        Unrated::Opponent => tr("unrated_opponent"),
+        Unrated::Rules => tr("unrated_rules"),
+    }
+}
+
+/// Writes the opponent's file among the player's own, and returns where.
+fn copy_to_edit(home: &Home, opponent: &Opponent) -> Result<String, files::FileError> {
+    let saved = files::save_new(
+        &Opponent::folder(home),
+        opponent.name(),
+        "toml",
+        opponent.file_text().as_bytes(),
+    );
+    saved.map(|path| text::printable(&path))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_pace_can_always_be_stepped_back_to_the_rated_one() {
+        let walk = |steps: &[i32]| steps.iter().fold(0.69, |pace, &step| stepped(pace, step, 0.69));
+        assert_eq!([walk(&[1]), walk(&[1, 1]), walk(&[-1]), walk(&[-1; 20])], [0.7, 0.8, 0.6, 0.2]);
+        assert_eq!([walk(&[1, 1, -1, -1]), walk(&[-1, 1])], [0.69; 2]);
+    }
+}

@@ -1,0 +1,95 @@
+//! Choosing several CPUs: two to watch, or a crowd to face.
+
+use counterstack_bot::{Cpu, Opponent};
+use macroquad::math::Rect;
+
+use super::ladder::{pace, rules_choice};
+use super::{Next, Offline, Screen};
+use crate::messages::tr;
+use crate::offline::{Bout, Mode};
+use crate::paint::{Cut, Style};
+use crate::shell::Shell;
+use crate::ui::{GAP, Id, ROW, Ui};
+
+/// One for each CPU that can be faced at once.
+const SEATS: [Id; 5] = ["first", "second", "third", "fourth", "fifth"];
+
+pub(super) struct Lineup {
+    roster: Vec<Opponent>,
+    /// Places in the roster.
+    chosen: Vec<usize>,
+    watching: bool,
+    teamed: bool,
+}
+
+impl Lineup {
+    /// `first` against its neighbour on the ladder.
+    pub(super) fn to_watch(roster: Vec<Opponent>, first: usize) -> Self {
+        let second = if first + 1 < roster.len() { first + 1 } else { first - 1 };
+        Self { roster, chosen: vec![first, second], watching: true, teamed: false }
+    }
+
+    pub(super) fn to_face(roster: Vec<Opponent>, first: usize) -> Self {
+        Self { roster, chosen: vec![first; 2], watching: false, teamed: false }
+    }
+
+    fn mode(&self) -> Mode {
+        let cpus = self.chosen.iter().map(|&index| Cpu::from(self.roster[index].clone())).collect();
+        if self.watching { Mode::Watch(cpus) } else { Mode::Versus { cpus, teamed: self.teamed } }
+    }
+}
+
+impl Screen for Lineup {
+    fn frame(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
+        let title = if self.watching { tr("lineup_watch") } else { tr("lineup_several") };
+        let (mut column, back) = ui.page(title, 560.0);
+        if !self.watching {
+            let count = self.chosen.len();
+            if let Some(step) = ui.stepper(
+                "count",
+                column.cut_top(ROW, GAP),
+                tr("lineup_count"),
+                &count.to_string(),
+            ) {
+                let count = count.saturating_add_signed(step as isize).clamp(2, SEATS.len());
+                self.chosen.resize(count, self.chosen[self.chosen.len() - 1]);
+            }
+        }
+        let height = if self.chosen.len() <= 3 { 100.0 } else { ROW };
+        for (id, chosen) in SEATS.into_iter().zip(&mut self.chosen) {
+            picker(ui, id, column.cut_top(height, GAP), &self.roster, chosen);
+        }
+        if !self.watching {
+            let value = if self.teamed { tr("lineup_teamed") } else { tr("lineup_each_alone") };
+            self.teamed ^=
+                ui.stepper("teamed", column.cut_top(ROW, GAP), tr("lineup_sides"), value).is_some();
+        }
+        rules_choice(ui, column.cut_top(ROW, GAP), &mut shell.settings.cpu.rules);
+        if ui.button("start", column.cut_top(60.0, GAP), tr("start")) {
+            let rules = shell.settings.cpu.rules.rules();
+            return Next::open(Offline::new(Bout::new(self.mode(), &shell.settings.name, rules)));
+        }
+        if self.watching {
+            ui.canvas.paragraph(
+                column.inset(16.0, 8.0),
+                tr("lineup_plans"),
+                Style::body(15.0).muted().centre(),
+            );
+        }
+        Next::back_if(back)
+    }
+}
+
+/// A stepper through `roster` with the chosen one's face and, if `rect` has room, its line.
+pub(super) fn picker(ui: &mut Ui, id: Id, mut rect: Rect, roster: &[Opponent], chosen: &mut usize) {
+    let opponent = &roster[*chosen];
+    ui.canvas.mosaic(rect.cut_left(rect.h.min(84.0), GAP), opponent.face());
+    let step = ui.stepper(
+        id,
+        rect.cut_top(ROW, 4.0),
+        &pace(opponent.pieces_per_second()),
+        opponent.name(),
+    );
+    ui.canvas.paragraph(rect.inset(4.0, 0.0), opponent.about(), Style::body(14.0).muted());
+    *chosen = (*chosen as i32 + step.unwrap_or(0)).rem_euclid(roster.len() as i32) as usize;
+}

@@ -1,0 +1,276 @@
+//! An offline game on the screen: its countdown, its play, its pause menu and its result.
+
+mod ending;
+mod pause;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use counterstack_shared::files::Home;
+use counterstack_shared::sim::Aim;
+use macroquad::math::Rect;
+
+use super::{Next, Screen, keys};
+use crate::input::{Control, Controls, Input};
+use crate::messages::{tr, tr_with};
+use crate::offline::suspended::{self, Suspended};
+use crate::offline::{Bout, Mode};
+use crate::paint::{Cut, Icon};
+use crate::shell::Shell;
+use crate::stage::{Scene, Stage};
+use crate::ui::{Intent, ROW, Ui};
+use ending::Ending;
+
+const COUNTDOWN: Duration = Duration::from_secs(3);
+/// Counted at double speed: someone who has just asked for it is ready.
+const QUICK_COUNTDOWN: Duration = Duration::from_millis(1500);
+/// After a longer hitch than this, the game waits for the player rather than racing to catch up.
+const LONGEST_FRAME: Duration = Duration::from_millis(250);
+
+enum Phase {
+    Countdown {
+        left: Duration,
+        whole: Duration,
+    },
+    Running,
+    Paused,
+    Over(Box<Ending>),
+    /// Thrown away, so there is nothing to save.
+    Dropped,
+}
+
+pub(crate) struct Offline {
+    bout: Bout,
+    controls: Controls,
+    stage: Stage,
+    phase: Phase,
+    last_frame: Option<Duration>,
+    /// Matches won by each seat since this screen opened.
+    wins: Vec<u32>,
+    /// The replay that the game was resumed from, which its next one replaces.
+    resumed_from: Option<PathBuf>,
+    told_of_lateness: bool,
+}
+
+impl Offline {
+    pub(crate) fn new(bout: Bout) -> Self {
+        let mut screen = Self {
+            wins: vec![0; bout.game().seats().len()],
+            bout,
+            controls: Controls::default(),
+            stage: Stage::default(),
+            phase: Phase::Running,
+            last_frame: None,
+            resumed_from: None,
+            told_of_lateness: false,
+        };
+        screen.count_down(COUNTDOWN);
+        screen
+    }
+
+    /// It starts paused, since the position is by now a strange one.
+    pub(super) fn resume(home: &Home, note: &Suspended) -> Result<Self, String> {
+        let bout = note.resume(home).map_err(|error| format!("{error:#}"))?;
+        Ok(Self { phase: Phase::Paused, resumed_from: Some(note.replay(home)), ..Self::new(bout) })
+    }
+
+    fn is_free_play(&self) -> bool {
+        *self.bout.mode() == Mode::Free
+    }
+
+    fn count_down(&mut self, whole: Duration) {
+        self.phase = if self.is_free_play() {
+            Phase::Running
+        } else {
+            Phase::Countdown { left: whole, whole }
+        };
+    }
+
+    /// A match against CPUs that is cut short is given up. Any other game is simply dropped.
+    fn restart(&mut self, shell: &mut Shell) {
+        let is_versus = matches!(self.bout.mode(), Mode::Versus { .. });
+        if is_versus && self.bout.has_begun() && !matches!(self.phase, Phase::Over(_)) {
+            self.bout.give_up();
+            self.end(shell, Duration::ZERO);
+        }
+        self.withdraw_offer(shell);
+        (self.bout, self.stage, self.told_of_lateness) =
+            (self.bout.again(), Stage::default(), false);
+        self.count_down(QUICK_COUNTDOWN);
+    }
+
+    fn end(&mut self, shell: &mut Shell, now: Duration) {
+        let winners = self.bout.game().outcome().into_iter().flat_map(|outcome| &outcome.winners);
+        winners.for_each(|&seat| self.wins[seat] += 1);
+        let ending = Ending::record(shell, &self.bout, now);
+        if ending.is_saved() {
+            self.supersede(shell);
+        }
+        self.withdraw_offer(shell);
+        self.phase = Phase::Over(Box::new(ending));
+    }
+
+    /// The menu no longer offers the game that this one went on from.
+    fn withdraw_offer(&mut self, shell: &Shell) {
+        self.resumed_from.take().iter().for_each(|replay| suspended::forget(&shell.home, replay));
+    }
+
+    /// Removes the replay that was resumed, now that a longer one holds the game.
+    fn supersede(&mut self, shell: &Shell) {
+        if let Some(earlier) = self.resumed_from.clone() {
+            self.withdraw_offer(shell);
+            // At worst the list shows the start of the game as well as the whole.
+            _ = std::fs::remove_file(earlier);
+        }
+    }
+
+    /// Runs the ticks that are due, and then this frame's keys, so that they show in this frame.
+    fn play(&mut self, shell: &mut Shell, ui: &Ui) {
+        let since = self.last_frame.replace(ui.now).unwrap_or(ui.now);
+        let passed = ui.now.saturating_sub(since).min(LONGEST_FRAME);
+        let on_event = &mut |event| self.stage.observe(ui.now, event);
+        match &mut self.phase {
+            Phase::Countdown { left, .. } if *left > passed => *left -= passed,
+            Phase::Countdown { .. } => self.phase = Phase::Running,
+            Phase::Running => self.bout.advance(passed, on_event),
+            Phase::Paused | Phase::Over(_) | Phase::Dropped => {}
+        }
+        let running = matches!(self.phase, Phase::Running);
+        let aim = self.bout.own_seat().map_or(Aim::default(), |seat| seat.aim());
+        let settings = (&shell.settings.handling, &shell.settings.keys);
+        self.controls.update(ui.now, &ui.events, settings, aim, |action| {
+            running && self.bout.act(action, on_event)
+        });
+
+        // Free play has no end: a top-out can be undone like any other mistake.
+        if running && self.bout.game().outcome().is_some() && !self.is_free_play() {
+            self.end(shell, ui.now);
+        }
+        if self.bout.is_late() && !std::mem::replace(&mut self.told_of_lateness, true) {
+            shell.inform(tr("cpu_late"));
+        }
+    }
+
+    /// What the keys beside the game's own can do now. One stray key must not give a match up.
+    fn commands(&self) -> &'static [Control] {
+        let is_out = self.bout.own_seat().is_some_and(|seat| seat.exit().is_some());
+        match self.bout.mode() {
+            Mode::Versus { .. } if is_out => &[Control::Undo, Control::Restart],
+            Mode::Versus { .. } => &[Control::Hint, Control::Undo, Control::Redo],
+            Mode::Free => &[Control::Hint, Control::Undo, Control::Redo, Control::Restart],
+            Mode::Watch(_) | Mode::Trial(_) => &[Control::Restart],
+        }
+    }
+
+    /// Lists the commands along `strip`, and obeys their keys and clicks.
+    fn take_commands(&mut self, shell: &mut Shell, ui: &mut Ui, strip: Rect) {
+        let (commands, bindings) = (self.commands(), &shell.settings.keys);
+        let mut strip = strip.centred(commands.len() as f32 * 116.0, strip.h);
+        let mut asked = Vec::new();
+        for &command in commands {
+            let label = keys::with_key(keys::label(command), bindings, command);
+            asked.extend(ui.link(strip.cut_left(116.0, 0.0), &label).then_some(command));
+        }
+        // Undo and redo repeat while they are held.
+        asked.extend(ui.events.iter().filter_map(|event| match *event {
+            Input::KeyDown { key, repeat, .. } => bindings.control(key).filter(|command| {
+                commands.contains(command)
+                    && (!repeat || matches!(command, Control::Undo | Control::Redo))
+            }),
+            _ => None,
+        }));
+        for command in asked {
+            match command {
+                Control::Restart => self.restart(shell),
+                _ if !matches!(self.phase, Phase::Running) => {}
+                Control::Hint => self.bout.ask_for_hint(),
+                Control::Undo if self.bout.undo() => self.stage = Stage::default(),
+                Control::Redo if self.bout.redo() => self.stage = Stage::default(),
+                _ => {}
+            }
+        }
+    }
+
+    fn draw(&mut self, ui: &mut Ui, area: Rect) {
+        let (hint, own) = (self.bout.hint(), self.bout.mode().own());
+        let mut scene = Scene::of(self.bout.game(), own);
+        if let Phase::Countdown { left, whole } = self.phase {
+            scene.countdown = Some(left.mul_f32(COUNTDOWN.div_duration_f32(whole)));
+        }
+        let mut notes = vec![Vec::new(); self.wins.len()];
+        if let Some(own) = own {
+            scene.contenders[own].plan = &hint;
+            let assisted = scene.contenders[own].seat.stats().assisted && !self.is_free_play();
+            notes[own].extend(assisted.then(|| tr("note_assisted").to_owned()));
+        }
+        for (seat, pilot) in self.bout.pilots() {
+            if own.is_none() {
+                scene.contenders[seat].plan = pilot.plan();
+            }
+            notes[seat].extend(pilot.is_late().then(|| tr("note_late").to_owned()));
+        }
+        let keeps_score = self.wins.len() > 1 && self.wins.iter().any(|&wins| wins > 0);
+        for ((contender, mut notes), wins) in scene.contenders.iter_mut().zip(notes).zip(&self.wins)
+        {
+            notes.extend(keeps_score.then(|| tr_with("note_wins", &[("wins", wins)])));
+            contender.note = notes.join(" · ");
+        }
+        self.stage.draw(&mut ui.canvas, area, &scene, ui.now);
+    }
+}
+
+impl Screen for Offline {
+    fn frame(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
+        self.play(shell, ui);
+        if let Phase::Over(ending) = &mut self.phase
+            && ending.is_due(ui, &shell.settings.keys)
+        {
+            let (next, again) = ending.show(shell, ui, &self.bout, &self.wins);
+            if again {
+                self.restart(shell);
+            }
+            return next;
+        }
+
+        let mut area = ui.canvas.bounds().inset(6.0, 6.0);
+        let strip = area.cut_bottom(18.0, 0.0);
+        let was_playing = self.is_playing();
+        if was_playing {
+            self.take_commands(shell, ui, strip);
+        }
+        self.draw(ui, area);
+        if matches!(self.phase, Phase::Paused) {
+            return self.pause_menu(shell, ui);
+        }
+        let looked_away = ui.events.contains(&Input::FocusLost) && ui.inbox.is_unfocused();
+        if was_playing
+            && (ui.corner_button(Rect::new(0.0, 0.0, ROW, ROW), Icon::Pause)
+                || ui.take(Intent::Back)
+                || (looked_away && self.bout.own_seat().is_some()))
+        {
+            self.phase = Phase::Paused;
+        }
+        Next::Stay
+    }
+
+    fn is_playing(&self) -> bool {
+        matches!(self.phase, Phase::Countdown { .. } | Phase::Running)
+    }
+
+    /// A game that is left is saved, and the menu offers it again.
+    fn close(&mut self, shell: &mut Shell) {
+        if !self.bout.has_begun() || matches!(self.phase, Phase::Over(_) | Phase::Dropped) {
+            return;
+        }
+        let replay = self.bout.replay();
+        if self.bout.game().outcome().is_some() {
+            return self.end(shell, Duration::ZERO);
+        }
+        if let Some(saved) = shell.save_replay(&replay) {
+            match suspended::remember(&shell.home, &self.bout, &saved) {
+                Ok(()) => self.supersede(shell),
+                Err(error) => shell.complain(&error),
+            }
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! A [`Drill`] under way.
+
+use std::sync::Arc;
+
+use super::random::{Purpose, Stream};
+use super::{Drill, Goal, Interval, Stats};
+use crate::rules::{Stack, WIDTH};
+use crate::{TICKS_PER_SECOND, Tick};
+
+const DIG_ROWS_AT_ONCE: u32 = 10;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Course {
+    drill: Arc<Drill>,
+    stream: Stream,
+    /// Rows to dig that have come onto the board, and the hole of the last.
+    rows_dealt: u32,
+    hole: u8,
+}
+
+impl Course {
+    pub(super) fn new(drill: &Drill, seed: u64) -> Self {
+        let mut stream = Stream::new(seed, Purpose::Dig, 0);
+        let hole = stream.below(WIDTH as u32) as u8;
+        Self { drill: Arc::new(drill.clone()), stream, rows_dealt: 0, hole }
+    }
+
+    /// Tops up the rows to dig. Returns how many came in, and whether a block left the top.
+    pub(super) fn refill(&mut self, stack: &mut Stack, stats: &Stats) -> (u32, bool) {
+        let Some(Goal::Dig(total)) = self.drill.goal else { return (0, false) };
+        let due = total.min(stats.garbage_cleared + DIG_ROWS_AT_ONCE);
+        let (rows, mut overflowed) = (due.saturating_sub(self.rows_dealt), false);
+        for _ in 0..rows {
+            self.hole = (self.hole + 1 + self.stream.below(WIDTH as u32 - 1) as u8) % WIDTH as u8;
+            overflowed |= stack.raise(self.hole);
+        }
+        self.rows_dealt += rows;
+        (rows, overflowed)
+    }
+
+    pub(super) fn is_finished_by(&self, stats: &Stats) -> bool {
+        match self.drill.goal {
+            Some(Goal::Lines(lines)) => stats.lines >= lines,
+            Some(Goal::Dig(rows)) => stats.garbage_cleared >= rows,
+            _ => false,
+        }
+    }
+
+    pub(super) fn ends_with(&self, tick: Tick) -> bool {
+        matches!(self.drill.goal, Some(Goal::Seconds(time)) if tick + 1 == time * TICKS_PER_SECOND)
+    }
+
+    /// The attack that is due once `pieces` have locked.
+    pub(super) fn attack_after_lock(&self, pieces: u32) -> Option<u32> {
+        let Interval::Pieces(wait) = self.drill.barrage.as_ref()?.every else { return None };
+        self.attack(pieces, wait.into())
+    }
+
+    /// The attack that is due as `tick` ends.
+    pub(super) fn attack_after_tick(&self, tick: Tick) -> Option<u32> {
+        let Interval::Seconds(wait) = self.drill.barrage.as_ref()?.every else { return None };
+        self.attack(tick + 1, u32::from(wait) * TICKS_PER_SECOND)
+    }
+
+    fn attack(&self, count: u32, wait: u32) -> Option<u32> {
+        let attacks = &self.drill.barrage.as_ref()?.attacks;
+        let turn = count.is_multiple_of(wait).then(|| (count / wait - 1) as usize)?;
+        Some(attacks[turn % attacks.len()].into()).filter(|&lines| lines > 0)
+    }
+}

@@ -1,0 +1,98 @@
+//! What a player alone starts from, is sent, and plays for.
+
+use serde::{Deserialize, Serialize};
+
+use super::MAX_TICKS;
+use crate::TICKS_PER_SECOND;
+use crate::rules::{Block, Piece, VISIBLE_HEIGHT, WIDTH};
+use crate::text::within;
+
+/// The terms of a game for one player. The default is an empty board and no end.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Drill {
+    /// Reaching it ends the game as a win.
+    pub goal: Option<Goal>,
+    /// The rows at the start, bottom row first: at most 20, and none of them full.
+    pub board: Vec<[Option<Block>; WIDTH]>,
+    /// Up to [`Drill::MAX_QUEUE`] pieces that are dealt before the first bag.
+    pub queue: Vec<Piece>,
+    /// The piece in hold at the start.
+    pub held: Option<Piece>,
+    /// Attacks from nowhere.
+    pub barrage: Option<Barrage>,
+}
+
+/// What a drill is played for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Goal {
+    /// Clearing this many rows.
+    Lines(u32),
+    /// Lasting this long.
+    Seconds(u32),
+    /// Clearing this many rows of garbage, each with its hole in a new column. Up to ten are on the
+    /// board at once, and more come in on a lock that clears nothing.
+    Dig(u32),
+}
+
+/// A script of attacks, which starts again when it runs out.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Barrage {
+    /// The lines of each, from 0 to [`Barrage::MAX_LINES`]. There are 1 to [`Barrage::MAX_ATTACKS`].
+    pub attacks: Vec<u8>,
+    /// The wait before each.
+    pub every: Interval,
+}
+
+/// A wait, which is never of nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Interval {
+    /// So many of the player's locks.
+    Pieces(u8),
+    /// So many seconds.
+    Seconds(u8),
+}
+
+impl Barrage {
+    /// The most attacks in a script.
+    pub const MAX_ATTACKS: usize = 100;
+    /// The most lines in one.
+    pub const MAX_LINES: u8 = 20;
+
+    fn check(&self) -> Result<(), String> {
+        let (Interval::Pieces(wait) | Interval::Seconds(wait)) = self.every;
+        within("the wait between attacks", wait, 1..=u8::MAX)?;
+        within("the number of attacks", self.attacks.len(), 1..=Self::MAX_ATTACKS)?;
+        self.attacks.iter().try_for_each(|&lines| within("an attack", lines, 0..=Self::MAX_LINES))
+    }
+}
+
+impl Drill {
+    /// The most pieces that can be set in advance.
+    pub const MAX_QUEUE: usize = 1000;
+
+    /// Checks it against its limits.
+    ///
+    /// # Errors
+    /// A sentence that names what is outside them.
+    pub fn check(&self) -> Result<(), String> {
+        within("the board's height", self.board.len(), 0..=VISIBLE_HEIGHT)?;
+        if let Some(row) = self.board.iter().position(|row| !row.contains(&None)) {
+            return Err(format!("row {} from the bottom is full; leave a gap in it", row + 1));
+        }
+        within("the queue's length", self.queue.len(), 0..=Self::MAX_QUEUE)?;
+        match self.goal {
+            Some(Goal::Dig(_)) if !self.board.is_empty() => {
+                return Err("rows to dig need an empty board".to_owned());
+            }
+            Some(Goal::Lines(rows) | Goal::Dig(rows)) => within("the goal", rows, 1..=100_000)?,
+            Some(Goal::Seconds(time)) => {
+                within("the time", time, 1..=MAX_TICKS / TICKS_PER_SECOND)?
+            }
+            None => {}
+        }
+        self.barrage.as_ref().map_or(Ok(()), Barrage::check)
+    }
+}

@@ -1,0 +1,69 @@
+//! Whether a piece was placed with the fewest key presses.
+
+use super::{Action, Stroke};
+use crate::rules::{Board, PieceRules, Placement, Turn};
+
+/// What an action counts as. A held direction is one press, and a half turn is two, so that having
+/// a key for it changes nothing.
+pub(super) fn presses(action: Action) -> u32 {
+    match action {
+        Action::Turn(Turn::Half) => 2,
+        Action::Turn(_) | Action::Shift(_, Stroke::Press) => 1,
+        _ => 0,
+    }
+}
+
+/// The fewest presses after which a hard drop covers the cells of `goal`. A placement that needs a
+/// soft drop has none, and is not judged.
+pub(super) fn fewest(rules: &PieceRules, board: &Board, goal: Placement) -> Option<u32> {
+    let mut found = vec![(rules.spawn(board, goal.piece, false)?, 0)];
+    let mut next = 0;
+    while let Some(&(at, presses)) = found.get(next) {
+        if board.landing(at).covers_same_cells(goal) {
+            return Some(presses);
+        }
+        let slide = |side: i8| {
+            (1..).map(move |step| at.moved(side * step, 0)).take_while(|&to| board.fits(to))
+        };
+        let shifts = [-1, 1].into_iter().flat_map(|side| [slide(side).next(), slide(side).last()]);
+        let turns = [Turn::Clockwise, Turn::Anticlockwise]
+            .map(|turn| rules.turn(board, at, turn).map(|turned| turned.placement));
+        for to in shifts.chain(turns).flatten() {
+            if found.iter().all(|&(known, _)| known != to) {
+                found.push((to, presses + 1));
+            }
+        }
+        next += 1;
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::{Facing, Piece, Preset, WIDTH};
+
+    /// For each column that the piece's left edge can be in.
+    fn by_column(piece: Piece, facing: Facing) -> Vec<u32> {
+        let (rules, board) = (Preset::Guideline.rules().pieces, Board::EMPTY);
+        let high = (-2..WIDTH as i8).map(|x| Placement { piece, facing, x, y: 9 });
+        let goals = high.filter(|&at| board.fits(at)).map(|at| board.landing(at));
+        goals.map(|goal| fewest(&rules, &board, goal).unwrap()).collect()
+    }
+
+    #[test]
+    fn the_fewest_presses_are_those_that_players_learn() {
+        assert_eq!(by_column(Piece::O, Facing::North), [1, 2, 2, 1, 0, 1, 2, 2, 1]);
+        assert_eq!(by_column(Piece::T, Facing::North), [1, 2, 1, 0, 1, 2, 2, 1]);
+        assert_eq!(by_column(Piece::T, Facing::South), [3, 4, 3, 2, 3, 4, 4, 3]);
+        assert_eq!(by_column(Piece::I, Facing::East), [2, 2, 2, 2, 1, 1, 2, 2, 2, 2]);
+        assert_eq!(by_column(Piece::S, Facing::West), [2, 2, 2, 1, 1, 2, 3, 2, 2]);
+    }
+
+    #[test]
+    fn a_tuck_is_not_judged() {
+        let board = Board::from_picture(&["##........", "..........", ".........."]);
+        let tucked = Placement { piece: Piece::O, facing: Facing::North, x: 0, y: 0 };
+        assert_eq!(fewest(&Preset::Standard.rules().pieces, &board, tucked), None);
+    }
+}

@@ -1,0 +1,123 @@
+//! A local match in which the first seat's pieces can be taken back.
+
+use super::{Action, Event, Help, Log, Match, Setup, Timeline};
+use crate::Tick;
+
+/// The seat whose pieces are the steps.
+const PLAYER: usize = 0;
+
+/// A [`Timeline`] with undo and redo. Both move every seat, and the clock, to when one of the first
+/// seat's pieces appeared. The log keeps the line of play that stands, and a note of the undo.
+#[derive(Clone, Debug)]
+pub struct Undoable {
+    timeline: Timeline,
+    /// The match as each piece appeared, up to and with the one in play.
+    marks: Vec<Match>,
+    /// What has been undone, the latest last.
+    undone: Vec<Passage>,
+}
+
+/// Everyone's actions from one mark to the next.
+#[derive(Clone, Debug)]
+struct Passage {
+    actions: Vec<(Tick, usize, Action)>,
+    end: Tick,
+}
+
+impl Passage {
+    fn of(log: &Log, seats: usize, ticks: std::ops::Range<Tick>) -> Self {
+        let end = ticks.end;
+        let turns = ticks.flat_map(|tick| (0..seats).map(move |seat| (tick, seat)));
+        let actions = turns.flat_map(|(tick, seat)| {
+            log.track(seat).actions_at(tick).map(move |action| (tick, seat, action))
+        });
+        Self { actions: actions.collect(), end }
+    }
+}
+
+impl Undoable {
+    /// A match at its start.
+    pub fn new(setup: Setup) -> Self {
+        let timeline = Timeline::new(setup);
+        Self { marks: vec![timeline.game().clone()], timeline, undone: Vec::new() }
+    }
+
+    /// A match after the first `ticks` of `log`.
+    pub(crate) fn after(setup: Setup, log: &Log, ticks: Tick) -> Self {
+        let passage = Passage::of(log, setup.players().len(), 0..ticks);
+        let mut resumed = Self::new(setup);
+        resumed.play(&passage);
+        resumed
+    }
+
+    /// The match and its log.
+    pub fn timeline(&self) -> &Timeline {
+        &self.timeline
+    }
+
+    /// As for [`Timeline::act`].
+    pub fn act(&mut self, seat: usize, action: Action, on_event: &mut impl FnMut(Event)) -> bool {
+        self.timeline.act(seat, action, on_event)
+    }
+
+    /// As for [`Timeline::end_tick`]. Once a new piece has locked, nothing can be redone.
+    pub fn end_tick(&mut self, on_event: &mut impl FnMut(Event)) {
+        self.timeline.end_tick(on_event);
+        if self.has_moved_on() {
+            self.marks.push(self.timeline.game().clone());
+            self.undone.clear();
+        }
+    }
+
+    /// Goes back to the piece before. Returns false, and does nothing, if there was none.
+    pub fn undo(&mut self) -> bool {
+        if self.has_moved_on() {
+            self.end_tick(&mut drop);
+        }
+        let [.., earlier, later] = &self.marks[..] else { return false };
+        let (log, seats) = (self.timeline.log(), earlier.seats().len());
+        let mut passage = Passage::of(log, seats, earlier.tick()..later.tick());
+        // Or going to and fro would pile them up.
+        passage.actions.retain(|&(.., action)| action != Action::Helped(Help::Undo));
+        self.undone.push(passage);
+        self.marks.pop();
+        self.return_to_mark();
+        true
+    }
+
+    /// Plays again what the last undo took back. Returns false, and does nothing, if there is none.
+    pub fn redo(&mut self) -> bool {
+        if self.has_moved_on() {
+            return false;
+        }
+        let Some(passage) = self.undone.pop() else { return false };
+        let further = std::mem::take(&mut self.undone);
+        self.return_to_mark();
+        self.play(&passage);
+        self.undone = further;
+        true
+    }
+
+    fn has_moved_on(&self) -> bool {
+        let progress = |game: &Match| {
+            let seat = &game.seats()[PLAYER];
+            (seat.stats().pieces, seat.exit())
+        };
+        self.marks.last().map(progress) != Some(progress(self.timeline.game()))
+    }
+
+    fn return_to_mark(&mut self) {
+        self.timeline.rewind(self.marks.last().expect("the first mark is never taken"));
+        self.timeline.act(PLAYER, Action::Helped(Help::Undo), &mut drop);
+    }
+
+    fn play(&mut self, passage: &Passage) {
+        let mut actions = passage.actions.iter().peekable();
+        for tick in self.timeline.game().tick()..passage.end {
+            while let Some(&(_, seat, action)) = actions.next_if(|action| action.0 == tick) {
+                self.act(seat, action, &mut drop);
+            }
+            self.end_tick(&mut drop);
+        }
+    }
+}
