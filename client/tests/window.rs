@@ -12,10 +12,11 @@ use counterstack_shared::sim::{Action, Side, Stroke};
 use tempfile::TempDir;
 
 /// Parts of the default 1280x720 window, as ImageMagick crops them.
-const OWN_HOLD: &str = "100x60+50+125";
-const OWN_RIM: &str = "200x1+220+653";
-const FIRST_MENU_ENTRY: &str = "20x10+1060+175";
-const START_BUTTON: &str = "20x10+400+350";
+const OWN_HOLD: &str = "100x60+60+125";
+const OWN_RIM: &str = "200x40+220+620";
+const FIRST_MENU_ENTRY: &str = "20x10+1060+135";
+const FIRST_OPPONENT: &str = "20x1+300+96";
+const RESUME_BUTTON: &str = "20x4+460+268";
 const REMATCH_BUTTON: &str = "20x10+400+600";
 const END_OF_SLIDER: &str = "20x1+1040+652";
 const MINT: [u8; 3] = [0x4f, 0xf0, 0xc4];
@@ -129,7 +130,7 @@ impl Game {
     }
 
     fn wait_for_mint(&self, what: &str, crop: &str) {
-        eventually(what, || (self.pixels(crop).first() == Some(&MINT)).then_some(()));
+        eventually(what, || self.pixels(crop).contains(&MINT).then_some(()));
     }
 
     /// Presses hold until a piece shows there, which is when the countdown has ended.
@@ -181,7 +182,7 @@ fn from_the_menu_to_a_cpu_match_its_replay_and_a_rematch() {
     let game = Game::start(&[]);
     game.wait_for_mint("the menu", FIRST_MENU_ENTRY);
     game.press(&["Return"]);
-    game.wait_for_mint("the choice of opponent", START_BUTTON);
+    game.wait_for_mint("the choice of opponent", FIRST_OPPONENT);
     game.press(&["Return"]);
     game.wait_for_play();
     game.press(&KEYS);
@@ -194,6 +195,36 @@ fn from_the_menu_to_a_cpu_match_its_replay_and_a_rematch() {
     game.wait_for_mint("the replay to play to its end", END_OF_SLIDER);
     game.press(&["Escape", "r"]);
     game.wait_for_play();
+}
+
+#[test]
+fn a_match_that_is_left_is_resumed_on_the_next_start_and_an_undo_marks_it() {
+    let mut game = Game::start(&["cpu", "sprout"]);
+    game.wait_for_play();
+    game.press(&KEYS);
+    game.press(&["space", "Escape", "Down", "Down", "Down", "Return"]);
+    let note = game.home.path().join("suspended.toml");
+    eventually("the note", || note.exists().then_some(()));
+    game.process.0.kill().unwrap();
+    game.process = Game::launch(&[], &game.display, &game.home);
+    game.focus();
+    game.wait_for_mint("the menu", "20x10+1060+95");
+    game.press(&["Return"]);
+    game.wait_for_mint("the pause menu", RESUME_BUTTON);
+    game.press(&["Return"]);
+    game.wait_for_play();
+    let records = game.home.path().join("records.json");
+    game.press(&["u"]);
+    let text = eventually("the record", || {
+        game.press(&["space"; 4]);
+        std::fs::read_to_string(&records).ok()
+    });
+    assert!(
+        text.contains(r#""opponent":"Sprout","verdict":"loss","assisted":true,"against":null"#),
+        "{text}"
+    );
+    eventually("the note to go", || (!note.exists()).then_some(()));
+    assert_eq!(presses(&game.replay().unwrap(), 0)[..KEYS.len()], ACTIONS);
 }
 
 #[test]

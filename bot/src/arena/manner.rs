@@ -19,28 +19,39 @@ pub(super) struct Sources {
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 pub(super) struct Manner {
     attack_from: Sources,
-    /// Lines of attack that offset garbage.
+    /// Lines of garbage that were aimed at it, that it offset, and that rose.
+    received: u64,
     cancelled: u64,
-    lines: u64,
-    garbage_cleared: u64,
+    risen: u64,
+    /// The rows of garbage on its board, summed over its pieces.
+    garbage_carried: u64,
 }
 
 impl Manner {
     pub(super) const HEADINGS: [&str; 6] =
-        ["quads", "spins", "combos", "all clears", "offsets", "digging"];
+        ["quads", "spins", "combos", "all clears", "offset", "pieces to dig"];
 
     /// Adds what the player in `seat` did in a game.
     pub(super) fn add(&mut self, timeline: &Timeline, seat: usize) {
-        let mut game = Match::new(timeline.game().setup().clone());
-        let mut note = |event| match event {
-            Event::Locked { seat: by, lock } if by == seat => self.add_lock(&lock),
+        let (mut game, mut locks) = (Match::new(timeline.game().setup().clone()), Vec::new());
+        while game.step(timeline.log(), &mut |event| match event {
+            Event::Locked { seat: by, lock } if by == seat => locks.push(lock),
             _ => {}
-        };
-        while game.step(timeline.log(), &mut note) {}
-        self.garbage_cleared += u64::from(game.seats()[seat].stats().garbage_cleared);
+        }) {
+            let state = &game.seats()[seat];
+            for lock in locks.drain(..) {
+                self.add_attack(&lock);
+                self.garbage_carried +=
+                    state.ledger().totals().risen - u64::from(state.stats().garbage_cleared);
+            }
+        }
+        let totals = game.seats()[seat].ledger().totals();
+        self.received += totals.received;
+        self.cancelled += totals.cancelled;
+        self.risen += totals.risen;
     }
 
-    fn add_lock(&mut self, &Lock { clear, attack, cancelled, .. }: &Lock) {
+    fn add_attack(&mut self, &Lock { clear, attack, .. }: &Lock) {
         let sources = &mut self.attack_from;
         let source = match () {
             () if clear.all_clear => &mut sources.all_clears,
@@ -50,19 +61,17 @@ impl Manner {
             () => &mut sources.plain,
         };
         *source += u64::from(attack.lines());
-        self.cancelled += u64::from(cancelled);
-        self.lines += u64::from(clear.lines);
     }
 
-    /// For each heading, a share of the attack; for digging, of the rows cleared.
-    pub(super) fn shares(&self) -> [f64; 6] {
+    /// What goes under each heading.
+    pub(super) fn figures(&self) -> [String; 6] {
         let Sources { all_clears, spins, quads, combos, plain } = self.attack_from;
+        let ratio = |part: u64, whole: u64| part as f64 / whole.max(1) as f64;
+        let share = |part, whole| format!("{:.0}%", 100.0 * ratio(part, whole));
         let attack = all_clears + spins + quads + combos + plain;
-        let of_attack =
-            [quads, spins, combos, all_clears, self.cancelled].map(|part| (part, attack));
-        let share = |(part, whole): (u64, u64)| part as f64 / whole.max(1) as f64;
-        std::array::from_fn(|index| {
-            share(of_attack.get(index).copied().unwrap_or((self.garbage_cleared, self.lines)))
-        })
+        let [quads, spins, combos, all_clears] =
+            [quads, spins, combos, all_clears].map(|part| share(part, attack));
+        let dig = format!("{:.1}", ratio(self.garbage_carried, self.risen));
+        [quads, spins, combos, all_clears, share(self.cancelled, self.received), dig]
     }
 }

@@ -238,8 +238,8 @@ impl Display for Report {
         write!(f, "\n\n{:width$}  pieces/s  {}", "", Manner::HEADINGS.join("  "))?;
         for side in &self.players {
             write!(f, "\n{:width$}  {:8.2}", side.name.as_str(), side.pieces_per_second)?;
-            for (heading, share) in Manner::HEADINGS.iter().zip(side.manner.shares()) {
-                write!(f, "  {:room$.0}%", share * 100.0, room = heading.len() - 1)?;
+            for (heading, figure) in Manner::HEADINGS.iter().zip(side.manner.figures()) {
+                write!(f, "  {figure:>room$}", room = heading.len())?;
             }
         }
         for side in &self.players {

@@ -3,11 +3,16 @@
 use counterstack_shared::rules::{Piece, Placement, Spin, WIDTH};
 use serde::Deserialize;
 
-use super::Position;
 use super::problem::Step;
+use super::{Columns, Position};
 
 /// What a clear that sends too little costs: for any such clear, and for each of its rows.
 const WASTE: [f32; 2] = [0.7, 0.3];
+
+/// The chance of an all clear that is no pieces away, as a hunter sees it, and what each piece leaves of it.
+const HOPE: [f32; 2] = [0.4, 0.85];
+/// No all clear is planned on a higher stack.
+const HOPE_ROWS: i32 = 6;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Taste {
@@ -73,6 +78,30 @@ impl Taste {
             + when(from.streak.combo > 0 && after.streak.combo == 0, keeps.combo);
         gained - lost
     }
+
+    /// What a board is worth to this taste. A beam would drop the way to an all clear before it paid.
+    pub(super) fn hope(&self, board: &Columns) -> f32 {
+        let pieces = (self.likes.all_clears > 0.0).then(|| pieces_to_all_clear(board)).flatten();
+        pieces.map_or(0.0, |pieces| {
+            (0..pieces).fold(self.likes.all_clears * HOPE[0], |hope, _| hope * HOPE[1])
+        })
+    }
+}
+
+/// The fewest pieces that could empty a low board with no holes: each stretch between two full
+/// columns must have room for a whole number of them.
+fn pieces_to_all_clear(board: &Columns) -> Option<i32> {
+    let heights = board.heights();
+    if board.0.iter().any(|column| column & (column + 1) != 0) {
+        return None;
+    }
+    // Few queues can make one of fewer than four rows from an empty board.
+    let lowest = Some(board.height()).filter(|&rows| rows > 0).unwrap_or(4);
+    (lowest..=HOPE_ROWS).find_map(|rows| {
+        let room = |stretch: &[i32]| stretch.iter().map(|height| rows - height).sum::<i32>();
+        let fits = heights.split(|&height| height == rows).all(|stretch| room(stretch) % 4 == 0);
+        fits.then(|| room(&heights) / 4)
+    })
 }
 
 /// Whether a piece goes into or over the one column that is lower than every other.

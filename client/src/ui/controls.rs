@@ -144,8 +144,12 @@ impl Ui {
         let response = self.control(id, rect);
         self.frame(rect, response, theme::CONTROL);
         let mut inner = rect;
-        let mut choice = inner.cut_right((rect.w * 0.55).min(250.0), 0.0);
-        let (less, more) = (choice.cut_left(rect.h, 0.0), choice.cut_right(rect.h, 0.0));
+        let (mut choice, arrow) = if rect.w < 300.0 {
+            (inner.cut_right(rect.w * 0.62, 0.0), 32.0)
+        } else {
+            (inner.cut_right((rect.w * 0.55).min(250.0), 0.0), rect.h)
+        };
+        let (less, more) = (choice.cut_left(arrow, 0.0), choice.cut_right(arrow, 0.0));
         self.canvas.text(
             Rect { x: inner.x + 16.0, w: inner.w - 16.0, ..inner },
             label,

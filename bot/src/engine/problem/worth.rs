@@ -111,9 +111,12 @@ impl Problem {
                 (earned, standing, (1.0 - temper.trust) * standing - temper.wariness * risk)
             }
         };
-        let earned = match &self.taste {
-            Some(taste) => earned + taste.of(&from.position, placement, step),
-            None => earned,
+        let (earned, standing) = match &self.taste {
+            Some(taste) => (
+                earned + taste.of(&from.position, placement, step),
+                standing + taste.hope(&position.board),
+            ),
+            None => (earned, standing),
         };
         let total = |part| from.banked + ply.weight * (earned + part);
         (total(standing), total(passing))

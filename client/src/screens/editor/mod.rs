@@ -156,8 +156,9 @@ impl Screen for Editor {
             Err(mistake) => (sentence(mistake), theme::CORAL),
         };
         ui.canvas.paragraph(column.inset(4.0, 6.0), &note, Style::body(14.0).color(color));
+        let start = ui.button("start", start, tr("start"));
         match drill {
-            Ok(drill) if ui.button("start", start, tr("start")) => {
+            Ok(drill) if start => {
                 let rules = if self.gravity {
                     self.rules.clone()
                 } else {
