@@ -21,6 +21,8 @@ use watch::Watch;
 
 /// From this gravity on, a piece would sink out of its path between two keys.
 const HURRY_GRAVITY: Fixed = Fixed::from_millionths(100_000);
+/// From this height on, so would one that has to cross the stack.
+const HURRY_HEIGHT: usize = 17;
 /// The longest pause between two keys, well inside any usual lock delay.
 const MAX_KEY_GAP_TICKS: Tick = 9;
 /// The path after a hold is not known until the other piece is out. Most take about this many keys.
@@ -230,7 +232,8 @@ impl<M: Mind> Pilot<M> {
         let gravity = self.rules.gravity.at(tick, self.rules.score.level(seat.stats().lines));
         let gap = drop_at.saturating_sub(self.last_key_at) / (route.keys + 1);
         let longest = MAX_KEY_GAP_TICKS.min(self.rules.lock.delay_ticks / 2);
-        let due = gravity >= HURRY_GRAVITY || tick >= self.last_key_at + gap.min(longest);
+        let hurries = gravity >= HURRY_GRAVITY || seat.stack().board().height() >= HURRY_HEIGHT;
+        let due = hurries || tick >= self.last_key_at + gap.min(longest);
         due.then(|| {
             self.last_key_at = tick;
             key

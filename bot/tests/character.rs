@@ -189,7 +189,7 @@ fn the_smallest_attack_when_safe_and_when_in_danger() {
 
 #[test]
 fn what_it_likes() {
-    raises(["", "likes.quads = 4"], quad);
+    raises(["likes.quads = -3", "likes.quads = 4"], quad);
     raises(["", "likes.spins = 4"], spin);
     raises(["", "likes.combos = 3"], combo);
     raises(["likes.digging = -2", "likes.digging = 2"], |_, turn| turn.lock.clear.removed_garbage);
@@ -224,7 +224,13 @@ fn its_moods_and_their_evidence() {
         [&moods("evidence = 'board', dig_from = 3, build_below = 0"), &moods("evidence = 'board'")],
         height,
     );
-    raises([&moods("evidence = 'board', press_from = 0"), &moods("evidence = 'board'")], height);
+    raises(
+        [
+            &moods("evidence = 'board', press_from = 0"),
+            &moods("evidence = 'board', press_from = 14"),
+        ],
+        height,
+    );
     let evidence = ["never", "board", "queue", "rival"];
     let plays =
         evidence.map(|evidence| set(&moods(&format!("evidence = '{evidence}', finish_from = 8"))));

@@ -154,5 +154,5 @@ fn a_program_that_fails_in_a_room_forfeits_each_round_and_says_why() {
     let [broken, other] = bots.map(Bot::finish);
     let message = "Broken forfeited: it ended with exit status 0 after writing: no model";
     assert_eq!(broken.stderr.matches(message).count(), 2, "{}", broken.stderr);
-    assert_eq!(other.stdout.parse::<Value>().unwrap()["winners"][0], "CPU easy");
+    assert_eq!(other.stdout.parse::<Value>().unwrap()["winners"][0], "CPU Snail");
 }

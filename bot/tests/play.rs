@@ -55,8 +55,11 @@ fn the_first_rung_buries_itself() {
 #[test]
 fn the_chosen_pace_is_kept() {
     for pace in [0.5, 1.7, 7.0, 20.0] {
-        let mut table =
-            Table::new(Preset::Guideline.rules(), 2, &[opponent("kraken").at_pace(pace).unwrap()]);
+        // A piece that falls as far as the stack locks by itself, however slow the pace.
+        let mut rules = Preset::Guideline.rules();
+        rules.gravity.rows_per_tick = Fixed::ZERO;
+        rules.lock.delay_ticks = 600;
+        let mut table = Table::new(rules, 2, &[opponent("kraken").at_pace(pace).unwrap()]);
         let measured = Summary::of(table.play(600, &mut drop)).players[0].pps;
         assert!((measured / pace - 1.0).abs() < 0.03, "asked for {pace}, got {measured}");
     }

@@ -87,14 +87,14 @@ fn verify_and_stats_report_the_match() {
 fn a_bad_replay_is_explained_by_every_command() {
     let player = Player::new();
     let (mut flipped, mut newer) = (replay(100), replay(100));
-    (flipped[200], newer[8]) = (!flipped[200], 2);
+    (flipped[200], newer[8]) = (!flipped[200], 9);
     for (file, cause) in [
         (player.0.path().join("missing"), "missing: cannot read it"),
         (player.file("empty", ""), "empty: the file is empty"),
         (player.file("text", "hello"), "text: this is not a Counterstack replay"),
         (player.file("half", &replay(100)[..300]), "half: the replay is truncated"),
         (player.file("flipped", flipped), "flipped: the replay is damaged"),
-        (player.file("newer", newer), "newer: the replay has format version 2"),
+        (player.file("newer", newer), "newer: the replay has format version 9"),
     ] {
         for command in
             [&["replay", "verify", "--json"][..], &["replay", "stats"], &["replay", "view"]]

@@ -78,7 +78,7 @@ fn reaching_a_goal_wins_and_topping_out_does_not() {
     let summary = Summary::of(&replayed(&sprint));
     assert_eq!((summary.winners.len(), summary.ticks), (1, 31));
 
-    for (drops, cause, ticks) in [(2, ExitCause::Finished, 180), (30, ExitCause::BlockOut, 1)] {
+    for (drops, cause, ticks) in [(2, ExitCause::Finished, 180), (30, ExitCause::LockOut, 1)] {
         let mut timed = start(|drill| drill.goal = Some(Goal::Seconds(3)));
         play(&mut timed, &vec![DROP; drops], 999);
         let end = replayed(&timed);

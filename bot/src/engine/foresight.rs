@@ -2,16 +2,19 @@
 
 use counterstack_shared::rules::Rules;
 
-use super::{Network, Search, Sight, Style};
+use super::{Habits, Judge, Network, Search, Sight, Skills, Style};
 use crate::{Threat, View};
 
 /// Further ahead than this, a rival has too many choices for a guess to be worth having.
 const PIECES: usize = 3;
-const NODES: u64 = 150;
+const NODES: u64 = 350;
 
 /// The attacks in the best plan from the `rival`'s own view, and the positions that it took to find them.
 pub(super) fn attacks(rules: &Rules, rival: &View) -> (Vec<Threat>, u64) {
-    let style = Style::flawless(Network::embedded(), PIECES + 2, NODES, Sight::Garbage);
+    // A person fires what they have ready, where the network would often wait for more.
+    let judge = Judge::Habits(Habits::of(Skills::ALL));
+    let style =
+        Style { judge, ..Style::flawless(Network::embedded(), PIECES, NODES, Sight::Garbage) };
     let mut search = Search::new(1);
     search.begin(rules, rival, &style, 0);
     search.spend(NODES);

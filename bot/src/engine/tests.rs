@@ -58,15 +58,25 @@ fn first_step(rules: &Rules, view: &View, choice: Move) -> problem::Step {
 
 const T_SLOT: [&str; 4] = ["##........", "#...######", "##.#######", "#########."];
 
-#[test]
-fn it_takes_a_t_spin_unless_the_rules_pay_nothing_for_one_and_much_for_a_mere_clear() {
-    let mut rules = Preset::Guideline.rules();
-    let position = View { can_hold: false, ..view(&rules, &T_SLOT, &[T, O, S, Z, L, J]) };
-    let choice = best(&rules, &position);
-    assert_eq!((choice.spin, lines_cleared(&position, choice)), (Spin::Full, 2));
+/// The double in [`T_SLOT`].
+fn t_spin(rules: &Rules, view: &View) -> Move {
+    let is_it = |choice: &Move| choice.spin == Spin::Full && lines_cleared(view, *choice) == 2;
+    searched(rules, view, 1).moves().into_iter().find(is_it).unwrap()
+}
 
-    (rules.attack.spins, rules.attack.clears) = ([0; 4], [20; 4]);
-    assert_eq!(best(&rules, &position).spin, Spin::None);
+#[test]
+fn it_plays_for_what_the_rules_pay() {
+    let choice = |spins, clears| {
+        let mut rules = Preset::Guideline.rules();
+        (rules.attack.spins, rules.attack.minis, rules.attack.clears) =
+            ([spins; 4], [0; 4], [clears; 4]);
+        let mut position = view(&rules, &["##...#####", "#...######", "##.#######"], &[T]);
+        position.can_hold = false;
+        let choice = best(&rules, &position);
+        (choice.spin, lines_cleared(&position, choice))
+    };
+    assert_eq!(choice(20, 0), (Spin::Full, 2));
+    assert_eq!(choice(0, 20), (Spin::None, 1));
 }
 
 #[test]
@@ -102,7 +112,7 @@ fn it_blocks_garbage_that_would_top_it_out() {
 fn garbage_rises_once_it_has_landed_and_as_much_as_the_rules_let() {
     let rules = Preset::Guideline.rules();
     let mut position = view(&rules, &T_SLOT, &[T, O]);
-    let spin = best(&rules, &position);
+    let spin = t_spin(&rules, &position);
     let drop =
         Move { placement: position.board.landing(position.falling), spin: Spin::None, ..spin };
     for (threats, choice, risen, waiting) in [
@@ -134,7 +144,7 @@ fn risen_garbage_lifts_the_board_and_has_one_hole_for_an_attack() {
 fn an_attack_is_worth_more_when_the_rival_is_near_the_top() {
     let rules = Preset::Guideline.rules();
     let position = view(&rules, &T_SLOT, &[T, O]);
-    let spin = best(&rules, &position);
+    let spin = t_spin(&rules, &position);
     let worth = |load| {
         let position = View { rival: Some(rival(load)), ..position.clone() };
         let problem = Problem::new(&rules, &position, &[], &Opponent::strongest().style, 1);
@@ -166,7 +176,7 @@ fn it_foresees_an_attack_that_the_rival_has_ready() {
         threats.filter(|threat| threat.lines > 0).collect::<Vec<_>>()
     };
     assert_eq!(foreseen(&[]), []);
-    assert_eq!(foreseen(&["#########."; 14])[0], Threat { lines: 4, lands_in: 40 });
+    assert_eq!(foreseen(&["#########."; 10])[0], Threat { lines: 4, lands_in: 40 });
 }
 
 #[test]

@@ -29,7 +29,8 @@ fn resuming_on_any_number_of_cores_gives_the_same_weights() {
         broken = Training::resume(&broken.checkpoint()).unwrap();
     }
     assert!(straight.weights() == broken.weights());
-    assert!(straight.weights() != Training::new().weights());
+    // If this changes, `train` no longer makes the embedded weights: retrain, or mend the change.
+    assert_eq!(crc32fast::hash(&straight.weights()), 0);
 }
 
 #[test]

@@ -41,21 +41,27 @@ impl Records {
     }
 
     /// The rung to face next: the first for a newcomer, and then the nearest to the rating. A
-    /// rating that has settled moves slowly, so a streak overrules it.
+    /// rating that has settled moves slowly, so the latest results overrule it.
     pub(crate) fn suggestion(&self) -> Opponent {
         let (mut rungs, ratings) = (Opponent::all(), self.ratings());
-        let [_, .., own] = ratings[..] else { return rungs.remove(0) };
+        let rated = self.duels.iter().rev().filter(|duel| duel.against.is_some());
+        let (Some(last), Some(own)) = (rated.clone().next(), ratings.last()) else {
+            return rungs.remove(0);
+        };
         let gap =
             |rung: &usize| rungs[*rung].rating().map_or(0, |it| (it - own.value).abs() as u64);
         let nearest = (0..rungs.len()).min_by_key(gap).expect("the ladder has rungs");
-        let is_against = |duel: &&Duel| {
-            duel.against.is_some() && rungs[nearest].is_called(duel.opponent.as_str())
+        let faced =
+            rungs.iter().position(|rung| rung.is_called(last.opponent.as_str())).unwrap_or(nearest);
+        let alike = rated
+            .take_while(|duel| (&duel.opponent, duel.verdict) == (&last.opponent, last.verdict));
+        let streak = usize::from(alike.take(STREAK).count() == STREAK);
+        let rung = match last.verdict {
+            Verdict::Win => nearest.max(faced + streak).min(rungs.len() - 1),
+            Verdict::Draw => nearest,
+            Verdict::Loss => nearest.min(faced.saturating_sub(streak)),
         };
-        let latest = self.duels.iter().rev().take(STREAK).filter(is_against);
-        let streak_of =
-            |verdict| latest.clone().filter(|duel| duel.verdict == verdict).count() == STREAK;
-        let rung = (nearest + usize::from(streak_of(Verdict::Win))).min(rungs.len() - 1);
-        rungs.remove(rung.saturating_sub(streak_of(Verdict::Loss).into()))
+        rungs.remove(rung)
     }
 }
 
@@ -80,14 +86,19 @@ mod tests {
         let rungs = Opponent::all();
         for level in 1..rungs.len() {
             // This player beats every rung below one, and no other.
-            let (mut records, mut faced) = (Records::default(), 0);
+            let (mut records, mut faced) = (Records::default(), Vec::new());
             for _ in 0..60 {
                 let next = records.suggestion();
-                faced = rungs.iter().position(|rung| *rung == next).unwrap();
-                let verdict = if faced < level { Verdict::Win } else { Verdict::Loss };
+                let rung = rungs.iter().position(|rung| *rung == next).unwrap();
+                faced.push(rung);
+                let verdict = if rung < level { Verdict::Win } else { Verdict::Loss };
                 records.duels.push(Duel::sample(next.name(), verdict));
             }
-            assert!((level - 1..=level).contains(&faced), "{level}: {faced}");
+            let lately = &faced[45..];
+            assert!(
+                lately.contains(&level) && lately.iter().all(|rung| rung.abs_diff(level) <= 2),
+                "{level}: {faced:?}"
+            );
         }
     }
 

@@ -232,7 +232,7 @@ mod tests {
             error("hold = true", "hodl = true")
                 .starts_with("line 6, column 1: unknown field `hodl`")
         );
-        assert_eq!(error("\"standard\"", "' '"), "line 2, column 8: the name is empty");
+        assert_eq!(error("\"standard\"", "' '"), "line 2, column 8: the name is empty (in `name`)");
         assert!(error("= 0.02", "= -1").contains("-1 is not between 0 and 1000"));
     }
 }
