@@ -154,9 +154,8 @@ fn a_move_that_it_does_not_know_is_never_played() {
             && lock.placement.cells().into_iter().any(|cell| is_covered(before, cell))
     };
     let hold = |_: &Turn, turn: &Turn| turn.held.is_some();
-    let uses: [(&str, fn(&Turn, &Turn) -> bool); 3] =
-        [("hold", hold), ("tucks", tuck), ("spins", spin)];
-    for (technique, used) in uses {
+    let uses: [fn(&Turn, &Turn) -> bool; 3] = [hold, tuck, spin];
+    for (technique, used) in ["hold", "tucks", "spins"].into_iter().zip(uses) {
         let share = |settings: &str| mean(settings, |last, turn| used(last, turn).into());
         assert!(share(&without(technique)) == 0.0 && share("") > 0.0, "{technique}");
     }
