@@ -13,7 +13,8 @@ use crate::engine::{Sight, Temper};
 #[derive(Clone, Copy, Default)]
 pub(super) struct Nudge([f32; Temper::KNOBS.len()]);
 
-/// Where tuning starts.
+/// Where tuning starts. The embedded recipe leaves `offset`, `finish` and `pressure` here: they were
+/// chosen by matches in the arena, where they beat what tuning made of them.
 pub(super) const UNTUNED: Temper = Temper {
     caution: 24.0,
     trust: 0.98,
@@ -22,8 +23,8 @@ pub(super) const UNTUNED: Temper = Temper {
     flurry: 0.15,
     offset: 0.0,
     momentum: 0.03,
-    finish: 0.06,
-    pressure: -0.3,
+    finish: 0.04,
+    pressure: 0.0,
 };
 
 /// For each figure that a player who sees only its board heeds, a change that shows in results.
