@@ -34,6 +34,7 @@ mod opponent;
 mod path;
 mod pilot;
 mod question;
+pub mod review;
 #[cfg(feature = "native")]
 mod tbp;
 #[cfg(feature = "native")]

@@ -39,10 +39,7 @@ impl View {
         tick: Tick,
         ticks_per_piece: Tick,
     ) -> Option<Self> {
-        let threat = |incoming: Incoming| Threat {
-            lines: incoming.lines,
-            lands_in: (incoming.sent_at + rules.garbage.travel_ticks).saturating_sub(tick),
-        };
+        let threat = |incoming| Threat::of(rules, incoming, tick);
         let rows = seat.stack().blocks().iter();
         Some(Self {
             tick,
@@ -79,6 +76,16 @@ pub(crate) struct Threat {
     pub(crate) lines: u32,
     /// Ticks until it can rise.
     pub(crate) lands_in: Tick,
+}
+
+impl Threat {
+    /// For a piece that locks at `tick`.
+    pub(crate) fn of(rules: &Rules, attack: Incoming, tick: Tick) -> Self {
+        Self {
+            lines: attack.lines,
+            lands_in: (attack.sent_at + rules.garbage.travel_ticks).saturating_sub(tick),
+        }
+    }
 }
 
 /// What can be seen of an opponent.

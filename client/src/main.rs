@@ -1,6 +1,9 @@
 //! The `counterstack` command: the game, and the tools that need no window.
 
+mod commentary;
+mod fumen;
 mod input;
+mod library;
 mod messages;
 mod offline;
 mod paint;
@@ -9,6 +12,7 @@ mod screens;
 mod settings;
 mod shell;
 mod stage;
+mod stored;
 mod tools;
 mod ui;
 mod window;
@@ -105,9 +109,20 @@ enum Command {
         #[command(flatten)]
         player: Player,
     },
-    /// Watch or check a saved match.
+    /// Watch, check, review or export a saved match.
     #[command(subcommand)]
     Replay(ReplayCommand),
+    /// Show the pages of a fumen.
+    #[command(
+        after_help = "Example: counterstack fumen 'https://fumen.zui.jp/?v115@vhAAgH' --json"
+    )]
+    Fumen {
+        /// A fumen, or a link with one in it.
+        text: String,
+        /// Print one JSON object.
+        #[arg(long)]
+        json: bool,
+    },
     /// Work with rule files.
     #[command(subcommand)]
     Rules(RulesCommand),
@@ -127,6 +142,41 @@ enum ReplayCommand {
     /// Print each player's figures.
     #[command(after_help = "Example: counterstack replay stats match.csreplay")]
     Stats(Report),
+    /// Rate every placement against the engine's, and name the moments that mattered most.
+    #[command(after_help = "Example: counterstack replay review match.csreplay")]
+    Review {
+        #[command(flatten)]
+        round: tools::Round,
+        /// Print one JSON object.
+        #[arg(long)]
+        json: bool,
+    },
+    /// Score the same placements under another attack table. The file is left alone.
+    #[command(after_help = "Example: counterstack replay recount match.csreplay --rules league")]
+    Recount {
+        #[command(flatten)]
+        round: tools::Round,
+        /// A preset or a rule file.
+        #[arg(long)]
+        rules: String,
+        /// Print one JSON object.
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print a round in a form that other tools read.
+    #[command(
+        after_help = "Example: counterstack replay export match.csreplay --format fumen --player 2"
+    )]
+    Export {
+        #[command(flatten)]
+        round: tools::Round,
+        /// What to print.
+        #[arg(long, ignore_case = true)]
+        format: tools::Format,
+        /// A name, or a number from 1 [default: the first for fumen, and everyone for JSON].
+        #[arg(long)]
+        player: Option<String>,
+    },
 }
 
 #[derive(Args)]
@@ -175,7 +225,7 @@ fn run(Arguments { command, player: Player { name } }: Arguments) -> anyhow::Res
                 let usual = || last().unwrap_or_else(|| shell.records().suggestion()).into();
                 let mode = Mode::duel(opponent.map_or_else(usual, |cpu| *cpu).at_pace(pps)?);
                 let rules = rules.unwrap_or_else(|| shell.settings.cpu.rules.rules());
-                Ok(Some(Box::new(Offline::new(Bout::new(mode, &shell.settings.name, rules)))))
+                Ok(Some(Box::new(Offline::start(shell, |name| Bout::new(mode, name, rules)))))
             })
         }
         Some(Command::Host { room, listen, rules, player }) => {
@@ -199,6 +249,14 @@ fn run(Arguments { command, player: Player { name } }: Arguments) -> anyhow::Res
         Some(Command::Replay(ReplayCommand::Stats(Report { file, json }))) => {
             tools::stats(&file, json)
         }
+        Some(Command::Replay(ReplayCommand::Review { round, json })) => tools::review(&round, json),
+        Some(Command::Replay(ReplayCommand::Recount { round, rules, json })) => {
+            tools::recount(&round, &rules, json)
+        }
+        Some(Command::Replay(ReplayCommand::Export { round, format, player })) => {
+            tools::export(&round, format, player.as_deref())
+        }
+        Some(Command::Fumen { text, json }) => tools::show_fumen(&text, json),
         Some(Command::Rules(RulesCommand::Check { rules })) => tools::check_rules(&rules),
         Some(Command::Rules(RulesCommand::Show { rules })) => tools::show_rules(&rules),
     }

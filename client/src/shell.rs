@@ -1,21 +1,24 @@
 //! What outlives any one screen: settings, records, the player's folder, a hosted server, and notices.
 
 use std::fmt::Display;
-use std::path::PathBuf;
+
 use std::time::Duration;
 
 use counterstack_server::Server;
-use counterstack_shared::files::{self, Home};
-use counterstack_shared::replay::Replay;
+use counterstack_shared::files::Home;
+use counterstack_shared::sim::Timeline;
 use counterstack_shared::{Name, text};
 
+use crate::library::{Library, Notes, Recorder};
 use crate::messages::{sentence, tr_with};
+use crate::offline::suspended::Suspended;
 use crate::paint::{Canvas, Cut, Style, theme};
 use crate::records::{Feat, RecordBook, Records};
 use crate::settings::Settings;
 
 pub(crate) struct Shell {
     pub(crate) home: Home,
+    pub(crate) library: Library,
     pub(crate) settings: Settings,
     /// The settings as they were last read or written.
     saved: Settings,
@@ -37,6 +40,7 @@ impl Shell {
     pub(crate) fn new(home: Home, settings: Settings) -> Self {
         let (book, problem) = RecordBook::open(&home);
         let mut shell = Self {
+            library: Library::new(&home),
             home,
             saved: settings.clone(),
             unsaved: None,
@@ -83,12 +87,25 @@ impl Shell {
         }
     }
 
-    /// Returns where it is, if it is safely on disk.
-    pub(crate) fn save_replay(&mut self, replay: &Replay) -> Option<PathBuf> {
-        let saved = files::save_replay(&self.home.path("replays"), replay);
-        saved
-            .map_err(|error| self.complain(&tr_with("replay_not_saved", &[("error", &error)])))
-            .ok()
+    /// Starts to write a round down. `own` is the player's seat.
+    pub(crate) fn begin_recording(
+        &mut self,
+        recorder: &mut Recorder,
+        timeline: &Timeline,
+        own: Option<usize>,
+        suspended: Option<Suspended>,
+    ) {
+        let own = own.map(|seat| timeline.game().setup().players()[seat].name.clone());
+        let bests: Vec<&str> = self.records().replays().collect();
+        if let Err(error) =
+            recorder.begin(timeline, &bests, |note| (note.own, note.suspended) = (own, suspended))
+        {
+            self.complain(&tr_with("replay_not_saved", &[("error", &error)]));
+        }
+    }
+
+    pub(crate) fn edit_notes(&mut self, change: impl FnOnce(&mut Notes)) {
+        self.library.edit(change).unwrap_or_else(|error| self.complain(&error));
     }
 
     pub(crate) fn inform(&mut self, text: &str) {

@@ -96,13 +96,92 @@ fn a_bad_replay_is_explained_by_every_command() {
         (player.file("flipped", flipped), "flipped: the replay is damaged"),
         (player.file("newer", newer), "newer: the replay has format version 9"),
     ] {
-        for command in
-            [&["replay", "verify", "--json"][..], &["replay", "stats"], &["replay", "view"]]
-        {
+        for command in [
+            &["replay", "verify", "--json"][..],
+            &["replay", "stats"],
+            &["replay", "view"],
+            &["replay", "review"],
+            &["replay", "recount", "--rules", "league"],
+            &["replay", "export", "--format", "json"],
+        ] {
             let error = player.run(command, Some(&file)).unwrap_err();
             assert!(error.contains(cause), "{error}");
         }
     }
+}
+
+fn stored(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../shared/tests/replays/{name}.csreplay"))
+}
+
+fn json_of(arguments: &[&str], file: &Path) -> Value {
+    Player::new().run(arguments, Some(file)).unwrap().parse().unwrap()
+}
+
+#[test]
+fn every_round_of_a_set_is_reported_and_can_be_chosen() {
+    let set = stored("v2-set-with-journal");
+    let report = json_of(&["replay", "verify", "--json"], &set);
+    let complete: Vec<&Value> =
+        report["rounds"].as_array().unwrap().iter().map(|round| &round["complete"]).collect();
+    assert_eq!(json!([complete, report["complete"]]), json!([[true, true, false], false]));
+    let first = json_of(&["replay", "export", "--format", "json", "--round", "1"], &set);
+    assert_eq!(first["ticks"], report["rounds"][0]["ticks"]);
+    let error = Player::new().run(&["replay", "review", "--round", "4"], Some(&set)).unwrap_err();
+    assert!(error.contains("the round is 4, but must be from 1 to 3"), "{error}");
+}
+
+#[test]
+fn a_recount_under_the_same_table_changes_nothing_and_under_a_doubled_one_does() {
+    let (player, file) = (Player::new(), stored("v1-league"));
+    let league = player.run(&["rules", "show", "league"], None).unwrap();
+    let richer = player
+        .file("richer.toml", league.replace("clears = [0, 1, 2, 4]", "clears = [2, 4, 6, 8]"));
+    for (rules, grows) in [("league", false), (richer.to_str().unwrap(), true)] {
+        let report = json_of(&["replay", "recount", "--json", "--rules", rules], &file);
+        for (figures, original) in report["players"].as_array().unwrap().iter().zip([210, 211, 111])
+        {
+            assert_eq!(figures["attack"], original);
+            assert_eq!(figures["recounted"].as_u64().unwrap().cmp(&original), grows.cmp(&false));
+        }
+    }
+}
+
+#[test]
+fn the_two_exports_tell_one_game() {
+    let (player, file) = (Player::new(), stored("v1-league"));
+    let game = json_of(&["replay", "export", "--format", "json", "--player", "2"], &file);
+    let fumen = player
+        .run(&["replay", "export", "--format", "fumen", "--player", "2"], Some(&file))
+        .unwrap();
+    let pages: Value = player.run(&["fumen", &fumen, "--json"], None).unwrap().parse().unwrap();
+    let (pages, placements) =
+        (pages["pages"].as_array().unwrap(), game["players"][0]["placements"].as_array().unwrap());
+    assert_eq!(
+        (pages.len() - 1, placements.len()),
+        (placements.len(), game["players"][0]["pieces"].as_u64().unwrap() as usize)
+    );
+    for (page, placement) in
+        pages.iter().zip(placements).filter(|(page, _)| !page["piece"].is_null())
+    {
+        let cells = page["piece"]["cells"].as_array().unwrap();
+        assert!(placement["cells"].as_array().unwrap().iter().all(|cell| cells.contains(cell)));
+    }
+    assert!(pages[50]["piece"].is_object());
+}
+
+#[test]
+fn a_review_marks_a_player_who_only_drops() {
+    let player = Player::new();
+    let file = player.file("hasty", replay(100));
+    let review = json_of(&["replay", "review", "--json"], &file);
+    let (hasty, idle) = (&review["players"][0], &review["players"][1]);
+    assert!(
+        hasty["accuracy"].as_f64().unwrap() < 50.0
+            && hasty["blunders"].as_u64().unwrap() > 0
+            && idle["accuracy"].is_null()
+    );
+    assert!(player.run(&["replay", "review"], Some(&file)).unwrap().contains("Better: "));
 }
 
 #[test]

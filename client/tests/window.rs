@@ -151,8 +151,9 @@ impl Game {
     }
 
     fn replay(&self) -> Option<Replay> {
-        let mut saved = self.home.path().join("replays").read_dir().ok()?.flatten();
-        saved.find_map(|file| files::load_replay(&file.path()).ok())
+        let saved = self.home.path().join("replays").read_dir().ok()?.flatten();
+        let mut replays = saved.filter_map(|file| files::load_replay(&file.path()).ok());
+        replays.find(|replay| replay.verify().unwrap().outcome().is_some())
     }
 }
 
@@ -203,8 +204,7 @@ fn a_match_that_is_left_is_resumed_on_the_next_start_and_an_undo_marks_it() {
     game.wait_for_play();
     game.press(&KEYS);
     game.press(&["space", "Escape", "Down", "Down", "Down", "Return"]);
-    let note = game.home.path().join("suspended.toml");
-    eventually("the note", || note.exists().then_some(()));
+    game.wait_for_mint("the menu", "20x600+1060+60");
     game.process.0.kill().unwrap();
     game.process = Game::launch(&[], &game.display, &game.home);
     game.focus();
@@ -223,7 +223,7 @@ fn a_match_that_is_left_is_resumed_on_the_next_start_and_an_undo_marks_it() {
         text.contains(r#""opponent":"Sprout","verdict":"loss","assisted":true,"against":null"#),
         "{text}"
     );
-    eventually("the note to go", || (!note.exists()).then_some(()));
+
     assert_eq!(presses(&game.replay().unwrap(), 0)[..KEYS.len()], ACTIONS);
 }
 

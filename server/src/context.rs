@@ -7,6 +7,7 @@ use counterstack_shared::net::{Message, Packet, Refusal, ServerMessage};
 use rand::SeedableRng;
 use rand::rngs::ChaCha20Rng;
 
+use crate::archive::Archive;
 use crate::{Limits, Metrics};
 
 /// A connection's number. Numbers are never used twice.
@@ -29,6 +30,8 @@ pub(crate) struct Context {
     /// Cryptographic, because players see seeds and must not work out room codes from them.
     pub(crate) random: ChaCha20Rng,
     pub(crate) shutting_down: bool,
+    /// The replays, if the server keeps any.
+    pub(crate) archive: Option<Archive>,
     pub(crate) outputs: VecDeque<Output>,
 }
 
@@ -41,6 +44,7 @@ impl Context {
             metrics,
             random,
             shutting_down: false,
+            archive: None,
             outputs: VecDeque::new(),
         }
     }

@@ -18,6 +18,7 @@ use tokio::sync::{Notify, mpsc};
 use tokio::task::spawn_local;
 use tokio::time::{Instant, sleep_until, timeout};
 
+use crate::archive::Archive;
 use crate::context::{ConnectionId, Output};
 use crate::hub::{Hub, source_of};
 use crate::limits::{BACKLOG_BYTES, SILENCE};
@@ -112,6 +113,7 @@ pub(crate) fn open(socket: UdpSocket, tls: rustls::ServerConfig) -> io::Result<E
 pub(crate) async fn serve(
     endpoint: Endpoint,
     limits: Limits,
+    archive: Option<Archive>,
     metrics: Metrics,
     mut orders: mpsc::UnboundedReceiver<Order>,
 ) {
@@ -129,6 +131,7 @@ pub(crate) async fn serve(
         rewind_alarm: Notify::new(),
         metrics,
     });
+    board.hub.borrow_mut().keep_replays(archive);
     while !board.hub.borrow().is_finished() {
         board.wakes_at.set(board.hub.borrow().deadline());
         tokio::select! {

@@ -10,6 +10,7 @@
 //! # Ok::<(), counterstack_server::StartError>(())
 //! ```
 
+mod archive;
 mod context;
 mod endpoint;
 mod hub;
@@ -83,6 +84,9 @@ pub enum StartError {
     /// A limit is outside its own limits. The text names it.
     #[error("{0}")]
     Limits(String),
+    /// The folder of replays is unusable.
+    #[error("cannot keep replays in {0}")]
+    Replays(FileError),
 }
 
 /// A server running on a thread of its own. Dropping it tells every client and stops it at once.
@@ -112,6 +116,10 @@ impl Server {
         };
         let socket = endpoint::bind(config.listen).map_err(failed)?;
         let address = socket.local_addr().map_err(failed)?;
+        let cap_bytes = Some(config.limits.replays_mib << 20).filter(|&bytes| bytes > 0);
+        let archive =
+            cap_bytes.map(|bytes| archive::disk::open(home.path("server-replays"), bytes));
+        let (archive, writer) = archive.transpose().map_err(StartError::Replays)?.unzip();
         let (orders, inbox) = mpsc::unbounded_channel();
         let metrics = Metrics::default();
         let (limits, counters) = (config.limits.clone(), metrics.clone());
@@ -122,10 +130,13 @@ impl Server {
                 let _inside = runtime.enter();
                 let endpoint = endpoint::open(socket, tls)?;
                 _ = report.send(Ok(()));
-                let task = runtime.spawn_local(endpoint::serve(endpoint, limits, counters, inbox));
+                let task = runtime
+                    .spawn_local(endpoint::serve(endpoint, limits, archive, counters, inbox));
                 Ok(runtime.block_on(task)?)
             });
             _ = report.send(served);
+            // The archive went with the runtime, so this waits only for the last replays to be written.
+            _ = writer.map(JoinHandle::join);
         };
         let thread =
             std::thread::Builder::new().name("server".to_owned()).spawn(serve).map_err(failed)?;

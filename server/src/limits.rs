@@ -21,6 +21,8 @@ pub struct Limits {
     pub spectators: usize,
     /// Minutes that a client may go without asking for anything, playing or watching.
     pub idle_minutes: u64,
+    /// Mebibytes of replays to keep, in memory and on disk. With 0, none is kept.
+    pub replays_mib: usize,
 }
 
 impl Default for Limits {
@@ -31,6 +33,7 @@ impl Default for Limits {
             rooms: 1000,
             spectators: 32,
             idle_minutes: 30,
+            replays_mib: 0,
         }
     }
 }
@@ -45,6 +48,7 @@ impl Limits {
         )?;
         text::within("limits.rooms", self.rooms, 1..=1_000_000)?;
         text::within("limits.spectators", self.spectators, 0..=1000)?;
+        text::within("limits.replays_mib", self.replays_mib, 0..=1024)?;
         text::within("limits.idle_minutes", self.idle_minutes, 1..=525_600)
     }
 }
@@ -57,11 +61,17 @@ pub(crate) const CHAT: Rate = Rate { burst: 5, each: Duration::from_secs(1) };
 /// Names of rooms that do not exist, for each address.
 pub(crate) const WRONG_GUESSES: Rate = Rate { burst: 20, each: Duration::from_secs(3) };
 
+/// Replays and lists of them, for each address.
+pub(crate) const DOWNLOADS: Rate = Rate { burst: 20, each: Duration::from_millis(500) };
+
 /// A connection that has said nothing for this long is closed. Clients ping twice a second.
 pub(crate) const SILENCE: Duration = Duration::from_secs(4);
 /// Reliable messages that may wait for a client to read them, in bytes.
 pub(crate) const BACKLOG_BYTES: usize = 256 << 10;
 pub(crate) const LISTED_ROOMS: usize = 100;
+pub(crate) const LISTED_REPLAYS: usize = 100;
+/// A set that outgrows this goes on in another file, and a round that does is not kept.
+pub(crate) const KEPT_REPLAY_BYTES: usize = 1 << 20;
 pub(crate) const BANS_PER_ROOM: usize = 256;
 
 /// How far a seat may run ahead of the server's clock. Later ticks wait until they are due.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use crate::replay::{MAX_FILE_BYTES, Replay, ReplayError};
+use crate::replay::{MAX_FILE_BYTES, Recording, Replay};
 use crate::rules::{Preset, Rules};
 use crate::text::{self, TomlError};
 
@@ -162,13 +162,21 @@ pub fn read_or_create(path: &Path, make: impl FnOnce() -> String) -> Result<Stri
     read_text(path)
 }
 
-/// Reads a replay.
+/// Reads the last round of a replay file.
 ///
 /// # Errors
 /// If it cannot be read or is not a whole replay.
 pub fn load_replay(path: &Path) -> Result<Replay, FileError> {
-    let bytes = read_up_to(path, MAX_FILE_BYTES)?;
-    Replay::from_bytes(&bytes).map_err(|error: ReplayError| FileError::contents(path, error))
+    load_recording(path).map(|recording| recording.last().clone())
+}
+
+/// Reads every round of a replay file.
+///
+/// # Errors
+/// As for [`load_replay`].
+pub fn load_recording(path: &Path) -> Result<Recording, FileError> {
+    Recording::from_bytes(&read_up_to(path, MAX_FILE_BYTES)?)
+        .map_err(|error| FileError::contents(path, error))
 }
 
 /// Saves a replay in `folder`, named after its date and players. It never replaces another.
@@ -176,7 +184,7 @@ pub fn load_replay(path: &Path) -> Result<Replay, FileError> {
 /// # Errors
 /// If it cannot be written.
 pub fn save_replay(folder: &Path, replay: &Replay) -> Result<PathBuf, FileError> {
-    save_replay_under(folder, &local_time(replay.ended_at(), "%Y-%m-%d_%H-%M-%S"), replay)
+    save_new(folder, &replay_title(replay), REPLAY_EXTENSION, &replay.to_bytes())
 }
 
 /// As [`save_replay`], but named after its number in a series instead of its date.
@@ -188,14 +196,18 @@ pub fn save_numbered_replay(
     number: u32,
     replay: &Replay,
 ) -> Result<PathBuf, FileError> {
-    save_replay_under(folder, &format!("{number:04}"), replay)
+    let title = format!("{number:04}_{}", first_names(replay));
+    save_new(folder, &title, REPLAY_EXTENSION, &replay.to_bytes())
 }
 
-fn save_replay_under(folder: &Path, label: &str, replay: &Replay) -> Result<PathBuf, FileError> {
-    let names: Vec<&str> =
-        replay.setup().players().iter().take(2).map(|player| player.name.as_str()).collect();
-    let stem = format!("{label}_{}", names.join("_vs_"));
-    save_new(folder, &stem, REPLAY_EXTENSION, &replay.to_bytes())
+/// What a file that starts with `replay` is called: its date and its players.
+pub fn replay_title(replay: &Replay) -> String {
+    format!("{}_{}", local_time(replay.ended_at(), "%Y-%m-%d_%H-%M-%S"), first_names(replay))
+}
+
+fn first_names(replay: &Replay) -> String {
+    let names = replay.setup().players().iter().take(2).map(|player| player.name.as_str());
+    names.collect::<Vec<_>>().join("_vs_")
 }
 
 /// Saves a file in `folder` under a name that no other has. `title` may be anyone's text.

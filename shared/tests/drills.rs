@@ -147,7 +147,7 @@ fn an_impossible_drill_is_refused_with_its_cause() {
     let barrage = |attacks, every| drill(|drill| drill.barrage = Some(Barrage { attacks, every }));
     for (players, drill, cause) in [
         (2, Drill::default(), "for one player"),
-        (1, drill(|drill| drill.board = well(21)), "height is 21"),
+        (1, drill(|drill| drill.board = well(41)), "height is 41"),
         (
             1,
             drill(|drill| drill.board = vec![[Some(Block::Garbage); WIDTH]]),

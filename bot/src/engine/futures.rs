@@ -76,6 +76,11 @@ impl Futures {
         self.running.len() < 2 || self.seen >= MAX_FUTURES
     }
 
+    /// The average worth of the move that leads.
+    pub(super) fn mean(&self) -> f32 {
+        self.running[0].total / (PRIOR_FUTURES + self.seen as f32)
+    }
+
     /// The first moves that took part, best first.
     pub(super) fn order(&self) -> impl Iterator<Item = u16> {
         let running = self.running.iter().map(|contender| contender.first);

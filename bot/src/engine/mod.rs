@@ -37,6 +37,7 @@ pub(crate) use position::Position;
 pub(crate) use search::Search;
 #[cfg(feature = "cli")]
 pub(crate) use search::inspect::Glance;
+pub(crate) use search::plan::Planned;
 pub(crate) use skills::{Skills, Technique};
 pub(crate) use slips::Slips;
 pub(crate) use style::{Judge, Sight, Style};

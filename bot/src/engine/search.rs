@@ -5,7 +5,8 @@
 
 #[cfg(feature = "cli")]
 pub(crate) mod inspect;
-mod plan;
+pub(super) mod plan;
+mod weigh;
 
 use counterstack_shared::rules::Rules;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -77,6 +78,18 @@ impl Search {
 
     /// Judges every first move in a new position.
     pub(crate) fn begin(&mut self, rules: &Rules, view: &View, style: &Style, seed: u64) {
+        self.begin_with(rules, view, style, seed, None);
+    }
+
+    /// The same, or with `only` as the one first move.
+    fn begin_with(
+        &mut self,
+        rules: &Rules,
+        view: &View,
+        style: &Style,
+        seed: u64,
+        only: Option<Move>,
+    ) {
         // Apart from the stream of misjudgements, so that one setting does not reshuffle another.
         let mut luck = Xoshiro256PlusPlus::seed_from_u64(seed.rotate_left(32) ^ 1);
         self.slip = style.slips.draw(&mut luck);
@@ -97,7 +110,10 @@ impl Search {
 
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
         let mut found = Vec::with_capacity(128);
-        problem.first_placements(view, &mut found);
+        match only {
+            Some(choice) => found.push((choice.placement, choice.spin)),
+            None => problem.first_placements(view, &mut found),
+        }
         (self.width, self.nodes) = (0, spent + found.len() as u64);
         for ((placement, spin), serial) in found.into_iter().zip(0..) {
             let step = problem.step(0, &problem.root, placement, spin);
@@ -208,11 +224,12 @@ impl Search {
             return false;
         };
         let futures = self.futures.get_or_insert_with(|| {
-            let (last, earlier) = self.levels.split_last_mut().expect("there is a piece in play");
             // The best first move takes most of the top places, so its challengers are far down.
-            let finalists = 100 + 2 * self.width;
-            last.promote(problem, earlier.len(), parents(problem, earlier), finalists);
-            Futures::new(&last.nodes, reach, self.seed)
+            Futures::new(
+                finalists(problem, &mut self.levels, 100 + 2 * self.width),
+                reach,
+                self.seed,
+            )
         });
         let undecided = !futures.is_decided();
         if undecided {
@@ -251,4 +268,11 @@ impl Search {
 /// The nodes that the level after `levels` extends.
 fn parents<'a>(problem: &'a Problem, levels: &'a [Level]) -> &'a [Node] {
     levels.last().map_or(std::slice::from_ref(&problem.root), |level| &level.nodes)
+}
+
+/// The best `count` plans that use every piece, best first.
+fn finalists<'a>(problem: &Problem, levels: &'a mut [Level], count: usize) -> &'a [Node] {
+    let (last, earlier) = levels.split_last_mut().expect("there is a piece in play");
+    last.promote(problem, earlier.len(), parents(problem, earlier), count);
+    &last.nodes
 }

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use counterstack_bot::{Adviser, Ghost, Opponent, Pilot, Threaded};
-use counterstack_shared::replay::Replay;
+use counterstack_bot::{Adviser, Cpu, Ghost, Opponent, Pilot, Threaded};
+use counterstack_shared::replay::{Playback, Replay};
 use counterstack_shared::rules::{Preset, Rules};
 use counterstack_shared::sim::{
     Action, Drill, Event, ExitCause, Help, Match, Seat, Timeline, Undoable,
@@ -37,8 +37,8 @@ impl Unrated {
 pub(crate) struct Bout {
     mode: Mode,
     play: Undoable,
-    /// One for each of the mode's CPUs.
-    pilots: Vec<Pilot<Threaded>>,
+    /// Each with its seat.
+    pilots: Vec<(usize, Pilot<Threaded>)>,
     /// Started with the first hint.
     adviser: Option<Adviser<Threaded>>,
     /// Time played, without pauses.
@@ -67,19 +67,37 @@ impl Bout {
         Self::alone(Mode::Free, player, rules, drill)
     }
 
+    /// Takes over `seat` where `playback` stands, unless that player's match is over by then.
+    pub(crate) fn retry(playback: &Playback, seat: usize, cpu: Cpu) -> Option<Self> {
+        let mode = Mode::Retry { seat, from: playback.game().tick(), cpu: Box::new(cpu) };
+        Some(Self::resume(playback.branch(seat)?, mode, false))
+    }
+
     fn alone(mode: Mode, player: &Name, rules: Rules, drill: Drill) -> Self {
         Self::resume(Undoable::new(mode.setup(player, rules, Some(drill), random())), mode, false)
     }
 
     pub(super) fn resume(play: Undoable, mode: Mode, was_late: bool) -> Self {
         let game = play.timeline().game();
-        let pilots = mode.cpus().iter().map(|cpu| cpu.pilot(game.setup().rules(), random()));
+        let pilots = mode
+            .seating(game.seats().len())
+            .map(|(seat, cpu)| (seat, cpu.pilot(game.setup().rules(), random())));
         let (pilots, elapsed) = (pilots.collect(), time_of(game.tick()));
         Self { mode, play, pilots, adviser: None, elapsed, was_late }
     }
 
     /// The next game on the same terms. The CPUs keep what they have learnt of the player.
-    pub(crate) fn again(&self) -> Self {
+    pub(crate) fn again(&mut self) -> Self {
+        if let Mode::Retry { seat, from, cpu } = self.mode.clone() {
+            let mut playback =
+                Playback::new(self.replay().into()).expect("it has just been played");
+            // After undoing past that tick, the player may not have lasted until it.
+            let retry = [from, 0].into_iter().find_map(|tick| {
+                playback.seek(tick);
+                Self::retry(&playback, seat, Cpu::clone(&cpu))
+            });
+            return retry.expect("the player was standing at the start");
+        }
         let (setup, mode) = (self.game().setup(), self.mode.clone());
         let (player, rules) = (&setup.players()[0].name, setup.rules());
         let pilots = mode.cpus().iter().zip(&self.pilots);
@@ -90,7 +108,9 @@ impl Bout {
                 setup.drill().cloned(),
                 random(),
             )),
-            pilots: pilots.map(|(cpu, pilot)| cpu.next_pilot(pilot, rules, random())).collect(),
+            pilots: pilots
+                .map(|(cpu, (seat, pilot))| (*seat, cpu.next_pilot(pilot, rules, random())))
+                .collect(),
             mode,
             adviser: None,
             elapsed: Duration::ZERO,
@@ -116,15 +136,15 @@ impl Bout {
 
     /// Each CPU's seat and pilot.
     pub(crate) fn pilots(&self) -> impl Iterator<Item = (usize, &Pilot<Threaded>)> {
-        (self.game().seats().len() - self.pilots.len()..).zip(&self.pilots)
+        self.pilots.iter().map(|(seat, pilot)| (*seat, pilot))
     }
 
-    /// Plays the ticks that fall due in `passed`.
-    pub(crate) fn advance(&mut self, passed: Duration, on_event: &mut impl FnMut(Event)) {
+    /// Plays the ticks that fall due in `passed`. Returns whether there were any.
+    pub(crate) fn advance(&mut self, passed: Duration, on_event: &mut impl FnMut(Event)) -> bool {
         self.elapsed += passed;
-        let first = self.game().seats().len() - self.pilots.len();
+        let before = self.game().tick();
         while self.game().tick() < tick_at(self.elapsed) && self.game().outcome().is_none() {
-            for (seat, pilot) in (first..).zip(&mut self.pilots) {
+            for &mut (seat, ref mut pilot) in &mut self.pilots {
                 while let game = self.play.timeline().game()
                     && let Some(action) =
                         pilot.poll(&game.seats()[seat], rival(game, seat), game.tick())
@@ -133,6 +153,7 @@ impl Bout {
             }
             self.play.end_tick(on_event);
         }
+        self.game().tick() > before
     }
 
     /// An action of the player's. Returns whether it had any effect.
@@ -171,7 +192,7 @@ impl Bout {
         let moved = self.mode.allows_help() && step(&mut self.play);
         if moved {
             self.elapsed = time_of(self.game().tick());
-            self.pilots.iter_mut().for_each(Pilot::rewind);
+            self.pilots.iter_mut().for_each(|(_, pilot)| pilot.rewind());
         }
         moved
     }
@@ -183,24 +204,34 @@ impl Bout {
 
     /// Whether the player, or without one anybody, has placed a piece.
     pub(crate) fn has_begun(&self) -> bool {
+        if let Mode::Retry { from, .. } = self.mode {
+            return self.game().tick() > from;
+        }
         let placed = |seat: &Seat| seat.stats().pieces > 0;
         self.own_seat().map_or_else(|| self.game().seats().iter().any(placed), placed)
     }
 
-    /// The game so far. A tick in progress is ended first, so that its keys are not lost.
-    pub(crate) fn replay(&mut self) -> Replay {
+    /// Ends the tick in progress, so that its keys are in the record.
+    pub(crate) fn settle(&mut self) {
         self.play.end_tick(&mut drop);
+    }
+
+    pub(super) fn replay(&mut self) -> Replay {
+        self.settle();
         Replay::of(self.timeline(), files::unix_time())
     }
 
     /// Whether this device has held a CPU back.
     pub(crate) fn is_late(&self) -> bool {
-        self.was_late || self.pilots.iter().any(Pilot::is_late)
+        self.was_late || self.pilots().any(|(_, pilot)| pilot.is_late())
     }
 
     /// For a duel with a CPU, the opponent's rating or why it does not count.
     pub(crate) fn stakes(&self) -> Option<Result<f64, Unrated>> {
-        let (seat, [cpu]) = (self.own_seat()?, self.mode.cpus()) else { return None };
+        let (seat, Mode::Versus { .. }, [cpu]) = (self.own_seat()?, &self.mode, self.mode.cpus())
+        else {
+            return None;
+        };
         Some(Unrated::check(cpu.opponent(), self.game().setup().rules()).and_then(
             |rating| match () {
                 () if seat.stats().assisted => Err(Unrated::Assisted),

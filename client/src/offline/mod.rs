@@ -8,10 +8,10 @@ mod trial;
 
 pub(crate) use bout::{Bout, Unrated};
 use counterstack_bot::Cpu;
-use counterstack_shared::Name;
 use counterstack_shared::rules::{Fixed, Rules};
 use counterstack_shared::sim::{Drill, Player, Setup};
 use counterstack_shared::text;
+use counterstack_shared::{Name, Tick};
 pub(crate) use trial::Trial;
 
 /// Who plays, and for what.
@@ -26,6 +26,12 @@ pub(crate) enum Mode {
     Watch(Vec<Cpu>),
     Trial(Trial),
     Free,
+    /// A replay that the player has taken over in `seat` at tick `from`, with `cpu` in every other.
+    Retry {
+        seat: usize,
+        from: Tick,
+        cpu: Box<Cpu>,
+    },
 }
 
 impl Mode {
@@ -33,22 +39,36 @@ impl Mode {
         Self::Versus { cpus: vec![cpu], teamed: false }
     }
 
-    /// They have the last seats.
-    fn cpus(&self) -> &[Cpu] {
+    pub(crate) fn cpus(&self) -> &[Cpu] {
         match self {
             Self::Versus { cpus, .. } | Self::Watch(cpus) => cpus,
+            Self::Retry { cpu, .. } => std::slice::from_ref(cpu),
             Self::Trial(_) | Self::Free => &[],
         }
     }
 
+    /// Each of `seats` that is not the player's, with its CPU.
+    fn seating(&self, seats: usize) -> impl Iterator<Item = (usize, &Cpu)> {
+        (0..seats).filter(|&seat| Some(seat) != self.own()).zip(self.cpus().iter().cycle())
+    }
+
+    /// Whether its games follow each other as the rounds of a set.
+    pub(crate) fn is_a_set(&self) -> bool {
+        matches!(self, Self::Versus { .. } | Self::Watch(_))
+    }
+
     /// The player's seat.
     pub(crate) fn own(&self) -> Option<usize> {
-        (!matches!(self, Self::Watch(_))).then_some(0)
+        match self {
+            Self::Watch(_) => None,
+            Self::Retry { seat, .. } => Some(*seat),
+            _ => Some(0),
+        }
     }
 
     /// Whether hints and undo are on offer.
     pub(crate) fn allows_help(&self) -> bool {
-        matches!(self, Self::Versus { .. } | Self::Free)
+        matches!(self, Self::Versus { .. } | Self::Free | Self::Retry { .. })
     }
 
     /// `rules` and `drill` must have been checked.

@@ -1,22 +1,18 @@
-//! A note of the game that was left unfinished, so that the menu can offer it again. The game
-//! itself is an ordinary replay, which the note names.
+//! What it takes, besides its replay, to go on with a game that was left unfinished.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use counterstack_bot::Cpu;
-use counterstack_shared::files::{self, FileError, Home};
+use counterstack_shared::Tick;
+use counterstack_shared::replay::{Playback, Replay};
 use serde::{Deserialize, Serialize};
 
 use super::{Bout, Mode, Trial};
+use crate::library::Library;
 
-const VERSION: u32 = 1;
-
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Suspended {
-    version: u32,
-    /// A file in the folder of replays.
-    replay: String,
     pub(crate) kind: Kind,
     /// Whether a CPU has been late.
     late: bool,
@@ -30,9 +26,10 @@ pub(crate) enum Kind {
     Watch,
     Trial(Trial),
     Free,
+    Retry { seat: usize, from: Tick },
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct Seated {
     /// As on the command line.
     cpu: String,
@@ -40,75 +37,62 @@ struct Seated {
     pace: f64,
 }
 
-fn path(home: &Home) -> PathBuf {
-    home.path("suspended.toml")
-}
-
-/// Notes that `bout` has been saved as `replay`, in place of any game noted before.
-pub(crate) fn remember(home: &Home, bout: &Bout, replay: &Path) -> Result<(), FileError> {
-    let seated = |cpu: &Cpu| Seated {
-        cpu: cpu.to_string(),
-        name: cpu.name().to_owned(),
-        pace: cpu.pieces_per_second(),
-    };
-    let note = Suspended {
-        version: VERSION,
-        replay: replay.file_name().unwrap_or_default().to_string_lossy().into(),
-        kind: match bout.mode() {
+impl Suspended {
+    pub(crate) fn of(bout: &Bout) -> Self {
+        let seated = |cpu: &Cpu| Seated {
+            cpu: cpu.to_string(),
+            name: cpu.name().to_owned(),
+            pace: cpu.pieces_per_second(),
+        };
+        let kind = match *bout.mode() {
             Mode::Versus { .. } => Kind::Versus,
             Mode::Watch(_) => Kind::Watch,
-            Mode::Trial(trial) => Kind::Trial(*trial),
+            Mode::Trial(trial) => Kind::Trial(trial),
             Mode::Free => Kind::Free,
-        },
-        late: bout.is_late(),
-        cpus: bout.mode().cpus().iter().map(seated).collect(),
-    };
-    let text = toml::to_string(&note).map_err(|error| FileError::contents(&path(home), error))?;
-    files::write(&path(home), text.as_bytes())
-}
-
-/// Takes back the offer of the game in `replay`.
-pub(crate) fn forget(home: &Home, replay: &Path) {
-    if recall(home).is_some_and(|note| note.replay(home) == replay) {
-        // At worst the menu offers a game that cannot be resumed, and says why.
-        _ = std::fs::remove_file(path(home));
+            Mode::Retry { seat, from, .. } => Kind::Retry { seat, from },
+        };
+        Self { kind, late: bout.is_late(), cpus: bout.mode().cpus().iter().map(seated).collect() }
     }
-}
 
-/// The note, if there is one that this release can read and its replay is still there.
-pub(crate) fn recall(home: &Home) -> Option<Suspended> {
-    let note: Suspended = files::read_toml(&path(home)).ok()?;
-    (note.version == VERSION && note.replay(home).is_file()).then_some(note)
-}
-
-impl Suspended {
-    pub(crate) fn replay(&self, home: &Home) -> PathBuf {
-        home.path("replays").join(Path::new(&self.replay).file_name().unwrap_or_default())
+    /// The last game that was left, and its file.
+    pub(crate) fn latest(library: &Library) -> Option<(PathBuf, Self)> {
+        let notes = library.notes().ok()?.replays.into_iter();
+        let left = notes.filter_map(|(name, note)| {
+            Some((note.recorded_at, library.path(&name), note.suspended?))
+        });
+        let latest = left.filter(|(_, path, _)| path.is_file()).max_by_key(|&(at, ..)| at);
+        latest.map(|(_, path, suspended)| (path, suspended))
     }
 
     pub(crate) fn names(&self) -> Vec<&str> {
         self.cpus.iter().map(|seated| seated.name.as_str()).collect()
     }
 
-    pub(crate) fn resume(&self, home: &Home) -> anyhow::Result<Bout> {
-        let path = self.replay(home);
-        let replay = files::load_replay(&path)?;
-        let play = replay.resume().map_err(|error| FileError::contents(&path, error))?;
+    pub(crate) fn resume(&self, replay: &Replay) -> anyhow::Result<Bout> {
+        const ANOTHER: &str = "the replay is not of the game that was left";
         let seat = |Seated { cpu, name, pace }: &Seated| {
             let cpu = cpu.parse::<Cpu>().and_then(|cpu| cpu.at_pace(Some(*pace)));
             cpu.with_context(|| format!("{name} cannot take its seat"))
         };
-        let cpus = self.cpus.iter().map(seat).collect::<anyhow::Result<_>>()?;
+        let mut cpus: Vec<Cpu> = self.cpus.iter().map(seat).collect::<anyhow::Result<_>>()?;
         let players = replay.setup().players();
         let mode = match self.kind {
             Kind::Versus => Mode::Versus { cpus, teamed: players[0].team.is_some() },
             Kind::Watch => Mode::Watch(cpus),
             Kind::Trial(trial) => Mode::Trial(trial),
             Kind::Free => Mode::Free,
+            Kind::Retry { seat, from } => {
+                let mut playback = Playback::new(replay.clone().into())?;
+                playback.seek(replay.ticks());
+                let play = (seat < players.len())
+                    .then(|| playback.branch(seat))
+                    .flatten()
+                    .context(ANOTHER)?;
+                let mode = Mode::Retry { seat, from, cpu: Box::new(cpus.pop().context(ANOTHER)?) };
+                return Ok(Bout::resume(play, mode, self.late));
+            }
         };
-        let fits = players.len() == mode.cpus().len() + usize::from(mode.own().is_some())
-            && play.timeline().game().outcome().is_none();
-        ensure!(fits, FileError::contents(&path, "it is not the game that was left"));
-        Ok(Bout::resume(play, mode, self.late))
+        let fits = players.len() == mode.cpus().len() + usize::from(mode.own().is_some());
+        Ok(Bout::resume(Some(replay.resume()?).filter(|_| fits).context(ANOTHER)?, mode, self.late))
     }
 }

@@ -1,10 +1,11 @@
 use std::time::Duration;
 
-use counterstack_shared::files::{self, Home};
+use counterstack_shared::replay::Playback;
 use counterstack_shared::rules::Preset;
 use counterstack_shared::sim::{Action, Side, Stroke};
 use counterstack_shared::time_of;
 
+use super::suspended::Suspended;
 use super::*;
 use crate::records::Verdict;
 
@@ -90,23 +91,36 @@ fn every_mode_resumes_where_it_was_left() {
         Bout::new(Mode::Versus { cpus: cpus().into(), teamed: true }, &me(), rules()),
         Bout::new(Mode::Watch(cpus().into()), &me(), rules()),
         Bout::trial(Trial::DigRace, &me()),
+        retry(),
         Bout::free(&me(), rules(), Drill::default()),
     ] {
-        let folder = tempfile::tempdir().unwrap();
-        let home = Home::at(folder.path());
         scatter(&mut bout, 3);
         // In the tick that is still in progress.
         bout.act(Action::Hold, &mut drop);
-        let replay = files::save_replay(&home.path("replays"), &bout.replay()).unwrap();
-        suspended::remember(&home, &bout, &replay).unwrap();
-
-        let resumed = suspended::recall(&home).unwrap().resume(&home).unwrap();
+        let note = serde_json::to_string(&Suspended::of(&bout)).unwrap();
+        let resumed =
+            serde_json::from_str::<Suspended>(&note).unwrap().resume(&bout.replay()).unwrap();
         assert_eq!((resumed.game(), resumed.mode()), (bout.game(), bout.mode()));
-        suspended::forget(&home, &replay.with_file_name("another"));
-        assert!(suspended::recall(&home).is_some());
-        suspended::forget(&home, &replay);
-        assert!(suspended::recall(&home).is_none());
     }
+}
+
+/// The second seat of a duel, from its tenth tick.
+fn retry() -> Bout {
+    let mut first = duel("snail", None, Preset::Standard);
+    scatter(&mut first, 15);
+    let mut playback = Playback::new(first.replay().into()).unwrap();
+    playback.seek(10);
+    Bout::retry(&playback, 1, "owl".parse().unwrap()).unwrap()
+}
+
+#[test]
+fn a_retry_is_unrated_and_starts_again_from_the_same_place() {
+    let mut bout = retry();
+    let start = bout.game().clone();
+    assert_eq!((bout.stakes(), bout.pilots().map(|(seat, _)| seat).collect()), (None, vec![0]));
+    scatter(&mut bout, 200);
+    assert!(bout.game().outcome().is_some() && bout.duel().is_none());
+    assert_eq!(*bout.again().game(), start);
 }
 
 #[test]

@@ -25,8 +25,11 @@ pub(crate) enum Icon {
     Tick,
     Play,
     Pause,
+    StepBack,
+    Step,
     ToStart,
     ToEnd,
+    Star,
 }
 
 impl Shape {
@@ -84,7 +87,15 @@ impl Icon {
                 .min(stroke(vec2(-0.2, 0.55), vec2(0.7, -0.5))),
             Self::Play => triangle(-0.6, 0.85),
             Self::Pause => ((at.x.abs() - 0.42).abs() - 0.22).max(at.y.abs() - 0.75),
-            Self::ToEnd => triangle(-0.75, 0.5).min(stroke(vec2(0.6, -0.55), vec2(0.6, 0.55))),
+            Self::ToEnd => triangle(-0.95, 0.1).min(triangle(-0.05, 1.0)),
+            Self::StepBack => Self::Step.distance(-at),
+            Self::Star => {
+                // Folded into one side of one of its five points.
+                let fifth = std::f32::consts::TAU / 5.0;
+                let turn = (at.x.atan2(-at.y) + fifth / 2.0).rem_euclid(fifth) - fifth / 2.0;
+                (Vec2::from_angle(turn.abs()) * at.length() - Vec2::X).dot(vec2(0.39, 0.92))
+            }
+            Self::Step => triangle(-0.75, 0.5).min(stroke(vec2(0.6, -0.55), vec2(0.6, 0.55))),
             Self::Left => Self::Right.distance(-at),
             Self::ToStart => Self::ToEnd.distance(-at),
         }

@@ -137,6 +137,9 @@ fn rasterise(face: Face, c: char, pixels_per_em: f32) -> Picture {
 impl Canvas {
     /// One line, in the middle of `rect`'s height. It never spills out sideways.
     pub(crate) fn text(&mut self, rect: Rect, text: &str, mut style: Style) {
+        if text.is_empty() {
+            return;
+        }
         let natural = style.width(text);
         if natural > rect.w {
             // In steps, so that a changing figure does not need new glyphs on every frame.

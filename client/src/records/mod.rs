@@ -81,6 +81,11 @@ impl Records {
         self.bests.get(&trial).map_or(&[], Vec::as_slice)
     }
 
+    /// The files that hold the best runs.
+    pub(crate) fn replays(&self) -> impl Iterator<Item = &str> {
+        self.bests.values().flatten().filter_map(|run| run.replay.as_deref())
+    }
+
     /// Wins and losses against one opponent, without hints or undo.
     pub(crate) fn score_against(&self, opponent: &str) -> [usize; 2] {
         let counts = |duel: &&Duel| !duel.assisted && duel.opponent.as_str() == opponent;

@@ -1,29 +1,14 @@
-//! The records on disk. The file is replaced whole, and one that cannot be used is never lost.
+//! The records on disk.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use counterstack_shared::files::{self, FileError, Home};
-use counterstack_shared::text;
-use serde::{Deserialize, Serialize};
+use counterstack_shared::files::{FileError, Home};
 
 use super::{Feat, Records};
+use crate::stored::{self, Stored, Trouble};
 
-const VERSION: u32 = 1;
-/// Room for over half a million duels.
-const MAX_BYTES: usize = 64 << 20;
-
-#[derive(Serialize, Deserialize)]
-struct RecordFile {
-    version: u32,
-    #[serde(flatten)]
-    records: Records,
-}
-
-enum Trouble {
-    /// It is not a file of records, so it can be set aside.
-    Damaged(FileError),
-    /// It may be sound, so it must be left alone.
-    OutOfReach(FileError),
+impl Stored for Records {
+    const VERSION: u32 = 1;
 }
 
 pub(crate) struct RecordBook {
@@ -37,11 +22,9 @@ impl RecordBook {
     /// With the reason, if the book is empty because its file could not be read.
     pub(crate) fn open(home: &Home) -> (Self, Option<FileError>) {
         let path = home.path("records.json");
-        let (records, problem) = match read(&path) {
+        let (records, problem) = match Records::read(&path) {
             Ok(records) => (records, None),
-            Err(Trouble::Damaged(why) | Trouble::OutOfReach(why)) => {
-                (Records::default(), Some(why))
-            }
+            Err(trouble) => (Records::default(), Some(trouble.cause())),
         };
         (Self { path, records, unsaved: Vec::new() }, problem)
     }
@@ -55,52 +38,19 @@ impl RecordBook {
     pub(crate) fn add(&mut self, feat: Feat) -> Result<Option<PathBuf>, FileError> {
         self.records.add(feat.clone());
         self.unsaved.push(feat);
-        let set_aside = match read(&self.path) {
+        let set_aside = match Records::read(&self.path) {
             Ok(mut stored) => {
                 self.unsaved.iter().for_each(|feat| stored.add(feat.clone()));
                 self.records = stored;
                 None
             }
-            Err(Trouble::Damaged(_)) => Some(self.set_aside()?),
+            Err(Trouble::Damaged(_)) => Some(stored::set_aside(&self.path)?),
             Err(Trouble::OutOfReach(why)) => return Err(why),
         };
-        let file = RecordFile { version: VERSION, records: self.records.clone() };
-        files::write(&self.path, &serde_json::to_vec(&file).expect("records are plain data"))?;
+        self.records.write(&self.path)?;
         self.unsaved.clear();
         Ok(set_aside)
     }
-
-    fn set_aside(&self) -> Result<PathBuf, FileError> {
-        let mut names = (1..).map(|copy| self.path.with_extension(format!("damaged-{copy}.json")));
-        let backup = names.find(|name| !name.exists()).expect("the numbers do not run out");
-        std::fs::rename(&self.path, &backup)
-            .map_err(|error| FileError::contents(&backup, error))?;
-        Ok(backup)
-    }
-}
-
-fn read(path: &Path) -> Result<Records, Trouble> {
-    #[derive(Deserialize)]
-    struct Versioned {
-        version: u32,
-    }
-    let damaged = |why: &dyn ToString| Trouble::Damaged(FileError::contents(path, why.to_string()));
-    let bytes = match files::read_up_to(path, MAX_BYTES) {
-        Err(error) if error.is_missing() => return Ok(Records::default()),
-        Ok(bytes) if bytes.len() > MAX_BYTES => return Err(damaged(&"it is larger than 64 MiB")),
-        bytes => bytes.map_err(Trouble::OutOfReach)?,
-    };
-    let text = text::decode(&bytes).map_err(|error| damaged(&error))?;
-    let text = text.trim_start_matches('\u{feff}');
-    if let Ok(Versioned { version }) = serde_json::from_str(text)
-        && version > VERSION
-    {
-        let why = format!(
-            "it has version {version}, and this game knows up to {VERSION}; update Counterstack"
-        );
-        return Err(Trouble::OutOfReach(FileError::contents(path, why)));
-    }
-    serde_json::from_str(text).map(|file: RecordFile| file.records).map_err(|error| damaged(&error))
 }
 
 #[cfg(test)]

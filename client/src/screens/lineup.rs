@@ -67,7 +67,7 @@ impl Screen for Lineup {
         rules_choice(ui, column.cut_top(ROW, GAP), &mut shell.settings.cpu.rules);
         if ui.button("start", column.cut_top(60.0, GAP), tr("start")) {
             let rules = shell.settings.cpu.rules.rules();
-            return Next::open(Offline::new(Bout::new(self.mode(), &shell.settings.name, rules)));
+            return Next::open(Offline::start(shell, |name| Bout::new(self.mode(), name, rules)));
         }
         if self.watching {
             ui.canvas.paragraph(

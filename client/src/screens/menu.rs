@@ -1,5 +1,7 @@
 //! The first screen.
 
+use std::path::PathBuf;
+
 use counterstack_shared::rules::Piece;
 use macroquad::math::Rect;
 
@@ -13,7 +15,7 @@ use super::replays::Replays;
 use super::settings::SettingsForm;
 use super::{Hosting, Next, Offline, Online, Screen};
 use crate::messages::{tr, tr_with};
-use crate::offline::suspended::{self, Kind, Suspended};
+use crate::offline::suspended::{Kind, Suspended};
 use crate::paint::{Canvas, Cut, Style, theme};
 use crate::shell::Shell;
 use crate::ui::{GAP, Intent, ROW, Ui};
@@ -37,7 +39,7 @@ const PICTURE: [&str; 11] = [
 pub(crate) struct Menu {
     /// The room that the game was in when it last stopped without leaving.
     interrupted: Option<LastRoom>,
-    suspended: Option<Suspended>,
+    suspended: Option<(PathBuf, Suspended)>,
     confirming_quit: bool,
 }
 
@@ -45,7 +47,7 @@ impl Menu {
     pub(crate) fn new(shell: &Shell) -> Self {
         Self {
             interrupted: last_room::recall(&shell.home),
-            suspended: suspended::recall(&shell.home),
+            suspended: Suspended::latest(&shell.library),
             confirming_quit: false,
         }
     }
@@ -83,9 +85,12 @@ impl Menu {
             next = Next::open_or_explain(Online::resume(shell, last), tr("cannot_join"));
         }
         if let Some(note) = &self.suspended
-            && entry(ui, "resume", tr("menu_resume"), &describe(note))
+            && entry(ui, "resume", tr("menu_resume"), &describe(&note.1))
         {
-            next = Next::open_or_explain(Offline::resume(&shell.home, note), tr("cannot_resume"));
+            next = Next::open_or_explain(
+                Offline::resume(shell, note).map_err(|error| format!("{error:#}")),
+                tr("cannot_resume"),
+            );
         }
         if entry(ui, "cpu", tr("menu_cpu"), tr("menu_cpu_detail")) {
             next = Next::open(Ladder::new(shell));
@@ -159,5 +164,6 @@ fn describe(note: &Suspended) -> String {
         Kind::Watch => tr_with("menu_resume_watch", &[("names", &names)]),
         Kind::Trial(trial) => trial.wording().0.to_owned(),
         Kind::Free => tr("free_play").to_owned(),
+        Kind::Retry { .. } => tr("retry").to_owned(),
     }
 }

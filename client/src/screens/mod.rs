@@ -20,6 +20,7 @@ pub(crate) use offline::Offline;
 pub(crate) use online::{Hosting, Online};
 pub(crate) use viewer::Viewer;
 
+use crate::messages::tr;
 use crate::shell::Shell;
 use crate::ui::{Id, Ui};
 
@@ -91,7 +92,11 @@ impl Screens {
         let wanted_back = covered
             .iter_mut()
             .fold(false, |wanted, (screen, _)| screen.covered_frame(shell, ui) | wanted);
-        let next = top.frame(shell, ui);
+        let mut next = top.frame(shell, ui);
+        let dropped = macroquad::input::get_dropped_files().into_iter().find_map(|file| file.path);
+        if let Some(file) = dropped.filter(|_| !top.is_playing() && matches!(next, Next::Stay)) {
+            next = Next::open_or_explain(replays::import(shell, &file), tr("cannot_open_replay"));
+        }
         *focus = ui.focus();
         match if wanted_back { Next::Back } else { next } {
             Next::Stay => return,

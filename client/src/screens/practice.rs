@@ -21,27 +21,27 @@ impl Screen for Practice {
     fn frame(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
         const BESTS: [Id; 4] = ["best 1", "best 2", "best 3", "best 4"];
         let (mut column, back) = ui.page(tr("menu_practice"), 640.0);
-        let (name, rules, mut next) =
-            (&shell.settings.name, shell.settings.cpu.rules, Next::back_if(back));
+        let (rules, mut next) = (shell.settings.cpu.rules, Next::back_if(back));
         if ui.entry("free", column.cut_top(74.0, GAP), tr("free_play"), tr("free_play_detail")) {
-            next = Next::open(Offline::new(Bout::free(
-                name,
-                without_gravity(rules.rules()),
-                Drill::default(),
-            )));
+            next = Next::open(Offline::start(shell, |name| {
+                Bout::free(name, without_gravity(rules.rules()), Drill::default())
+            }));
         }
         if ui.entry("editor", column.cut_top(74.0, 3.0 * GAP), tr("editor"), tr("editor_detail")) {
             next = Next::open(Editor::new(rules.rules()));
         }
         for (trial, bests) in Trial::ALL.into_iter().zip(BESTS) {
             let (mut row, (title, detail)) = (column.cut_top(74.0, GAP), trial.wording());
-            let best =
-                shell.records().bests(trial).first().map(|run| (row.cut_right(130.0, GAP), run));
+            let best = shell
+                .records()
+                .bests(trial)
+                .first()
+                .map(|run| (row.cut_right(130.0, GAP), run.result));
             if ui.entry(trial.id(), row, title, detail) {
-                next = Next::open(Offline::new(Bout::trial(trial, name)));
+                next = Next::open(Offline::start(shell, |name| Bout::trial(trial, name)));
             }
-            if best.is_some_and(|(rect, run)| {
-                ui.figure(bests, rect, tr("best"), &trial.write(run.result))
+            if best.is_some_and(|(rect, result)| {
+                ui.figure(bests, rect, tr("best"), &trial.write(result))
             }) {
                 next = Next::open(Bests { trial, list: List::default() });
             }
@@ -67,7 +67,7 @@ impl Screen for Bests {
             });
         match chosen.map(|index| &runs[index].replay) {
             Some(name) => {
-                let path = name.as_ref().map(|name| shell.home.path("replays").join(name));
+                let path = name.as_ref().map(|name| shell.library.path(name));
                 let path = path.ok_or_else(|| tr("bests_no_replay").to_owned());
                 let viewer =
                     path.and_then(|path| Viewer::open(&path).map_err(|error| error.to_string()));

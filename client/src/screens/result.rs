@@ -1,22 +1,23 @@
 //! The result of a match, local or online.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+
 use std::time::Duration;
 
-use counterstack_shared::files;
-use counterstack_shared::replay::{PlayerSummary, Replay, Summary};
+use counterstack_shared::replay::{Playback, PlayerSummary, Recording, Summary};
 use counterstack_shared::sim::{ExitCause, Match, Seat, Timeline};
 use macroquad::color::Color;
+use macroquad::input::KeyCode;
 
 use macroquad::math::Rect;
 
 use super::{Next, Viewer, keys};
 use crate::input::{Bindings, Control};
+use crate::library::Recorder;
 use crate::messages::{clock, tr, tr_with};
 use crate::paint::{Canvas, Cut, Style, theme};
 use crate::shell::Shell;
-use crate::stage::{self, color_of};
+use crate::stage::{self, Chart, color_of};
 use crate::ui::{GAP, Intent, ROW, Ui};
 
 /// The boards stay up this long, which also lets a hand that is still playing stop.
@@ -24,7 +25,7 @@ const LAST_LOOK: Duration = Duration::from_millis(1400);
 
 pub(super) enum Choice {
     Rematch,
-    Watch,
+    Watch { review: bool },
     Leave,
 }
 
@@ -42,7 +43,8 @@ pub(super) struct Standing {
 }
 
 pub(super) struct Finished {
-    replay: Arc<Replay>,
+    recording: Recording,
+    chart: Option<Chart>,
     game: Match,
     summary: Summary,
     own: Option<usize>,
@@ -89,14 +91,17 @@ impl Finished {
     /// Saves the replay of a match that has just ended.
     pub(super) fn save(
         shell: &mut Shell,
+        recorder: &mut Recorder,
         timeline: &Timeline,
         own: Option<usize>,
         now: Duration,
     ) -> Self {
-        let (replay, game) = (Replay::of(timeline, files::unix_time()), timeline.game().clone());
+        let ((recording, saved), game) = (recorder.finish(timeline), timeline.game().clone());
+        let complain = |error| shell.complain(&tr_with("replay_not_saved", &[("error", &error)]));
         Self {
-            saved_as: shell.save_replay(&replay),
-            replay: Arc::new(replay),
+            saved_as: saved.map_err(complain).ok(),
+            chart: Playback::new(recording.last().clone().into()).ok().as_ref().map(Chart::of),
+            recording,
             summary: Summary::of(&game),
             game,
             own,
@@ -112,10 +117,11 @@ impl Finished {
         &self.summary
     }
 
-    /// Whether it is time to leave the boards. Enter, Escape or the restart key brings that forward.
+    /// Whether it is time to leave the boards. Any key of the result brings that forward.
     pub(super) fn is_due(&mut self, ui: &mut Ui, keys: &Bindings) -> bool {
         if ui.now < self.due_at
-            && (ui.take(Intent::Accept)
+            && (ui.pressed(KeyCode::V)
+                || ui.take(Intent::Accept)
                 || ui.take(Intent::Back)
                 || ui.commanded(keys, Control::Restart))
         {
@@ -124,15 +130,27 @@ impl Finished {
         ui.now >= self.due_at
     }
 
-    pub(super) fn watch(&self) -> Next {
-        Next::open_or_explain(Viewer::new(self.replay.clone()), tr("cannot_open_replay"))
+    pub(super) fn watch(&self, review: bool) -> Next {
+        let viewer =
+            Viewer::of_last_round(self.recording.clone(), self.saved_as.clone(), self.own, review);
+        Next::open_or_explain(viewer, tr("cannot_open_replay"))
     }
 
     /// The result of a match between several players.
     pub(super) fn show(&self, ui: &mut Ui, keys: &Bindings, standing: &Standing) -> Option<Choice> {
         self.show_around(ui, keys, standing.offer, |ui, mut column| {
             self.heading(ui, &mut column, standing);
-            let table = ui.panel(column).inset(8.0, 0.0);
+            if let Some(chart) = &self.chart {
+                let rect = ui.panel(column.cut_bottom(92.0, GAP)).inset(0.0, -6.0);
+                chart.draw(
+                    &mut ui.canvas,
+                    rect,
+                    self.own.unwrap_or(0),
+                    |seat| color_of(self.game.setup(), self.own, seat),
+                    None,
+                );
+            }
+            let table = ui.panel(column).inset(8.0, -6.0);
             match self.summary.players.len() {
                 2 => self.compare(&mut ui.canvas, table),
                 _ => self.rank(&mut ui.canvas, table),
@@ -157,7 +175,7 @@ impl Finished {
                 stage::draw_board(&mut ui.canvas, Rect { x, ..side }, &self.game, self.own, seat);
             }
         }
-        let [watch, leave] = column.cut_bottom(ROW, GAP).columns(GAP);
+        let [review, watch, leave] = column.cut_bottom(ROW, GAP).columns(GAP);
         ui.prefer_focus(if offer.is_some() { "rematch" } else { "leave" });
         let rematch = offer.is_some_and(|offer| {
             let label = keys::with_key(offer, keys, Control::Restart);
@@ -165,13 +183,18 @@ impl Finished {
                 || ui.commanded(keys, Control::Restart)
         });
         middle(ui, column);
+        let review = ui.button("review", review, tr("review_key")) || ui.pressed(KeyCode::V);
         let (watch, leave) = (
             ui.button("watch", watch, tr("watch_replay")),
             ui.button("leave", leave, tr("back")) || ui.take(Intent::Back),
         );
-        [(rematch, Choice::Rematch), (watch, Choice::Watch), (leave, Choice::Leave)]
-            .into_iter()
-            .find_map(|(asked, choice)| asked.then_some(choice))
+        [
+            (rematch, Choice::Rematch),
+            (watch || review, Choice::Watch { review }),
+            (leave, Choice::Leave),
+        ]
+        .into_iter()
+        .find_map(|(asked, choice)| asked.then_some(choice))
     }
 
     fn heading(&self, ui: &mut Ui, column: &mut Rect, standing: &Standing) {

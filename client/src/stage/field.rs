@@ -38,7 +38,7 @@ pub(super) fn draw(
     );
     stack(canvas, place, seat);
     plan(canvas, place, contender.plan);
-    piece(canvas, place, rules, seat);
+    piece(canvas, place, rules, contender);
     meter(canvas, place, rules, contender);
 }
 
@@ -93,12 +93,14 @@ fn plan(canvas: &mut Canvas, place: &Place, plan: &[Ghost]) {
     }
 }
 
-fn piece(canvas: &mut Canvas, place: &Place, rules: &Rules, seat: &Seat) {
+fn piece(canvas: &mut Canvas, place: &Place, rules: &Rules, contender: &Contender<'_>) {
+    let seat = contender.seat;
     let Some(falling) = seat.falling() else { return };
     let (at, color) = (falling.placement(), theme::of_piece(falling.placement().piece));
     let in_view = |&(_, y): &(i8, i8)| (y as usize) < ROWS_DRAWN;
-    for (x, y) in seat.stack().board().landing(at).cells().into_iter().filter(in_view) {
-        canvas.ghost(place.cell_at(x, y), color);
+    let ghost = contender.fate.unwrap_or_else(|| seat.stack().board().landing(at));
+    for (x, y) in ghost.cells().into_iter().filter(in_view) {
+        canvas.ghost(place.cell_at(x, y), theme::of_piece(ghost.piece));
     }
     // It dims as its lock delay runs out.
     let spent = falling.rested_ticks() as f32 / rules.lock.delay_ticks as f32;

@@ -1,6 +1,7 @@
 //! Drawing a match. It reads state and events and decides nothing, so live play, spectating and
 //! replays all look the same.
 
+mod chart;
 mod effects;
 mod field;
 mod hud;
@@ -9,6 +10,7 @@ mod layout;
 use std::time::Duration;
 
 use counterstack_bot::Ghost;
+use counterstack_shared::rules::Placement;
 use counterstack_shared::sim::{Event, ExitCause, Lock, Match, Outcome, Player, Seat, Setup};
 use counterstack_shared::{TICKS_PER_SECOND, Tick, time_of};
 use macroquad::color::Color;
@@ -16,6 +18,7 @@ use macroquad::math::Rect;
 
 use crate::messages::{tr, tr_with};
 use crate::paint::{Canvas, Cut, Style, theme};
+pub(crate) use chart::{Chart, symbol};
 use layout::Place;
 
 /// More than a busy room produces while its effects last.
@@ -30,6 +33,8 @@ pub(crate) struct Contender<'a> {
     pub(crate) note: String,
     /// A hint, or what a CPU has in mind: the piece in play and then those after it.
     pub(crate) plan: &'a [Ghost],
+    /// In a replay, where the piece in play is going to lock.
+    pub(crate) fate: Option<Placement>,
 }
 
 pub(crate) struct Scene<'a> {
@@ -50,6 +55,7 @@ impl<'a> Scene<'a> {
             tick: game.tick(),
             note: String::new(),
             plan: &[],
+            fate: None,
         };
         let contenders = game.setup().players().iter().zip(game.seats()).map(contender).collect();
         Self { setup: game.setup(), contenders, own, outcome: game.outcome(), countdown: None }

@@ -144,7 +144,9 @@ impl Ui {
         let response = self.control(id, rect);
         self.frame(rect, response, theme::CONTROL);
         let mut inner = rect;
-        let (mut choice, arrow) = if rect.w < 300.0 {
+        let (mut choice, arrow) = if label.is_empty() {
+            (inner.cut_right(rect.w, 0.0), 36.0)
+        } else if rect.w < 300.0 {
             (inner.cut_right(rect.w * 0.62, 0.0), 32.0)
         } else {
             (inner.cut_right((rect.w * 0.55).min(250.0), 0.0), rect.h)
@@ -196,6 +198,29 @@ impl Ui {
         self.canvas.rounded(rect, RADIUS, theme::CONTROL.with_alpha(0.4));
         self.canvas.text(inner.cut_left(inner.w * 0.45, 0.0), label, Style::body(16.0).muted());
         self.canvas.text(inner, value, Style::display(19.0).right());
+    }
+
+    /// How far across `rect` the pointer has been pressed or dragged, from 0 to 1.
+    pub(crate) fn scrub(&self, rect: Rect) -> Option<f32> {
+        let dragged = self.live
+            && self.pointer.moved
+            && self.pointer.held_from.is_some_and(|from| rect.contains(from));
+        dragged.then(|| ((self.pointer.at.x - rect.x) / rect.w).clamp(0.0, 1.0))
+    }
+
+    /// How much of a job is done, from 0 to 1.
+    pub(crate) fn progress(&mut self, rect: Rect, label: &str, done: f32) {
+        self.canvas.rounded(rect, RADIUS, theme::CONTROL.with_alpha(0.4));
+        self.canvas.rounded(
+            Rect { w: (rect.w * done).max(2.0 * RADIUS), ..rect },
+            RADIUS,
+            theme::MINT.with_alpha(0.3),
+        );
+        self.canvas.text(
+            rect.inset(8.0, 0.0),
+            &format!("{label} {:.0}%", 100.0 * done),
+            Style::display(16.0).centre(),
+        );
     }
 
     /// A bar from 0 to 1. Returns the new position when it is dragged, or moved by `step`.

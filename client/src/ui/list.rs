@@ -14,16 +14,22 @@ pub(crate) struct List {
     first: usize,
     /// Whether the selection matters, and so shows, while the focus is elsewhere.
     shows_selection: bool,
+    /// Whether to scroll the selection to the middle when it is next drawn.
+    centring: bool,
 }
 
 impl List {
     /// A list whose selection is described beside it.
     pub(crate) fn selecting(selected: usize) -> Self {
-        Self { selected, first: 0, shows_selection: true }
+        Self { selected, shows_selection: true, ..Self::default() }
     }
 
     pub(crate) fn selected(&self) -> usize {
         self.selected
+    }
+
+    pub(crate) fn centre_on(&mut self, index: usize) {
+        (self.selected, self.centring) = (index, true);
     }
 
     pub(crate) fn select(&mut self, index: usize) {
@@ -49,6 +55,9 @@ impl Ui {
             self.move_selection(list, last, in_view);
         }
         list.selected = list.selected.min(last);
+        if std::mem::take(&mut list.centring) {
+            list.first = list.selected.saturating_sub(in_view / 2);
+        }
         list.first = list
             .first
             .clamp((list.selected + 1).saturating_sub(in_view), list.selected)

@@ -137,6 +137,15 @@ impl Ui {
         self.live && self.events.iter().any(|event| matches!(*event, Input::KeyDown { key, repeat: false, .. } if key == wanted))
     }
 
+    /// The same, for a key that repeats while it is held.
+    pub(crate) fn repeated(&self, wanted: KeyCode) -> bool {
+        self.live
+            && self
+                .events
+                .iter()
+                .any(|event| matches!(*event, Input::KeyDown { key, .. } if key == wanted))
+    }
+
     /// Whether a key of `control` went down in this frame. Those that steer a menu do only that.
     pub(crate) fn commanded(&self, keys: &Bindings, control: Control) -> bool {
         let is_command =

@@ -130,7 +130,7 @@ impl Hub {
         self.hello(id).is_some_and(|other| other.instance == hello.instance)
     }
 
-    fn hello(&self, id: ConnectionId) -> Option<Hello> {
+    pub(super) fn hello(&self, id: ConnectionId) -> Option<Hello> {
         match &self.connections.get(&id)?.stage {
             Stage::Known(hello) => Some(hello.clone()),
             _ => None,

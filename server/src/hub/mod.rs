@@ -3,6 +3,7 @@
 
 mod entry;
 mod names;
+mod replays;
 mod rooms;
 
 use std::collections::{BTreeMap, HashMap};
@@ -14,11 +15,13 @@ use counterstack_shared::net::{
 };
 use counterstack_shared::text::Line;
 
+use crate::archive::Archive;
 use crate::context::{ConnectionId, Context, Output};
 use crate::limits::{Allowance, MESSAGES, REQUESTS, SILENCE};
 use crate::room::{Room, RoomId};
 use crate::{Limits, Metrics};
 use entry::HeldJoin;
+pub(crate) use names::RoomKey;
 use rooms::Rooms;
 
 const SWEEP_INTERVAL: Duration = Duration::from_millis(500);
@@ -47,6 +50,7 @@ enum Stage {
 struct Source {
     connections: usize,
     wrong_guesses: Allowance,
+    downloads: Allowance,
 }
 
 pub(crate) struct Hub {
@@ -80,6 +84,10 @@ impl Hub {
             connections_made: 0,
             sweep_at: Duration::ZERO,
         }
+    }
+
+    pub(crate) fn keep_replays(&mut self, archive: Option<Archive>) {
+        self.context.archive = archive;
     }
 
     pub(crate) fn poll_output(&mut self) -> Option<Output> {
@@ -206,6 +214,9 @@ impl Hub {
                 };
                 tracing::debug!(connection = id.0, address = %connection.address, name = hello.name.as_str(), "connected");
                 connection.stage = Stage::Known(hello);
+                if self.context.archive.is_some() {
+                    self.context.send(id, &ServerMessage::KeepsReplays);
+                }
                 return Ok(());
             }
         }
@@ -255,6 +266,10 @@ impl Hub {
                 self.join(id, HeldJoin { room, watch, since: self.context.now })
             }
             Request::Create => self.create(id, None),
+            Request::ListReplays(room) => self.serve_replays(id, None, room.as_ref()),
+            Request::FetchReplay { id: replay, room } => {
+                self.serve_replays(id, Some(replay), room.as_ref())
+            }
             request => self
                 .in_room(id, |room, context| room.request(context, id, request))
                 .unwrap_or(Err(Refusal::NotInRoom)),
@@ -330,7 +345,9 @@ impl Hub {
                 None => self.close(id),
             }
         }
-        self.sources
-            .retain(|_, source| source.connections > 0 || !source.wrong_guesses.is_full(now));
+        self.sources.retain(|_, source| {
+            source.connections > 0
+                || !(source.wrong_guesses.is_full(now) && source.downloads.is_full(now))
+        });
     }
 }

@@ -16,10 +16,10 @@ const _: () =
 /// What all spellings of one room's name have in common: its letters and digits, without case,
 /// width, spaces or punctuation.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct RoomKey(String);
+pub(crate) struct RoomKey(String);
 
 impl RoomKey {
-    pub(super) fn of(name: &RoomName) -> Option<Self> {
+    pub(crate) fn of(name: &RoomName) -> Option<Self> {
         // Going through upper case makes ß and ss, or σ and ς, the same.
         let folded = name.as_str().nfkc().flat_map(char::to_uppercase).flat_map(char::to_lowercase);
         let key: String =

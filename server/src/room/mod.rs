@@ -15,6 +15,7 @@ use counterstack_shared::net::{
 use counterstack_shared::sim::{Outcome, Player, Setup, SliceError};
 use rand::Rng;
 
+use crate::archive::Access;
 use crate::context::{ConnectionId, Context};
 use crate::limits::Allowance;
 use audience::Audience;
@@ -64,6 +65,9 @@ pub(crate) struct Room {
     next_round_at: Duration,
     /// The round in progress or, for whoever dropped before its end, the last one.
     round: Option<Referee>,
+    /// Who may see the replay of that round, and the archive's set that it belongs to.
+    access: Option<Access>,
+    kept_set: Option<u64>,
     audience: Audience,
     roster_changed: bool,
     pings_changed: bool,
@@ -84,6 +88,8 @@ impl Room {
             mid_set: false,
             next_round_at: Duration::ZERO,
             round: None,
+            access: None,
+            kept_set: None,
             audience: Audience::default(),
             roster_changed: false,
             pings_changed: false,
@@ -145,7 +151,8 @@ impl Room {
             cpu: hello.cpu,
             watching: watch,
             team: self.smallest_team().filter(|_| !watch),
-            ready: self.arrive_ready && !watch,
+            // That replays are kept is something to agree to.
+            ready: self.arrive_ready && !watch && context.archive.is_none(),
             away: false,
             wins: 0,
             sets: 0,
@@ -386,7 +393,12 @@ impl Room {
     fn start_round(&mut self, context: &mut Context) {
         if !std::mem::replace(&mut self.mid_set, true) {
             self.occupants.iter_mut().for_each(|occupant| occupant.member.wins = 0);
+            self.kept_set = None;
         }
+        let seated = self.occupants.iter().filter(|occupant| !occupant.member.watching);
+        let players = seated.map(|occupant| occupant.hello.token).collect();
+        self.access =
+            Some(Access { room: self.name.clone(), players, open: self.settings.spectators });
         let player = |member: &Member| {
             let mut player = Player::new(member.name.clone(), member.id.0.into());
             player.team = member.team;
@@ -420,6 +432,9 @@ impl Room {
             .map(|&seat| game.setup().players()[seat].name.as_str())
             .collect();
         tracing::info!(room = self.id.0, ticks = game.tick(), winners = ?names, "round ended");
+        if let Some((archive, access)) = context.archive.as_mut().zip(self.access.take()) {
+            self.kept_set = archive.keep(self.kept_set, access, round.timeline(), context.now);
+        }
         let won = |member: &Member| {
             round.seat_of(member.id).is_some_and(|seat| outcome.winners.contains(&seat))
         };

@@ -9,6 +9,7 @@ mod lag;
 mod limits;
 mod link;
 mod player;
+mod replays;
 mod returns;
 mod rooms;
 mod storm;

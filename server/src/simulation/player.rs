@@ -4,8 +4,8 @@ use std::net::IpAddr;
 use std::time::Duration;
 
 use counterstack_shared::net::{
-    ClientMessage, Listing, Member, Notice, Packet, Profile, Refusal, Room, Round, RoundClock,
-    ServerMessage, Session, SessionEvent,
+    ClientMessage, KeptReplay, Listing, Member, Notice, Packet, Profile, Refusal, Room, Round,
+    RoundClock, ServerMessage, Session, SessionEvent,
 };
 use counterstack_shared::sim::{Event, Timeline};
 
@@ -50,6 +50,8 @@ pub(super) struct Seen {
     pub(super) removed: Vec<Refusal>,
     pub(super) notices: Vec<Notice>,
     pub(super) listings: Vec<Listing>,
+    pub(super) kept: Vec<KeptReplay>,
+    pub(super) files: Vec<Vec<u8>>,
     pub(super) game: Vec<Event>,
     pub(super) records: Vec<Timeline>,
     pub(super) in_round: bool,
@@ -123,6 +125,8 @@ impl Seen {
             SessionEvent::Notice(notice) => self.notices.push(notice),
             SessionEvent::RoundMissed => self.rounds_missed += 1,
             SessionEvent::Rooms(listings) => self.listings = listings,
+            SessionEvent::Replays(kept) => self.kept = kept,
+            SessionEvent::Replay(file) => self.files.push(file),
             SessionEvent::Game(event) => self.game.push(event),
             SessionEvent::RoundStarted { .. } => {
                 assert!(!std::mem::replace(&mut self.in_round, true), "the last round had no end");

@@ -5,8 +5,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Channel, ChatText, Listing, MemberId, Message, Notice, Refusal, RoomName, RoomSettings, Roster,
-    Token,
+    Channel, ChatText, KeptReplay, Listing, MemberId, Message, Notice, Refusal, RoomName,
+    RoomSettings, Roster, Token,
 };
 use crate::sim::{Checkpoint, Outcome, Setup, Slice};
 use crate::{Name, Tick, tick_at, time_of};
@@ -98,6 +98,16 @@ pub enum Request {
         /// Whether their key is kept out for as long as the room lasts.
         ban: bool,
     },
+    /// The replays that the server keeps of this player's matches and, if a room is named, of that
+    /// room's matches that spectators were allowed at.
+    ListReplays(Option<RoomName>),
+    /// One of those.
+    FetchReplay {
+        /// The [`KeptReplay::id`].
+        id: u64,
+        /// As for [`Request::ListReplays`].
+        room: Option<RoomName>,
+    },
 }
 
 /// From the server to a client.
@@ -158,6 +168,12 @@ pub enum ServerMessage {
     /// A request to enter a room was turned down. Each such request gets either this or `Entered`,
     /// in order, so that a client can tell which of several an answer is for.
     Denied(Refusal),
+    /// The server keeps replays. It says so straight after the hello, or never.
+    KeepsReplays,
+    /// The answer to [`Request::ListReplays`], newest first.
+    Replays(Vec<KeptReplay>),
+    /// A replay file.
+    Replay(Vec<u8>),
 }
 
 /// Actions that a client has not acknowledged.

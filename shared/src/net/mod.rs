@@ -21,7 +21,8 @@ pub use message::{
     ClientMessage, Feed, Hello, Play, Request, RoundClock, RoundState, ServerMessage,
 };
 pub use room::{
-    ChatText, Listing, Member, MemberId, Notice, Refusal, RoomName, RoomSettings, Roster,
+    ChatText, KeptReplay, Listing, Member, MemberId, Notice, Refusal, RoomName, RoomSettings,
+    Roster,
 };
 pub use round::{Round, RoundStatus};
 pub use session::{Command, Profile, Room, Session, SessionError, SessionEvent};

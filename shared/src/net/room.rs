@@ -147,6 +147,21 @@ pub struct Listing {
     pub playing: bool,
 }
 
+/// A set whose replay a server keeps.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct KeptReplay {
+    /// What to ask for.
+    pub id: u64,
+    /// When its last round ended, in seconds since 1970, UTC.
+    pub ended_at: i64,
+    /// Where it was played.
+    pub room: RoomName,
+    /// Who played.
+    pub players: Vec<Name>,
+    /// How many rounds it has.
+    pub rounds: u8,
+}
+
 /// Something that the members of a room are told.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -235,4 +250,6 @@ pub enum Refusal {
     Replaced,
     #[error("the server is shutting down")]
     ShuttingDown,
+    #[error("the server has no such replay, or none that you may see")]
+    NoSuchReplay,
 }

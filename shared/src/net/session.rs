@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use super::clock::ServerClock;
 use super::{
-    Channel, ClientMessage, Hello, Listing, MemberId, Message, Notice, Packet, PlayerKey,
-    RETURN_GRACE, Refusal, Request, RoomName, RoomSettings, Roster, Round, RoundState,
+    Channel, ClientMessage, Hello, KeptReplay, Listing, MemberId, Message, Notice, Packet,
+    PlayerKey, RETURN_GRACE, Refusal, Request, RoomName, RoomSettings, Roster, Round, RoundState,
     ServerMessage, WireError, negotiate,
 };
 use crate::Name;
@@ -76,6 +76,10 @@ pub enum SessionEvent {
     /// The record of a round that has ended or, if the player left it, as far as it is known.
     /// Every `RoundStarted` is followed by exactly one.
     RoundOver(Box<Timeline>),
+    /// The replays that the server keeps and the player may see.
+    Replays(Vec<KeptReplay>),
+    /// One of them, as a file that has not been checked.
+    Replay(Vec<u8>),
 }
 
 /// Why a session has ended.
@@ -149,6 +153,7 @@ pub struct Session {
     room: Option<Room>,
     round: Option<Round>,
     resyncs: u32,
+    keeps_replays: bool,
     commands: VecDeque<Command>,
     events: VecDeque<SessionEvent>,
 }
@@ -169,6 +174,7 @@ impl Session {
             room: None,
             round: None,
             resyncs: 0,
+            keeps_replays: false,
             commands: VecDeque::from([Command::Dial]),
             events: VecDeque::new(),
         }
@@ -187,6 +193,12 @@ impl Session {
     /// Whether the server is answering. If not, the session is dialling or has ended.
     pub fn is_connected(&self) -> bool {
         matches!(self.link, Link::Up { greeted: true, .. })
+    }
+
+    /// Whether the server keeps replays. If it does, it serves one to those who played in it, and
+    /// to anyone who knows the room if that allowed spectators.
+    pub fn keeps_replays(&self) -> bool {
+        self.keeps_replays
     }
 
     /// Why the session ended, unless it goes on or the player closed it.
@@ -238,8 +250,8 @@ impl Session {
             return;
         }
         self.link = Link::Up { greeted: false, heard_at: now, pinged_at: None };
-        // A restarted server has another clock.
-        self.clock = ServerClock::default();
+        // A restarted server has another clock, and may have another policy.
+        (self.clock, self.keeps_replays) = (ServerClock::default(), false);
         self.commands.push_back(Command::Send(Packet::greeting()));
         let Profile { name, key, cpu } = self.profile.clone();
         self.send(&ClientMessage::Hello(Hello {
@@ -355,6 +367,9 @@ impl Session {
                 );
             }
             ServerMessage::Rooms(rooms) => self.events.push_back(SessionEvent::Rooms(rooms)),
+            ServerMessage::KeepsReplays => self.keeps_replays = true,
+            ServerMessage::Replays(kept) => self.events.push_back(SessionEvent::Replays(kept)),
+            ServerMessage::Replay(file) => self.events.push_back(SessionEvent::Replay(file)),
             ServerMessage::Refused(refusal) => {
                 self.events.push_back(SessionEvent::Refused(refusal))
             }

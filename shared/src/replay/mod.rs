@@ -1,11 +1,20 @@
 //! Saved matches. A replay holds what happened, never the winner: that is derived by playing it.
 
+mod error;
 mod file;
+mod frame;
+mod journal;
+mod playback;
+mod retry;
 mod summary;
+#[cfg(test)]
+mod tests;
 
-use std::sync::Arc;
-
-pub use file::{MAX_FILE_BYTES, ReplayError};
+pub use error::ReplayError;
+pub use file::Recording;
+pub use frame::MAX_FILE_BYTES;
+pub use journal::Journal;
+pub use playback::{Playback, Step};
 pub use summary::{PlayerSummary, Summary};
 
 use crate::Tick;
@@ -67,13 +76,13 @@ impl Replay {
         Ok(game)
     }
 
-    /// The match where the recording stopped, to be played on.
+    /// The match where the recording stopped, to be played on in the first seat.
     ///
     /// # Errors
     /// As for [`Replay::verify`].
     pub fn resume(&self) -> Result<Undoable, ReplayError> {
         self.verify()?;
-        Ok(Undoable::after(self.setup.clone(), &self.log, self.ticks()))
+        Ok(Undoable::after(self.setup.clone(), &self.log, self.ticks(), 0))
     }
 
     fn step(
@@ -94,56 +103,5 @@ impl Replay {
     fn check(&self, game: &Match) -> Result<(), Mismatch> {
         let due = self.checkpoints.binary_search_by_key(&game.tick(), Checkpoint::tick);
         due.map_or(Ok(()), |index| self.checkpoints[index].compare(game))
-    }
-}
-
-/// A position in a replay that has been verified.
-#[derive(Clone, Debug)]
-pub struct Playback {
-    replay: Arc<Replay>,
-    /// The match at every multiple of `SNAPSHOT_TICKS`, which makes any seek short.
-    snapshots: Vec<Match>,
-    game: Match,
-}
-
-const SNAPSHOT_TICKS: Tick = 600;
-
-impl Playback {
-    /// Verifies `replay`, and stands at its start.
-    ///
-    /// # Errors
-    /// As for [`Replay::verify`].
-    pub fn new(replay: Arc<Replay>) -> Result<Self, ReplayError> {
-        let mut game = Match::new(replay.setup.clone());
-        let mut snapshots = vec![game.clone()];
-        replay.check(&game)?;
-        while replay.step(&mut game, &mut drop)? {
-            if game.tick().is_multiple_of(SNAPSHOT_TICKS) {
-                snapshots.push(game.clone());
-            }
-        }
-        Ok(Self { game: snapshots[0].clone(), snapshots, replay })
-    }
-
-    /// What is being played.
-    pub fn replay(&self) -> &Replay {
-        &self.replay
-    }
-
-    /// The match at the current position.
-    pub fn game(&self) -> &Match {
-        &self.game
-    }
-
-    /// Plays one tick. Returns false at the end.
-    pub fn step(&mut self, on_event: &mut impl FnMut(Event)) -> bool {
-        self.game.tick() < self.replay.ticks() && self.game.step(&self.replay.log, on_event)
-    }
-
-    /// Jumps to the start of `tick`, or to the end.
-    pub fn seek(&mut self, tick: Tick) {
-        let tick = tick.min(self.replay.ticks());
-        self.game.clone_from(&self.snapshots[(tick / SNAPSHOT_TICKS) as usize]);
-        while self.game.tick() < tick && self.step(&mut drop) {}
     }
 }

@@ -70,7 +70,7 @@ pub struct Clear {
 }
 
 /// What a player's recent locks add up to.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Streak {
     /// Locks in a row that cleared lines.
     pub combo: u32,

@@ -56,8 +56,16 @@ impl Course {
         self.attack(pieces, wait.into())
     }
 
-    /// The attack that is due as `tick` ends.
-    pub(super) fn attack_after_tick(&self, tick: Tick) -> Option<u32> {
+    /// The attacks that are due as `tick` ends.
+    pub(super) fn attacks_after_tick(&self, tick: Tick) -> Vec<u32> {
+        let later =
+            &self.drill.attacks[self.drill.attacks.partition_point(|attack| attack.0 < tick)..];
+        let timed =
+            later.iter().take_while(|attack| attack.0 == tick).map(|attack| attack.1.into());
+        timed.chain(self.barrage_after_tick(tick)).collect()
+    }
+
+    fn barrage_after_tick(&self, tick: Tick) -> Option<u32> {
         let Interval::Seconds(wait) = self.drill.barrage.as_ref()?.every else { return None };
         self.attack(tick + 1, u32::from(wait) * TICKS_PER_SECOND)
     }

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::MAX_TICKS;
-use crate::TICKS_PER_SECOND;
-use crate::rules::{Block, Piece, VISIBLE_HEIGHT, WIDTH};
+use crate::rules::{Block, HEIGHT, Piece, Streak, WIDTH};
 use crate::text::within;
+use crate::{TICKS_PER_SECOND, Tick};
 
 /// The terms of a game for one player. The default is an empty board and no end.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -13,14 +13,18 @@ use crate::text::within;
 pub struct Drill {
     /// Reaching it ends the game as a win.
     pub goal: Option<Goal>,
-    /// The rows at the start, bottom row first: at most 20, and none of them full.
+    /// The rows at the start, bottom row first: at most 40, and none of them full.
     pub board: Vec<[Option<Block>; WIDTH]>,
     /// Up to [`Drill::MAX_QUEUE`] pieces that are dealt before the first bag.
     pub queue: Vec<Piece>,
     /// The piece in hold at the start.
     pub held: Option<Piece>,
+    /// The combo and the back-to-back chain at the start.
+    pub streak: Streak,
     /// Attacks from nowhere.
     pub barrage: Option<Barrage>,
+    /// Up to [`Drill::MAX_TIMED_ATTACKS`] more, each as its tick and its lines, in order.
+    pub attacks: Vec<(Tick, u16)>,
 }
 
 /// What a drill is played for.
@@ -72,17 +76,28 @@ impl Barrage {
 impl Drill {
     /// The most pieces that can be set in advance.
     pub const MAX_QUEUE: usize = 1000;
+    /// The most attacks that can be set to a tick.
+    pub const MAX_TIMED_ATTACKS: usize = 10_000;
 
     /// Checks it against its limits.
     ///
     /// # Errors
     /// A sentence that names what is outside them.
     pub fn check(&self) -> Result<(), String> {
-        within("the board's height", self.board.len(), 0..=VISIBLE_HEIGHT)?;
+        within("the board's height", self.board.len(), 0..=HEIGHT)?;
         if let Some(row) = self.board.iter().position(|row| !row.contains(&None)) {
             return Err(format!("row {} from the bottom is full; leave a gap in it", row + 1));
         }
         within("the queue's length", self.queue.len(), 0..=Self::MAX_QUEUE)?;
+        within(
+            "the longer streak",
+            self.streak.combo.max(self.streak.back_to_back),
+            0..=1_000_000,
+        )?;
+        within("the number of timed attacks", self.attacks.len(), 0..=Self::MAX_TIMED_ATTACKS)?;
+        if !self.attacks.is_sorted_by_key(|&(tick, _)| tick) {
+            return Err("the timed attacks are out of order".to_owned());
+        }
         match self.goal {
             Some(Goal::Dig(_)) if !self.board.is_empty() => {
                 return Err("rows to dig need an empty board".to_owned());

@@ -36,6 +36,25 @@ impl Log {
         &self.tracks[seat]
     }
 
+    /// How many there are in all.
+    pub(crate) fn actions(&self) -> usize {
+        self.tracks.iter().map(|track| track.entries.len()).sum()
+    }
+
+    pub(crate) fn slices_from(&self, start: Tick) -> Vec<Slice> {
+        self.tracks.iter().map(|track| track.slice(start, usize::MAX)).collect()
+    }
+
+    /// The first tick on which the two have different actions.
+    pub(crate) fn first_difference(&self, other: &Self) -> Option<Tick> {
+        let differences = self.tracks.iter().zip(&other.tracks).flat_map(|(ours, theirs)| {
+            let alike =
+                ours.entries.iter().zip(&theirs.entries).take_while(|(a, b)| a == b).count();
+            [ours, theirs].map(|track| track.entries.get(alike).map(|entry| entry.0))
+        });
+        differences.flatten().min()
+    }
+
     pub(crate) fn track_mut(&mut self, seat: usize) -> &mut Track {
         &mut self.tracks[seat]
     }

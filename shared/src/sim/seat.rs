@@ -132,15 +132,18 @@ impl Seat {
             course.refill(&mut stack, &Stats::default());
         }
         let first = rules.pieces.spawn(stack.board(), bag.deal(), false);
-        let first = first.expect("a match starts with nothing above the skyline");
+
         Self {
             stack,
-            state: State::Playing(Falling::new(first, rules.pieces.spawn)),
+            state: match first {
+                Some(first) => State::Playing(Falling::new(first, rules.pieces.spawn)),
+                None => State::Out(Exit { tick: 0, cause: ExitCause::BlockOut }),
+            },
             bag,
             previews: rules.pieces.previews as usize,
             held: held.filter(|_| rules.pieces.hold),
             hold_used: false,
-            streak: Streak::default(),
+            streak: setup.drill().map(|drill| drill.streak).unwrap_or_default(),
             stats: Stats::default(),
             ledger: Ledger::new(setup.seed(), player.key),
             aim: Aim::default(),
@@ -213,6 +216,12 @@ impl Seat {
         self.aim
     }
 
+    /// The piece in play and every one after it, seen or not.
+    pub(crate) fn coming(&self) -> Option<impl Iterator<Item = Piece>> {
+        let (first, mut bag) = (self.falling()?.placement().piece, self.bag.clone());
+        Some(std::iter::once(first).chain(std::iter::repeat_with(move || bag.deal())))
+    }
+
     pub(crate) fn is_drilling(&self) -> bool {
         self.course.is_some()
     }
@@ -274,7 +283,7 @@ impl Seat {
         }
         self.late_ticks = 0;
         if let Some(course) = self.course.as_ref().filter(|_| self.exit().is_none()) {
-            self.ledger.receive(tick, course.attack_after_tick(tick).as_slice(), 0);
+            self.ledger.receive(tick, &course.attacks_after_tick(tick), 0);
             if course.ends_with(tick) {
                 self.state = State::Out(Exit { tick, cause: ExitCause::Finished });
             }

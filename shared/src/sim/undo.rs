@@ -1,16 +1,15 @@
-//! A local match in which the first seat's pieces can be taken back.
+//! A local match in which one player's pieces can be taken back.
 
 use super::{Action, Event, Help, Log, Match, Setup, Timeline};
 use crate::Tick;
 
-/// The seat whose pieces are the steps.
-const PLAYER: usize = 0;
-
-/// A [`Timeline`] with undo and redo. Both move every seat, and the clock, to when one of the first
-/// seat's pieces appeared. The log keeps the line of play that stands, and a note of the undo.
+/// A [`Timeline`] with undo and redo. Both move every seat, and the clock, to when one of the
+/// player's pieces appeared. The log keeps the line of play that stands, and a note of the undo.
 #[derive(Clone, Debug)]
 pub struct Undoable {
     timeline: Timeline,
+    /// The seat whose pieces are the steps.
+    player: usize,
     /// The match as each piece appeared, up to and with the one in play.
     marks: Vec<Match>,
     /// What has been undone, the latest last.
@@ -36,16 +35,16 @@ impl Passage {
 }
 
 impl Undoable {
-    /// A match at its start.
+    /// A match at its start, with the player in the first seat.
     pub fn new(setup: Setup) -> Self {
         let timeline = Timeline::new(setup);
-        Self { marks: vec![timeline.game().clone()], timeline, undone: Vec::new() }
+        Self { marks: vec![timeline.game().clone()], timeline, player: 0, undone: Vec::new() }
     }
 
     /// A match after the first `ticks` of `log`.
-    pub(crate) fn after(setup: Setup, log: &Log, ticks: Tick) -> Self {
+    pub(crate) fn after(setup: Setup, log: &Log, ticks: Tick, player: usize) -> Self {
         let passage = Passage::of(log, setup.players().len(), 0..ticks);
-        let mut resumed = Self::new(setup);
+        let mut resumed = Self { player, ..Self::new(setup) };
         resumed.play(&passage);
         resumed
     }
@@ -100,7 +99,7 @@ impl Undoable {
 
     fn has_moved_on(&self) -> bool {
         let progress = |game: &Match| {
-            let seat = &game.seats()[PLAYER];
+            let seat = &game.seats()[self.player];
             (seat.stats().pieces, seat.exit())
         };
         self.marks.last().map(progress) != Some(progress(self.timeline.game()))
@@ -108,7 +107,7 @@ impl Undoable {
 
     fn return_to_mark(&mut self) {
         self.timeline.rewind(self.marks.last().expect("the first mark is never taken"));
-        self.timeline.act(PLAYER, Action::Helped(Help::Undo), &mut drop);
+        self.timeline.act(self.player, Action::Helped(Help::Undo), &mut drop);
     }
 
     fn play(&mut self, passage: &Passage) {

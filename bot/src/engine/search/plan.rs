@@ -1,24 +1,32 @@
 //! The best plan that a search has found after a first move.
 
-use counterstack_shared::rules::{HEIGHT, Placement};
+use counterstack_shared::rules::{Clear, HEIGHT, Placement, Streak};
 
 use super::Search;
 use crate::{Ghost, Move};
 
 /// One piece of a plan.
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Planned {
-    placement: Placement,
+    pub(crate) placement: Placement,
     /// Bit y is set if it clears row y.
     cleared: u64,
-    /// The lines that go out.
+    pub(crate) clear: Clear,
+    /// The lines that cancel garbage, and those that go out.
+    pub(crate) cancelled: u32,
     pub(crate) sent: u32,
-    lets_garbage_in: bool,
+    /// The rows of garbage that it lets in.
+    pub(crate) risen: u32,
+    pub(crate) streak: Streak,
+    pub(crate) topped_out: bool,
 }
 
 impl Search {
     /// The longest and then the best plan that starts with `choice`, which is one of [`Search::moves`].
     pub(crate) fn plan(&self, choice: Move) -> Vec<Planned> {
-        let first = self.roots.iter().position(|root| root.choice == choice);
+        let first = self.roots.iter().position(|root| {
+            (root.choice.placement, root.choice.spin) == (choice.placement, choice.spin)
+        });
         let Some((problem, first)) = self.problem.as_ref().zip(first) else { return Vec::new() };
         let best_ending_at = |ply: usize| {
             let (parents, level) = (&self.levels[ply - 1].nodes, &self.levels[ply]);
@@ -42,7 +50,11 @@ impl Search {
                 placement,
                 cleared: { before.board }.lock(placement),
                 sent: step.blow.lines - cancelled,
-                lets_garbage_in: u32::from(before.waiting - node.position.waiting) > cancelled,
+                clear: step.clear,
+                cancelled,
+                risen: u32::from(before.waiting - node.position.waiting) - cancelled,
+                streak: node.position.streak,
+                topped_out: step.topped_out,
             }
         };
         moves.into_iter().rev().enumerate().map(lock).collect()
@@ -53,11 +65,11 @@ impl Search {
     pub(crate) fn ghosts(&self, choice: Move) -> Vec<Ghost> {
         // For each row of the board as the plan has left it, the row that it is now.
         let (mut rows, mut ghosts): (Vec<i8>, _) = ((0..2 * HEIGHT as i8).collect(), Vec::new());
-        for Planned { placement, cleared, lets_garbage_in, .. } in self.plan(choice) {
+        for Planned { placement, cleared, risen, .. } in self.plan(choice) {
             let cells = placement.cells().map(|(x, y)| (x, rows[y as usize]));
             ghosts.push(Ghost { piece: placement.piece, cells });
             (0..HEIGHT).rev().filter(|y| cleared >> y & 1 == 1).for_each(|y| _ = rows.remove(y));
-            if lets_garbage_in {
+            if risen > 0 {
                 break;
             }
         }

@@ -7,11 +7,14 @@ use counterstack_shared::sim::{Barrage, Drill, Interval, Match};
 use macroquad::math::Rect;
 
 use super::{Next, Offline, Screen};
+use crate::fumen::{self, Page};
+use crate::input::Input;
 use crate::messages::{sentence, tr, tr_with};
 use crate::offline::{Bout, without_gravity};
 use crate::paint::{Cut, Style, theme};
 use crate::shell::Shell;
 use crate::ui::{Field, GAP, Grid, Ui};
+use macroquad::input::KeyCode;
 
 const LINE: f32 = 44.0;
 /// The waits on offer between attacks.
@@ -27,6 +30,8 @@ pub(super) struct Editor {
     /// With their gravity, whether or not it is on.
     rules: Rules,
     gravity: bool,
+    /// The pages of the last fumen that was pasted, and the one that was loaded.
+    fumen: (Vec<Page>, usize),
 }
 
 impl Editor {
@@ -40,6 +45,7 @@ impl Editor {
             every: Interval::Pieces(7),
             rules,
             gravity: false,
+            fumen: (Vec::new(), 0),
         }
     }
 
@@ -64,6 +70,57 @@ impl Editor {
             editor.every = every;
         }
         editor
+    }
+
+    /// The board of one page, and as its queue the page's quiz or else the pieces from there on.
+    fn load_page(&mut self, number: usize) -> Result<(), String> {
+        let pages = &self.fumen.0[number..];
+        let rows = pages[0].field.iter().filter(|row| row.contains(&None));
+        if rows.clone().skip(VISIBLE_HEIGHT).flatten().any(Option::is_some) {
+            return Err(tr("editor_too_high").to_owned());
+        }
+        self.grid = Grid::default();
+        self.grid.rows.iter_mut().zip(rows).for_each(|(ours, theirs)| *ours = *theirs);
+        // A quiz is stored once, and says nothing of the queue on the pages that inherit it.
+        let is_fresh = number == 0 || self.fumen.0[number - 1].comment != pages[0].comment;
+        let locked =
+            pages.iter().filter(|page| page.flags.lock).filter_map(|page| Some(page.piece?.piece));
+        let (held, queue) =
+            pages[0].quiz().filter(|_| is_fresh).unwrap_or_else(|| (None, locked.collect()));
+        self.queue.set(&queue.into_iter().map(Piece::letter).collect::<String>());
+        self.held = held;
+        Ok(())
+    }
+
+    fn paste(&mut self, text: &str) -> Result<(), String> {
+        self.fumen = (fumen::decode(text)?, 0);
+        self.load_page(0)
+    }
+
+    fn fumen(&mut self, shell: &mut Shell, ui: &mut Ui, column: &mut Rect) {
+        let typing = matches!(ui.focus(), Some("queue" | "garbage"));
+        let shortcut = ui
+            .events
+            .iter()
+            .any(|event| matches!(event, Input::KeyDown { key: KeyCode::V, command: true, .. }));
+        let mut loaded = Ok(());
+        if ui.button("paste", column.cut_top(LINE, 6.0), tr("editor_paste"))
+            || (shortcut && !typing)
+        {
+            loaded = self.paste(&ui.inbox.paste());
+        }
+        if let pages @ 2.. = self.fumen.0.len()
+            && let Some(step) = ui.stepper(
+                "page",
+                column.cut_top(LINE, 6.0),
+                tr("editor_page"),
+                &format!("{} / {pages}", self.fumen.1 + 1),
+            )
+        {
+            self.fumen.1 = (self.fumen.1 as i32 + step).rem_euclid(pages as i32) as usize;
+            loaded = self.load_page(self.fumen.1);
+        }
+        loaded.unwrap_or_else(|why| shell.complain(&why));
     }
 
     fn drill(&self) -> Result<Drill, String> {
@@ -149,6 +206,7 @@ impl Screen for Editor {
         self.pieces(ui, &mut column);
         self.garbage(ui, &mut column);
         self.rules(ui, &mut column);
+        self.fumen(shell, ui, &mut column);
 
         let (drill, start) = (self.drill(), column.cut_bottom(56.0, GAP));
         let (note, color) = match &drill {
@@ -164,11 +222,9 @@ impl Screen for Editor {
                 } else {
                     without_gravity(self.rules.clone())
                 };
-                Next::Replace(Box::new(Offline::new(Bout::free(
-                    &shell.settings.name,
-                    rules,
-                    drill,
-                ))))
+                Next::Replace(Box::new(Offline::start(shell, |name| {
+                    Bout::free(name, rules, drill)
+                })))
             }
             _ => Next::back_if(back),
         }
@@ -181,6 +237,19 @@ mod tests {
     use counterstack_shared::sim::Action;
 
     use super::*;
+
+    #[test]
+    fn a_fumen_gives_its_board_and_its_quiz_or_its_pieces() {
+        let mut editor = Editor::new(Preset::Standard.rules());
+        editor.paste("https://fumen.zui.jp/?v115@HhilGeh0CeE8h0A8AeF8JelKJvhAAAA").unwrap();
+        let drill = editor.drill().unwrap();
+        assert_eq!((drill.board.len(), &drill.queue[..]), (3, &[Piece::T][..]));
+
+        let mut bout = Bout::free(&Name::new("Me"), editor.rules.clone(), drill);
+        bout.act(Action::Hold, &mut drop);
+        editor.paste(&fumen::encode(&[Page::of_seat(&bout.game().seats()[0])])).unwrap();
+        assert_eq!(editor.drill(), Editor::of(bout.game()).drill());
+    }
 
     #[test]
     fn a_position_comes_back_from_play_as_it_stands() {

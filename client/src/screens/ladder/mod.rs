@@ -166,11 +166,9 @@ impl Screen for Ladder {
         }
         if start || chosen {
             shell.settings.cpu.set_opponent(opponent.name(), self.pace);
-            return Next::open(Offline::new(Bout::new(
-                Mode::duel(opponent.into()),
-                &shell.settings.name,
-                rules,
-            )));
+            return Next::open(Offline::start(shell, |name| {
+                Bout::new(Mode::duel(opponent.into()), name, rules)
+            }));
         }
         if back { Next::Back } else { next }
     }

@@ -5,6 +5,7 @@ use std::time::Duration;
 use counterstack_shared::files;
 
 use crate::input::Bindings;
+use crate::library::{self, Recorder};
 use crate::messages::{tr, tr_with};
 use crate::offline::{Bout, Mode, Trial};
 use crate::records::{Feat, Run};
@@ -24,8 +25,13 @@ pub(super) struct Ending {
 
 impl Ending {
     /// Saves the replay, and enters the game in the records.
-    pub(super) fn record(shell: &mut Shell, bout: &Bout, now: Duration) -> Self {
-        let finished = Finished::save(shell, bout.timeline(), bout.mode().own(), now);
+    pub(super) fn record(
+        shell: &mut Shell,
+        recorder: &mut Recorder,
+        bout: &Bout,
+        now: Duration,
+    ) -> Self {
+        let finished = Finished::save(shell, recorder, bout.timeline(), bout.mode().own(), now);
         let run = match *bout.mode() {
             Mode::Trial(trial) => record_run(shell, bout, trial, &finished),
             _ => None,
@@ -36,10 +42,6 @@ impl Ending {
             Some(tr_with("cpu_forfeit_detail", &[("name", name), ("reason", &reason)]))
         });
         Self { remark: record_duel(shell, bout), finished, run, forfeit }
-    }
-
-    pub(super) fn is_saved(&self) -> bool {
-        self.finished.saved_as().is_some()
     }
 
     pub(super) fn is_due(&mut self, ui: &mut Ui, keys: &Bindings) -> bool {
@@ -85,7 +87,7 @@ impl Ending {
         };
         match choice {
             Some(Choice::Rematch) => (Next::Stay, true),
-            Some(Choice::Watch) => (self.finished.watch(), false),
+            Some(Choice::Watch { review }) => (self.finished.watch(review), false),
             Some(Choice::Leave) => (Next::Back, false),
             None => (Next::Stay, false),
         }
@@ -122,7 +124,7 @@ fn record_run(shell: &mut Shell, bout: &Bout, trial: Trial, finished: &Finished)
         result: trial.result(bout.game())?,
         pieces: stats.pieces,
         finesse_faults: stats.finesse_faults,
-        replay: finished.saved_as().and_then(|path| Some(path.file_name()?.to_str()?.to_owned())),
+        replay: finished.saved_as().map(library::name_of),
     };
     shell.record(Feat::Run(trial, run.clone()));
     Some(run)

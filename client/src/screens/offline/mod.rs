@@ -6,14 +6,16 @@ mod pause;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use counterstack_shared::files::Home;
+use counterstack_shared::Name;
+use counterstack_shared::rules::Fixed;
 use counterstack_shared::sim::Aim;
 use macroquad::math::Rect;
 
 use super::{Next, Screen, keys};
 use crate::input::{Control, Controls, Input};
+use crate::library::{Digest, Recorder};
 use crate::messages::{tr, tr_with};
-use crate::offline::suspended::{self, Suspended};
+use crate::offline::suspended::Suspended;
 use crate::offline::{Bout, Mode};
 use crate::paint::{Cut, Icon};
 use crate::shell::Shell;
@@ -47,13 +49,18 @@ pub(crate) struct Offline {
     last_frame: Option<Duration>,
     /// Matches won by each seat since this screen opened.
     wins: Vec<u32>,
-    /// The replay that the game was resumed from, which its next one replaces.
-    resumed_from: Option<PathBuf>,
+    recorder: Recorder,
     told_of_lateness: bool,
 }
 
 impl Offline {
-    pub(crate) fn new(bout: Bout) -> Self {
+    /// `bout` is given the player's name.
+    pub(crate) fn start(shell: &mut Shell, bout: impl FnOnce(&Name) -> Bout) -> Self {
+        let bout = bout(&shell.settings.name);
+        Self::recorded_by(Recorder::new(&shell.library), shell, bout)
+    }
+
+    fn recorded_by(recorder: Recorder, shell: &mut Shell, bout: Bout) -> Self {
         let mut screen = Self {
             wins: vec![0; bout.game().seats().len()],
             bout,
@@ -61,28 +68,51 @@ impl Offline {
             stage: Stage::default(),
             phase: Phase::Running,
             last_frame: None,
-            resumed_from: None,
+            recorder,
             told_of_lateness: false,
         };
-        screen.count_down(COUNTDOWN);
+        screen.begin(shell, COUNTDOWN);
         screen
     }
 
     /// It starts paused, since the position is by now a strange one.
-    pub(super) fn resume(home: &Home, note: &Suspended) -> Result<Self, String> {
-        let bout = note.resume(home).map_err(|error| format!("{error:#}"))?;
-        Ok(Self { phase: Phase::Paused, resumed_from: Some(note.replay(home)), ..Self::new(bout) })
+    pub(super) fn resume(
+        shell: &mut Shell,
+        (path, note): &(PathBuf, Suspended),
+    ) -> anyhow::Result<Self> {
+        let (recording, digest) = Digest::read(path)?;
+        let (bout, recorder) = (
+            note.resume(recording.last())?,
+            Recorder::resume(&shell.library, path.clone(), &recording),
+        );
+        let wins = digest.last().players.iter().map(|player| digest.wins(&player.name)).collect();
+        Ok(Self { phase: Phase::Paused, wins, ..Self::recorded_by(recorder, shell, bout) })
     }
 
     fn is_free_play(&self) -> bool {
         *self.bout.mode() == Mode::Free
     }
 
+    /// The game is noted as unfinished from its start, so that it can be resumed after a crash too.
+    fn begin(&mut self, shell: &mut Shell, countdown: Duration) {
+        // A retry is in the player's own records no more than the board that it took over is.
+        let own =
+            self.bout.mode().own().filter(|_| !matches!(self.bout.mode(), Mode::Retry { .. }));
+        shell.begin_recording(
+            &mut self.recorder,
+            self.bout.timeline(),
+            own,
+            Some(Suspended::of(&self.bout)),
+        );
+        self.count_down(countdown);
+    }
+
     fn count_down(&mut self, whole: Duration) {
-        self.phase = if self.is_free_play() {
-            Phase::Running
-        } else {
+        let falls = self.bout.game().setup().rules().gravity.rows_per_tick > Fixed::ZERO;
+        self.phase = if falls || !self.is_free_play() {
             Phase::Countdown { left: whole, whole }
+        } else {
+            Phase::Running
         };
     }
 
@@ -93,34 +123,37 @@ impl Offline {
             self.bout.give_up();
             self.end(shell, Duration::ZERO);
         }
-        self.withdraw_offer(shell);
+        self.drop_game(shell);
+        if !self.bout.mode().is_a_set() {
+            self.recorder.end_set();
+        }
         (self.bout, self.stage, self.told_of_lateness) =
             (self.bout.again(), Stage::default(), false);
-        self.count_down(QUICK_COUNTDOWN);
+        self.begin(shell, QUICK_COUNTDOWN);
     }
 
     fn end(&mut self, shell: &mut Shell, now: Duration) {
         let winners = self.bout.game().outcome().into_iter().flat_map(|outcome| &outcome.winners);
         winners.for_each(|&seat| self.wins[seat] += 1);
-        let ending = Ending::record(shell, &self.bout, now);
-        if ending.is_saved() {
-            self.supersede(shell);
-        }
+        self.phase =
+            Phase::Over(Box::new(Ending::record(shell, &mut self.recorder, &self.bout, now)));
         self.withdraw_offer(shell);
-        self.phase = Phase::Over(Box::new(ending));
     }
 
-    /// The menu no longer offers the game that this one went on from.
-    fn withdraw_offer(&mut self, shell: &Shell) {
-        self.resumed_from.take().iter().for_each(|replay| suspended::forget(&shell.home, replay));
-    }
-
-    /// Removes the replay that was resumed, now that a longer one holds the game.
-    fn supersede(&mut self, shell: &Shell) {
-        if let Some(earlier) = self.resumed_from.clone() {
+    fn drop_game(&mut self, shell: &mut Shell) {
+        if !matches!(
+            std::mem::replace(&mut self.phase, Phase::Dropped),
+            Phase::Over(_) | Phase::Dropped
+        ) {
+            self.recorder.discard();
             self.withdraw_offer(shell);
-            // At worst the list shows the start of the game as well as the whole.
-            _ = std::fs::remove_file(earlier);
+        }
+    }
+
+    /// The menu no longer offers to go on with this file.
+    fn withdraw_offer(&self, shell: &mut Shell) {
+        if let Some(path) = self.recorder.path() {
+            shell.edit_notes(|notes| notes.of(path).suspended = None);
         }
     }
 
@@ -132,8 +165,10 @@ impl Offline {
         match &mut self.phase {
             Phase::Countdown { left, .. } if *left > passed => *left -= passed,
             Phase::Countdown { .. } => self.phase = Phase::Running,
-            Phase::Running => self.bout.advance(passed, on_event),
-            Phase::Paused | Phase::Over(_) | Phase::Dropped => {}
+            Phase::Running if self.bout.advance(passed, on_event) => {
+                self.recorder.note(self.bout.timeline())
+            }
+            Phase::Running | Phase::Paused | Phase::Over(_) | Phase::Dropped => {}
         }
         let running = matches!(self.phase, Phase::Running);
         let aim = self.bout.own_seat().map_or(Aim::default(), |seat| seat.aim());
@@ -157,7 +192,9 @@ impl Offline {
         match self.bout.mode() {
             Mode::Versus { .. } if is_out => &[Control::Undo, Control::Restart],
             Mode::Versus { .. } => &[Control::Hint, Control::Undo, Control::Redo],
-            Mode::Free => &[Control::Hint, Control::Undo, Control::Redo, Control::Restart],
+            Mode::Free | Mode::Retry { .. } => {
+                &[Control::Hint, Control::Undo, Control::Redo, Control::Restart]
+            }
             Mode::Watch(_) | Mode::Trial(_) => &[Control::Restart],
         }
     }
@@ -257,20 +294,21 @@ impl Screen for Offline {
         matches!(self.phase, Phase::Countdown { .. } | Phase::Running)
     }
 
-    /// A game that is left is saved, and the menu offers it again.
+    /// A game that is left is saved, and the menu offers it again in place of any other.
     fn close(&mut self, shell: &mut Shell) {
         if !self.bout.has_begun() || matches!(self.phase, Phase::Over(_) | Phase::Dropped) {
-            return;
+            return self.drop_game(shell);
         }
-        let replay = self.bout.replay();
+        self.bout.settle();
         if self.bout.game().outcome().is_some() {
             return self.end(shell, Duration::ZERO);
         }
-        if let Some(saved) = shell.save_replay(&replay) {
-            match suspended::remember(&shell.home, &self.bout, &saved) {
-                Ok(()) => self.supersede(shell),
-                Err(error) => shell.complain(&error),
-            }
+        match self.recorder.finish(self.bout.timeline()).1 {
+            Ok(path) => shell.edit_notes(|notes| {
+                notes.replays.values_mut().for_each(|note| note.suspended = None);
+                notes.of(&path).suspended = Some(Suspended::of(&self.bout));
+            }),
+            Err(error) => shell.complain(&tr_with("replay_not_saved", &[("error", &error)])),
         }
     }
 }

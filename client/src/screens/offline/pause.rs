@@ -28,8 +28,7 @@ impl Offline {
             self.restart(shell);
         }
         if self.is_free_play() && button(ui, "edit", tr("edit_position")) {
-            self.withdraw_offer(shell);
-            self.phase = Phase::Dropped;
+            self.drop_game(shell);
             return Next::Replace(Box::new(Editor::of(self.bout.game())));
         }
         if can_give_up && button(ui, "give up", tr("give_up")) {

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use counterstack_shared::net::{Listing, Request, RoomName, Session};
 
+use super::kept::Kept;
 use crate::messages::{tr, tr_with};
 use crate::paint::{Cut, Style, theme};
 use crate::ui::{Field, GAP, List, ROW, Ui};
@@ -31,7 +32,13 @@ impl Lobby {
     }
 
     /// Returns whether the player asked to go back.
-    pub(super) fn show(&mut self, ui: &mut Ui, session: &mut Session, server: &str) -> bool {
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        session: &mut Session,
+        server: &str,
+        kept: &mut Option<Kept>,
+    ) -> bool {
         if ui.now >= self.refresh_at {
             self.refresh_at = ui.now + REFRESH;
             session.request(Request::ListRooms);
@@ -46,6 +53,14 @@ impl Lobby {
                 Style::body(18.0).color(theme::CORAL).centre(),
             );
         }
+        ui.prefer_focus("room");
+        if session.keeps_replays() && ui.button("kept", column.cut_bottom(ROW, GAP), tr("kept")) {
+            *kept = Some(Kept::ask(
+                session,
+                Some(RoomName::new(&self.name.text())).filter(|room| !room.is_empty()),
+            ));
+        }
+
         let typed = ui.field("room", column.cut_top(ROW, GAP), &mut self.name, tr("lobby_hint"));
         let [join, watch, create] = column.cut_top(ROW, 24.0).columns(GAP);
         let (join, watch) =

@@ -3,6 +3,7 @@
 mod chat;
 mod cpus;
 mod join_form;
+mod kept;
 pub(super) mod last_room;
 mod lobby;
 mod room;
@@ -21,20 +22,23 @@ use counterstack_shared::net::{
     SessionError, SessionEvent,
 };
 use counterstack_shared::quic::{Client, load_or_create_key};
+use counterstack_shared::replay::Summary;
 use counterstack_shared::rules::Rules;
 use counterstack_shared::sim::{Action, Aim};
 pub(super) use join_form::JoinForm;
 use macroquad::math::Rect;
 
 use super::result::{Choice, Finished};
-use super::{Alert, Next, Screen};
+use super::{Alert, Next, Screen, Viewer};
 use crate::input::Controls;
+use crate::library::Recorder;
 use crate::messages::{sentence, tr, tr_with};
 use crate::paint::{Cut, Icon, theme};
 use crate::shell::Shell;
 use crate::stage::Stage;
 use crate::ui::{GAP, Intent, ROW, Ui};
 use cpus::Cpus;
+use kept::Kept;
 use last_room::LastRoom;
 use lobby::Lobby;
 use room::{RoomView, Wish};
@@ -75,6 +79,11 @@ pub(crate) struct Online {
     returning_as: Option<MemberId>,
     own_seat: Option<usize>,
     finished: Option<Finished>,
+    recorder: Recorder,
+    /// The server's replays, while they are shown over the lobby or the room.
+    kept: Option<Kept>,
+    /// One of them that has just come.
+    fetched: Option<Vec<u8>>,
 }
 
 impl Online {
@@ -144,6 +153,9 @@ impl Online {
             returning_as: None,
             own_seat: None,
             finished: None,
+            recorder: Recorder::new(&shell.library),
+            kept: None,
+            fetched: None,
         })
     }
 
@@ -179,6 +191,9 @@ impl Online {
             |action| playing && session.act(action),
         );
         self.take_events(shell, ui.now);
+        if let Some(round) = self.client.session().round() {
+            self.recorder.note(round.settled());
+        }
         if self.view == View::Connecting
             && self.came_by_lobby
             && self.client.session().is_connected()
@@ -194,7 +209,13 @@ impl Online {
         while let Some(event) = self.client.session_mut().poll_event() {
             match event {
                 SessionEvent::Entered => self.entered(shell),
-                SessionEvent::Refused(refusal) if self.client.session().room().is_some() => {
+                SessionEvent::Replays(replays) => {
+                    self.kept.iter_mut().for_each(|kept| kept.replays = Some(replays.clone()))
+                }
+                SessionEvent::Replay(file) => self.fetched = self.kept.is_some().then_some(file),
+                SessionEvent::Refused(refusal)
+                    if self.client.session().room().is_some() || self.kept.is_some() =>
+                {
                     shell.complain(&refusal)
                 }
                 SessionEvent::Refused(refusal) | SessionEvent::Removed(refusal) => {
@@ -216,6 +237,8 @@ impl Online {
                 SessionEvent::RoundStarted { seat } => {
                     (self.view, self.own_seat, self.stage, self.finished) =
                         (View::Round, seat, Stage::default(), None);
+                    self.kept = None;
+                    self.begin_recording(shell);
                     // A hosted server ends with the game, so there would be nothing to return to.
                     if let Some(room) = self
                         .client
@@ -234,7 +257,13 @@ impl Online {
                 }
                 SessionEvent::Game(event) => self.stage.observe(now, event),
                 SessionEvent::RoundOver(timeline) if timeline.game().tick() > 0 => {
-                    self.finished = Some(Finished::save(shell, &timeline, self.own_seat, now));
+                    self.finished = Some(Finished::save(
+                        shell,
+                        &mut self.recorder,
+                        &timeline,
+                        self.own_seat,
+                        now,
+                    ));
                     // A player who went out early and is waiting in the room still gets the result.
                     if self.view == View::RoundMenu
                         || (self.view == View::Room && self.own_seat.is_some())
@@ -242,9 +271,45 @@ impl Online {
                         self.view = View::Round;
                     }
                 }
+                SessionEvent::RoundOver(_) => self.recorder.discard(),
                 _ => {}
             }
         }
+    }
+
+    /// A round joins the last file if the room's score is the one that the file adds up to.
+    fn begin_recording(&mut self, shell: &mut Shell) {
+        let Some((room, round)) = self.client.session().room().zip(self.client.session().round())
+        else {
+            return;
+        };
+        let earlier: Vec<Summary> = self
+            .recorder
+            .finished_rounds()
+            .iter()
+            .filter_map(|it| Some(Summary::of(&it.verify().ok()?)))
+            .collect();
+        let wins =
+            |name: &Name| earlier.iter().filter(|round| round.winners.contains(name)).count();
+        let played = |name: &Name| {
+            earlier.iter().all(|round| round.players.iter().any(|player| player.name == *name))
+        };
+        let adds_up = room
+            .roster
+            .players()
+            .all(|player| played(&player.name) && wins(&player.name) == usize::from(player.wins));
+        if !(room.settings.first_to > 1 && adds_up) {
+            self.recorder.end_set();
+        }
+        shell.begin_recording(&mut self.recorder, round.settled(), self.own_seat, None);
+    }
+
+    fn show_kept(&mut self, shell: &Shell, ui: &mut Ui) -> Next {
+        self.kept.take_if(|kept| kept.show(ui, self.client.session_mut()));
+        let Some(file) = self.fetched.take() else { return Next::Stay };
+        let saved =
+            shell.library.import_bytes(&file, self.client.invite().address.to_string().as_ref());
+        Next::open_or_explain(saved.and_then(|path| Viewer::open(&path)), tr("cannot_open_replay"))
     }
 
     fn entered(&mut self, shell: &mut Shell) {
@@ -278,7 +343,11 @@ impl Online {
     fn show_room(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
         let (invite, running) = (self.invite(), self.live_round().is_some());
         let Some(room) = self.client.session().room() else { return Next::Stay };
+        self.room.keeps_replays = self.client.session().keeps_replays();
         match self.room.show(ui, &shell.home, room, &invite, running) {
+            Some(Wish::SeeReplays) => {
+                self.kept = Some(Kept::ask(self.client.session_mut(), invite.room))
+            }
             Some(Wish::Request(request)) => self.client.session_mut().request(request),
             Some(Wish::CopyInvite) => {
                 macroquad::miniquad::window::clipboard_set(&invite.to_string());
@@ -336,7 +405,7 @@ impl Online {
         };
         let ready = standing::readiness(room);
         match finished.show(ui, &shell.settings.keys, &standing::standing(room)) {
-            Some(Choice::Watch) => return finished.watch(),
+            Some(Choice::Watch { review }) => return finished.watch(review),
             // Out of habit, a player would hold up a set that goes on by itself.
             Some(Choice::Rematch) if room.roster.mid_set && ready == Some(true) => {}
             Some(Choice::Rematch) => {
@@ -371,9 +440,15 @@ impl Screen for Online {
                 let rect = ui.dialog((tr("connecting"), theme::TEXT), &server(&self.client), 1);
                 Next::back_if(ui.button("cancel", rect, tr("cancel")) || ui.take(Intent::Back))
             }
+            _ if self.kept.is_some() => self.show_kept(shell, ui),
             View::Lobby => {
                 let server = server(&self.client);
-                Next::back_if(self.lobby.show(ui, self.client.session_mut(), &server))
+                Next::back_if(self.lobby.show(
+                    ui,
+                    self.client.session_mut(),
+                    &server,
+                    &mut self.kept,
+                ))
             }
             View::Room => self.show_room(shell, ui),
             View::Round | View::RoundMenu => self.show_round(shell, ui),

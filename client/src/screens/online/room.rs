@@ -20,6 +20,7 @@ pub(super) enum Wish {
     CopyInvite,
     SeatCpu(Box<Opponent>),
     WatchRound,
+    SeeReplays,
     Leave,
 }
 
@@ -39,6 +40,8 @@ enum Dialog {
 
 pub(super) struct RoomView {
     pub(super) chat: Chat,
+    /// Whether the server does.
+    pub(super) keeps_replays: bool,
     settings: SettingsPanel,
     members: List,
     /// Which panel is shown where there is room for only one.
@@ -52,6 +55,7 @@ impl RoomView {
     pub(super) fn new(own_rules: Option<Rules>) -> Self {
         Self {
             chat: Chat::new(),
+            keeps_replays: false,
             settings: SettingsPanel::new(own_rules),
             members: List::default(),
             tab: Tab::Players,
@@ -130,6 +134,24 @@ impl RoomView {
             column.cut_bottom(44.0, 0.0),
             &status(room, me, round_running),
             Style::body(17.0).color(theme::AMBER).centre(),
+        );
+
+        let mut policy = column.cut_bottom(38.0, 6.0);
+        let words = match (self.keeps_replays, room.settings.spectators) {
+            (false, _) => tr("policy_none"),
+            (true, false) => tr("policy_players"),
+            (true, true) => tr("policy_invited"),
+        };
+        let asked =
+            self.keeps_replays && ui.button("kept", policy.cut_right(150.0, GAP), tr("kept"));
+        wishes.push(asked.then_some(Wish::SeeReplays));
+        let style =
+            Style::body(14.0).color(if self.keeps_replays { theme::TEXT } else { theme::MUTED });
+        let lines = style.wrap(words, policy.w).len() as f32;
+        ui.canvas.paragraph(
+            policy.centred(policy.w, lines * style.line_height() + 0.5),
+            words,
+            style,
         );
 
         let mut line = column.cut_top(ROW, GAP);

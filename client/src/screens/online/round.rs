@@ -25,7 +25,7 @@ pub(super) fn draw(ui: &mut Ui, stage: &mut Stage, room: &Room, round: &Round, c
             }
             None => tr("note_left").to_owned(),
         };
-        Contender { player, seat, tick, note, plan: &[] }
+        Contender { player, seat, tick, note, plan: &[], fate: None }
     };
     let scene = Scene {
         setup: round.setup(),

@@ -51,6 +51,9 @@ pub(crate) struct Flags {
     /// Minutes after which a client that does nothing is closed [default: 30].
     #[arg(long, value_name = "N")]
     idle_minutes: Option<u64>,
+    /// Keep this many MiB of replays for their players to fetch, oldest out first [default: 0].
+    #[arg(long, value_name = "MIB")]
+    keep_replays: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, ValueEnum)]
@@ -106,6 +109,7 @@ impl Flags {
         limits.rooms = self.max_rooms.unwrap_or(limits.rooms);
         limits.spectators = self.max_spectators.unwrap_or(limits.spectators);
         limits.idle_minutes = self.idle_minutes.unwrap_or(limits.idle_minutes);
+        limits.replays_mib = self.keep_replays.unwrap_or(limits.replays_mib);
         Ok(Options {
             config,
             metrics: self.metrics.or(file.metrics),

@@ -1,0 +1,33 @@
+//! The worth of one given move, on a scale that two moves can be compared on.
+
+use counterstack_shared::rules::Rules;
+
+use super::{Search, finalists};
+use crate::engine::Style;
+use crate::engine::futures::Futures;
+use crate::{Move, View};
+
+/// The plans that are played on into futures.
+const PLANS: usize = 10;
+/// The pieces in each future.
+const REACH: usize = 4;
+
+impl Search {
+    /// What the best play after `choice` is worth, in lines of attack. A search of all moves gives
+    /// most of its beam to its favourite; this gives any move the same beam and the same futures.
+    pub(crate) fn weigh(&mut self, rules: &Rules, view: &View, style: &Style, choice: Move) -> f32 {
+        self.begin_with(rules, view, style, 0, Some(choice));
+        self.pass((style.nodes / 2 / self.per_plan()).max(1) as usize, &|| false);
+        let problem = self.problem.as_ref().expect("the search has begun");
+        let plans = finalists(problem, &mut self.levels, PLANS);
+        if plans.is_empty() {
+            return problem.worth_of_topping_out(0, &problem.root);
+        }
+        let mut futures = Futures::new(plans, REACH, self.seed);
+        // A count of futures rather than of nodes, so that every move meets the same ones.
+        for _ in 0..if problem.has_futures() { style.nodes / 450 } else { 0 } {
+            self.nodes += futures.sample(problem, &self.workers);
+        }
+        futures.mean()
+    }
+}

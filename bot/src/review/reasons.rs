@@ -1,0 +1,139 @@
+//! What can truthfully be said against a move, beside a better one.
+
+use counterstack_shared::rules::{Piece, Spin};
+
+use crate::View;
+use crate::engine::{Columns, Planned};
+
+/// More would be noise.
+const MOST: usize = 2;
+/// How many pieces of the two plans are compared.
+const HORIZON: usize = 4;
+
+/// Something that holds of the played move and not of the better one. All but the last two are
+/// facts of the board, not opinions of the engine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reason {
+    /// It topped out.
+    ToppedOut,
+    /// The better move empties the board.
+    MissedAllClear,
+    /// The better move is a spin of this piece, which clears this many rows.
+    MissedSpin(Piece, u32),
+    /// The better move is a quad.
+    MissedQuad,
+    /// The better move cancels this many lines, which is more.
+    CouldHaveCancelled(u32),
+    /// This many rows of garbage rose, and after the better move none would have.
+    LetGarbageIn(u32),
+    /// It ended a back-to-back chain.
+    BrokeBackToBack,
+    /// It ended a run of this many clears.
+    BrokeCombo(u32),
+    /// It left this many more empty cells with a block over them.
+    CoveredHoles(u32),
+    /// It put more blocks over the topmost hole.
+    BuriedHole,
+    /// It left the stack higher by this many rows.
+    Higher(u32),
+    /// It left the surface rougher.
+    Rougher,
+    /// The engine's plan after the better move has a larger attack than its plan after this one.
+    LostAttack {
+        /// The lines of the better plan.
+        better: u32,
+        /// Those of the best plan that is left.
+        played: u32,
+        /// How many pieces both plans have.
+        pieces: u32,
+    },
+    /// Nothing plain tells them apart, but the engine expects less of the board that it left.
+    Outlook,
+}
+
+/// Each plan starts with its move.
+pub(super) fn between(
+    view: &View,
+    played_plan: &[Planned],
+    better_plan: &[Planned],
+) -> Vec<Reason> {
+    let (Some(played), Some(better)) = (played_plan.first(), better_plan.first()) else {
+        return Vec::new();
+    };
+    let start = Columns::from(&view.board);
+    let [ours, theirs] = [played, better].map(|lock| {
+        let mut board = start;
+        board.lock(lock.placement);
+        board
+    });
+    let spins = |lock: &Planned| lock.clear.spin == Spin::Full && lock.clear.lines > 0;
+    let (streak, sends_more) = (view.streak, lines(better) > lines(played));
+    let more_holes = holes(&ours).saturating_sub(holes(&theirs).max(holes(&start)));
+    let higher = (ours.height() - theirs.height()).max(0) as u32;
+    let pieces = HORIZON.min(played_plan.len()).min(better_plan.len());
+    let [played_attack, better_attack] =
+        [played_plan, better_plan].map(|plan| plan[..pieces].iter().map(lines).sum::<u32>());
+    let buries = |lock: &Planned| {
+        top_hole(&start).is_some_and(|(x, y)| {
+            lock.clear.lines == 0
+                && lock.placement.cells().iter().any(|&cell| cell.0 == x && cell.1 > y)
+        })
+    };
+
+    let missed = match () {
+        () if !sends_more => None,
+        () if better.clear.all_clear && !played.clear.all_clear => Some(Reason::MissedAllClear),
+        () if spins(better) => Some(Reason::MissedSpin(better.placement.piece, better.clear.lines)),
+        () => (better.clear.lines == 4 && played.clear.lines < 4).then_some(Reason::MissedQuad),
+    };
+    let broke = |count: fn(&Planned) -> u32| count(played) == 0 && count(better) > 0;
+    let candidates = [
+        (played.topped_out && !better.topped_out).then_some(Reason::ToppedOut),
+        missed,
+        (better.cancelled > played.cancelled)
+            .then_some(Reason::CouldHaveCancelled(better.cancelled)),
+        (more_holes > 0).then_some(Reason::CoveredHoles(more_holes)),
+        (streak.combo > 1 && broke(|lock| lock.streak.combo))
+            .then_some(Reason::BrokeCombo(streak.combo)),
+        (played.risen > 0 && better.risen == 0).then_some(Reason::LetGarbageIn(played.risen)),
+        (streak.back_to_back > 0 && broke(|lock| lock.streak.back_to_back))
+            .then_some(Reason::BrokeBackToBack),
+        (missed.is_none() && better_attack >= played_attack + 2).then_some(Reason::LostAttack {
+            better: better_attack,
+            played: played_attack,
+            pieces: pieces as u32,
+        }),
+        (buries(played) && !buries(better)).then_some(Reason::BuriedHole),
+        (higher >= 2).then_some(Reason::Higher(higher)),
+        (roughness(&ours) >= roughness(&theirs) + 3).then_some(Reason::Rougher),
+    ];
+    candidates.into_iter().flatten().take(MOST).collect()
+}
+
+fn lines(lock: &Planned) -> u32 {
+    lock.cancelled + lock.sent
+}
+
+/// The empty cells of a column that have a block over them.
+fn covered(column: u64) -> u64 {
+    !column & ((1 << (u64::BITS - column.leading_zeros())) - 1)
+}
+
+fn holes(board: &Columns) -> u32 {
+    board.0.iter().map(|&column| covered(column).count_ones()).sum()
+}
+
+fn top_hole(board: &Columns) -> Option<(i8, i8)> {
+    let each = board
+        .0
+        .iter()
+        .zip(0..)
+        .filter_map(|(&column, x)| Some((x, covered(column).checked_ilog2()? as i8)));
+    each.max_by_key(|&(_, y)| y)
+}
+
+/// The steps between neighbouring columns, added up.
+fn roughness(board: &Columns) -> u32 {
+    board.heights().array_windows().map(|[left, right]| left.abs_diff(*right)).sum()
+}

@@ -1,0 +1,118 @@
+//! Finding a replay anywhere on the disk.
+
+use std::path::{Path, PathBuf};
+
+use counterstack_shared::text;
+
+use super::import;
+use crate::library;
+use crate::messages::tr;
+use crate::paint::{Cut, Style, theme};
+use crate::screens::{Alert, Next, Screen};
+use crate::shell::Shell;
+use crate::ui::{Field, GAP, List, ROW, Ui};
+
+const LONGEST_PATH: usize = 1000;
+
+pub(super) struct Browse {
+    folder: PathBuf,
+    typed: Field,
+    /// The folder above, then the replays, then the folders. Each says whether it is a folder.
+    entries: Vec<(bool, PathBuf)>,
+    list: List,
+}
+
+impl Browse {
+    pub(super) fn new(shell: &mut Shell) -> Self {
+        let home = std::env::home_dir().unwrap_or_default();
+        let usual = [home.join("Downloads"), home].into_iter().find(|folder| folder.is_dir());
+        Self::at(shell, usual.unwrap_or_else(|| ".".into()))
+    }
+
+    fn at(shell: &mut Shell, folder: PathBuf) -> Self {
+        let folder = folder.canonicalize().unwrap_or(folder);
+        let listing = folder
+            .read_dir()
+            .inspect_err(|error| shell.complain(&format!("{}: {error}", text::printable(&folder))));
+        let paths = listing.into_iter().flatten().flatten().map(|entry| entry.path());
+        let visible = paths
+            .filter(|path| !library::name_of(path).starts_with('.'))
+            .map(|path| (path.is_dir(), path));
+        let mut entries: Vec<_> =
+            visible.filter(|(is_folder, path)| *is_folder || library::is_replay(path)).collect();
+        entries.sort();
+        entries.splice(0..0, folder.parent().map(|above| (true, above.to_owned())));
+        Self {
+            typed: Field::new(&text::printable(&folder), LONGEST_PATH),
+            folder,
+            entries,
+            list: List::default(),
+        }
+    }
+}
+
+/// A path as people paste it: in quotes, as a link, or from their home.
+fn meant(typed: &str) -> PathBuf {
+    let typed = typed.trim().trim_matches(['"', '\'']);
+    match (typed.strip_prefix("file://"), Path::new(typed).strip_prefix("~")) {
+        (Some(link), _) => {
+            percent_encoding::percent_decode_str(link).decode_utf8_lossy().into_owned().into()
+        }
+        (None, Ok(rest)) => std::env::home_dir().unwrap_or_default().join(rest),
+        (None, Err(_)) => typed.into(),
+    }
+}
+
+impl Screen for Browse {
+    fn frame(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
+        let (mut column, back) = ui.page(tr("replays_open"), 760.0);
+        ui.canvas.paragraph(
+            column.cut_bottom(38.0, GAP),
+            tr("browse_help"),
+            Style::body(14.0).muted().centre(),
+        );
+        let entered = ui.field("path", column.cut_top(ROW, GAP), &mut self.typed, "");
+        let chosen = ui.list(
+            "files",
+            column,
+            &mut self.list,
+            (self.entries.len(), 38.0),
+            |canvas, row, index| {
+                let (is_folder, path) = &self.entries[index];
+                let name = if Some(&**path) == self.folder.parent() {
+                    "..".to_owned()
+                } else {
+                    text::printable(library::name_of(path).as_ref())
+                };
+                let (slash, color) =
+                    if *is_folder { ("/", theme::TEXT) } else { ("", theme::MINT) };
+                canvas.text(row, &format!("{name}{slash}"), Style::body(16.0).color(color));
+            },
+        );
+        let typed = entered.then(|| self.folder.join(meant(&self.typed.text())));
+        match typed.or(chosen.map(|index| self.entries[index].1.clone())) {
+            Some(folder) if folder.is_dir() => *self = Self::at(shell, folder),
+            Some(file) => {
+                return match import(shell, &file) {
+                    Ok(viewer) => Next::Replace(Box::new(viewer)),
+                    Err(error) => Next::open(Alert::new(tr("cannot_open_replay"), &error)),
+                };
+            }
+            None => {}
+        }
+        Next::back_if(back)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_is_read_as_people_paste_it() {
+        for typed in ["/a b/c", " \"/a b/c\" ", "'/a b/c'", "file:///a%20b/c"] {
+            assert_eq!(meant(typed), Path::new("/a b/c"));
+        }
+        assert_eq!(meant("~/c"), std::env::home_dir().unwrap_or_default().join("c"));
+    }
+}

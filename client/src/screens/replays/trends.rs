@@ -1,0 +1,202 @@
+//! The player's pace, attack and accuracy over their latest rounds.
+
+use std::path::PathBuf;
+
+use counterstack_bot::review::Reviewer;
+use counterstack_shared::files;
+use macroquad::color::Color;
+use macroquad::math::{Rect, Vec2, vec2};
+
+use super::entry::Entry;
+use crate::messages::{tr, tr_with};
+use crate::paint::{Cut, Style, theme};
+use crate::screens::{Next, Screen};
+use crate::shell::Shell;
+use crate::ui::{GAP, ROW, Ui};
+
+const LATEST: usize = 30;
+/// A shorter round says nothing about a player.
+const LEAST_PIECES: u32 = 10;
+
+struct Point {
+    path: PathBuf,
+    round: usize,
+    seat: usize,
+    pieces: u32,
+    pace: f32,
+    attack: f32,
+    accuracy: Option<f32>,
+}
+
+pub(super) struct Trends {
+    /// Oldest first.
+    points: Vec<Point>,
+    /// The point that is being reviewed. The older ones follow.
+    reviewing: Option<(usize, Reviewer)>,
+}
+
+impl Trends {
+    /// Only rounds that the player played against someone, to the end and without help, count.
+    pub(super) fn of(entries: &[Entry]) -> Self {
+        let rounds = entries
+            .iter()
+            .filter(|entry| !entry.is_gone)
+            .filter_map(|entry| Some((entry, entry.sound()?)));
+        let rounds = rounds.flat_map(|(entry, digest)| {
+            digest.rounds.iter().enumerate().rev().map(move |round| (entry, round))
+        });
+        let points = rounds.filter_map(|(entry, (round, summary))| {
+            let seat = summary
+                .players
+                .iter()
+                .position(|player| Some(&player.name) == entry.note.own.as_ref())?;
+            let own = &summary.players[seat];
+            (summary.complete
+                && summary.players.len() > 1
+                && !own.assisted
+                && own.pieces >= LEAST_PIECES)
+                .then(|| Point {
+                    path: entry.path.clone(),
+                    round,
+                    seat,
+                    pieces: own.pieces,
+                    pace: own.pps as f32,
+                    attack: own.app as f32,
+                    accuracy: entry.note.accuracy.get(round).copied().flatten(),
+                })
+        });
+        let mut points: Vec<Point> = points.take(LATEST).collect();
+        points.reverse();
+        Self { points, reviewing: None }
+    }
+
+    fn review_before(&mut self, end: usize) {
+        let mut unreviewed = self.points[..end]
+            .iter()
+            .enumerate()
+            .rev()
+            .filter(|(_, point)| point.accuracy.is_none());
+        self.reviewing = unreviewed.find_map(|(index, point)| {
+            // A file that has changed since it was listed is passed over.
+            let recording = files::load_recording(&point.path).ok()?;
+            let round =
+                recording.rounds().get(point.round).filter(|round| round.verify().is_ok())?;
+            Some((index, Reviewer::start(round, point.seat)))
+        });
+    }
+
+    /// The player's own moves are judged first, and the rest are not waited for.
+    fn follow_review(&mut self, shell: &mut Shell) {
+        let Some((index, reviewer)) = &mut self.reviewing else { return };
+        let (index, point) = (*index, &mut self.points[*index]);
+        reviewer.poll();
+        if reviewer.review().of(point.seat).count() >= point.pieces as usize
+            || reviewer.progress() >= 1.0
+        {
+            point.accuracy = reviewer.review().accuracy(point.seat);
+            shell.edit_notes(|notes| {
+                notes.of(&point.path).set_accuracy(point.round, point.accuracy)
+            });
+            self.review_before(index);
+        }
+    }
+}
+
+impl Screen for Trends {
+    fn frame(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
+        self.follow_review(shell);
+        let (mut column, back) = ui.page(tr("trends"), 760.0);
+        let count = self.points.len();
+        if count < 2 {
+            ui.canvas.paragraph(
+                column.centred(400.0, 100.0),
+                tr("trends_empty"),
+                Style::body(19.0).centre(),
+            );
+            return Next::back_if(back);
+        }
+        ui.canvas.text(
+            column.cut_top(22.0, GAP),
+            &tr_with("trends_detail", &[("count", &count)]),
+            Style::body(15.0).muted(),
+        );
+        let (unreviewed, row) = (
+            self.points.iter().filter(|point| point.accuracy.is_none()).count(),
+            column.cut_bottom(ROW, GAP),
+        );
+        if self.reviewing.is_some() {
+            ui.progress(row, tr("review_running"), 1.0 - unreviewed as f32 / count as f32);
+        } else if unreviewed > 0
+            && ui.button("review", row, &tr_with("trends_review", &[("count", &unreviewed)]))
+        {
+            self.review_before(count);
+        }
+        let height = (column.h - 2.0 * GAP) / 3.0;
+        let series =
+            |figure: fn(&Point) -> Option<f32>| self.points.iter().map(figure).collect::<Vec<_>>();
+        graph(
+            ui,
+            column.cut_top(height, GAP),
+            (tr("trends_pace"), 2, theme::MINT),
+            &series(|point| Some(point.pace)),
+        );
+        graph(
+            ui,
+            column.cut_top(height, GAP),
+            (tr("stat_app"), 2, theme::AMBER),
+            &series(|point| Some(point.attack)),
+        );
+        graph(ui, column, (tr("trends_accuracy"), 0, theme::IRIS), &series(|point| point.accuracy));
+        Next::back_if(back)
+    }
+}
+
+/// The heading compares the later half of the figures with the earlier.
+fn graph(
+    ui: &mut Ui,
+    rect: Rect,
+    (label, decimals, color): (&str, usize, Color),
+    series: &[Option<f32>],
+) {
+    let (mut inner, values) =
+        (ui.panel(rect), series.iter().flatten().copied().collect::<Vec<f32>>());
+    let (heading, canvas) = (inner.cut_top(24.0, 8.0), &mut ui.canvas);
+    canvas.text(heading, label, Style::display(19.0).color(color));
+    let mean = |values: &[f32]| values.iter().sum::<f32>() / values.len() as f32;
+    let figure = match values.split_at(values.len() / 2) {
+        (_, []) => return,
+        ([], only) => format!("{:.decimals$}", mean(only)),
+        (earlier, later) => {
+            format!("{:.decimals$} ({:+.decimals$})", mean(later), mean(later) - mean(earlier))
+        }
+    };
+    canvas.text(heading, &figure, Style::display(19.0).right());
+
+    let (low, high) = values
+        .iter()
+        .fold((f32::MAX, f32::MIN), |(low, high), &value| (low.min(value), high.max(value)));
+    let (scale, span) = (inner.cut_left(40.0, 4.0), (high - low).max(0.001));
+    for (value, y) in
+        [(low, inner.bottom()), (high, inner.y)].into_iter().take(if high > low { 2 } else { 1 })
+    {
+        canvas.fill(Rect { y, h: 1.0, ..inner }, theme::LINE);
+        canvas.text(
+            Rect { y: y - 7.0, h: 14.0, ..scale },
+            &format!("{value:.decimals$}"),
+            Style::body(12.0).muted(),
+        );
+    }
+    let place = |index: usize, value: f32| {
+        vec2(
+            inner.x + inner.w * index as f32 / (series.len() - 1) as f32,
+            inner.bottom() - inner.h * (value - low) / span,
+        )
+    };
+    let points: Vec<Vec2> = series
+        .iter()
+        .enumerate()
+        .filter_map(|(index, value)| Some(place(index, (*value)?)))
+        .collect();
+    canvas.trace(&points, 2.0, color);
+    points.into_iter().for_each(|point| canvas.dot(point, 3.0, color));
+}

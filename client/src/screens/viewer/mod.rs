@@ -1,0 +1,227 @@
+//! Watching a replay, with its review beside it.
+
+mod panel;
+mod reel;
+mod retry;
+mod transport;
+
+use std::path::{Path, PathBuf};
+
+use counterstack_bot::review::{Judgement, Review, Reviewer};
+use counterstack_shared::files::FileError;
+use counterstack_shared::replay::{Recording, ReplayError};
+use counterstack_shared::{Name, Tick};
+use macroquad::math::Rect;
+
+use super::{Next, Screen};
+use crate::library::{self, Digest};
+use crate::messages::tr;
+use crate::paint::{Cut, Icon};
+use crate::shell::Shell;
+use crate::stage::Scene;
+use crate::ui::{GAP, Intent, List, ROW, Ui};
+use reel::Reel;
+use retry::RetryDialog;
+
+/// With less, the boards and the list of moves take turns.
+const SIDE_BY_SIDE: f32 = 900.0;
+
+pub(crate) struct Viewer {
+    recording: Recording,
+    file: Option<PathBuf>,
+    round: usize,
+    reel: Reel,
+    /// The player whose placements are the steps.
+    seat: usize,
+    /// For each round whose review has been asked for.
+    reviewers: Vec<Option<Reviewer>>,
+    /// Whether the review of this round has yet to end.
+    awaiting_review: bool,
+    /// The tick at which the review was asked for, until the player goes elsewhere.
+    asked_at: Option<Tick>,
+    moves: List,
+    /// The piece that the list last scrolled to.
+    listed: Option<usize>,
+    shows_moves: bool,
+    retry: Option<RetryDialog>,
+}
+
+impl Viewer {
+    pub(crate) fn open(path: &Path) -> Result<Self, FileError> {
+        let (recording, _) = Digest::read(path)?;
+        Self::new(recording, Some(path.to_owned()), 0)
+            .map_err(|error| FileError::contents(path, error))
+    }
+
+    pub(super) fn of_last_round(
+        recording: Recording,
+        file: Option<PathBuf>,
+        own: Option<usize>,
+        review: bool,
+    ) -> Result<Self, ReplayError> {
+        let last = recording.rounds().len() - 1;
+        let mut viewer = Self { seat: own.unwrap_or(0), ..Self::new(recording, file, last)? };
+        if review {
+            viewer.start_review();
+        }
+        Ok(viewer)
+    }
+
+    fn new(recording: Recording, file: Option<PathBuf>, round: usize) -> Result<Self, ReplayError> {
+        Ok(Self {
+            reel: Reel::new(&recording.rounds()[round])?,
+            reviewers: recording.rounds().iter().map(|_| None).collect(),
+            recording,
+            file,
+            round,
+            seat: 0,
+            awaiting_review: false,
+            asked_at: None,
+            moves: List::default(),
+            listed: None,
+            shows_moves: false,
+            retry: None,
+        })
+    }
+
+    /// Follows the player of this name, if there is one.
+    pub(super) fn following(self, name: Option<&Name>) -> Self {
+        let mut players = self.reel.game().setup().players().iter();
+        Self { seat: players.position(|player| Some(&player.name) == name).unwrap_or(0), ..self }
+    }
+
+    fn turn_to(&mut self, shell: &mut Shell, round: usize) {
+        match Reel::new(&self.recording.rounds()[round]) {
+            Ok(reel) => {
+                self.seat = self.seat.min(reel.game().seats().len() - 1);
+                (self.reel, self.round, self.listed, self.asked_at) = (reel, round, None, None);
+                self.awaiting_review = self.reviewers[round].is_some();
+            }
+            Err(error) => shell.complain(&error),
+        }
+    }
+
+    fn reviewer(&self) -> Option<&Reviewer> {
+        self.reviewers[self.round].as_ref()
+    }
+
+    fn review(&self) -> Option<&Review> {
+        self.reviewer().map(Reviewer::review)
+    }
+
+    /// The number of the followed player's piece in play.
+    fn piece(&self) -> usize {
+        self.reel.game().seats()[self.seat].stats().pieces as usize
+    }
+
+    fn judgement(&self) -> Option<&Judgement> {
+        self.review()?.get(self.seat, self.piece())
+    }
+
+    /// Stops on a piece, where its player had seen all that they would.
+    fn go_to_piece(&mut self, piece: usize) {
+        let judged = self
+            .review()
+            .and_then(|review| review.get(self.seat, piece))
+            .map(|judgement| judgement.tick);
+        self.reel.stop_at(judged.unwrap_or(0).max(self.reel.playback.start_of(self.seat, piece)));
+    }
+
+    fn start_review(&mut self) {
+        if self.reviewer().is_none() {
+            self.reviewers[self.round] =
+                Some(Reviewer::start(self.reel.playback.replay(), self.seat));
+            (self.awaiting_review, self.asked_at) = (true, Some(self.reel.game().tick()));
+            self.reel.paused = true;
+        }
+    }
+
+    /// Once the review is whole, it is noted for the trends and its first moment is shown.
+    fn follow_review(&mut self, shell: &mut Shell) {
+        self.reviewers.iter_mut().flatten().for_each(Reviewer::poll);
+        self.asked_at.take_if(|tick| *tick != self.reel.game().tick());
+        let Some(review) = self
+            .reviewer()
+            .filter(|it| self.awaiting_review && it.progress() >= 1.0)
+            .map(Reviewer::review)
+        else {
+            return;
+        };
+        if let Some(file) =
+            self.file.as_ref().filter(|file| **file == shell.library.path(&library::name_of(file)))
+        {
+            let players = self.reel.game().setup().players();
+            shell.edit_notes(|notes| {
+                let note = notes.of(file);
+                let own = players.iter().position(|player| Some(&player.name) == note.own.as_ref());
+                note.set_accuracy(self.round, own.and_then(|own| review.accuracy(own)));
+            });
+        }
+        let first = review.moments(Some(self.seat)).first().map(|moment| moment.piece);
+        self.asked_at.take().and(first).into_iter().for_each(|piece| self.go_to_piece(piece));
+        self.awaiting_review = false;
+    }
+
+    fn draw_boards(&mut self, ui: &mut Ui, area: Rect) {
+        let (piece, judgement) =
+            (self.piece(), self.judgement().filter(|judgement| judgement.mark.is_some()));
+        let better = judgement.map(|judgement| judgement.better.clone()).unwrap_or_default();
+        let Reel { playback, stage, paused, .. } = &mut self.reel;
+        let mut scene = Scene::of(playback.game(), Some(self.seat));
+        if *paused {
+            scene.contenders[self.seat].plan = &better;
+            scene.contenders[self.seat].fate =
+                playback.steps(self.seat).get(piece).map(|step| step.lock.placement);
+        }
+        stage.draw(&mut ui.canvas, area, &scene, ui.now);
+    }
+
+    fn page(&mut self, shell: &mut Shell, ui: &mut Ui) -> bool {
+        let mut area = ui.canvas.bounds().inset(10.0, 8.0);
+        self.take_keys(shell, ui);
+        ui.prefer_focus("play");
+        if area.w >= SIDE_BY_SIDE {
+            let mut side = area.cut_right(340.0, GAP);
+            self.transport(ui, &mut area);
+            self.choosers(shell, ui, &mut side);
+            let [review, retry] = side.cut_bottom(46.0, GAP).columns(GAP);
+            self.deeds(shell, ui, [review, retry]);
+            self.explain(ui, side.cut_bottom(128.0, GAP));
+            self.list_moves(ui, side);
+            self.draw_boards(ui, area);
+        } else {
+            self.transport(ui, &mut area);
+            let [flip, review, retry] = area.cut_bottom(40.0, 6.0).columns(6.0);
+            self.shows_moves ^= ui.button(
+                "flip",
+                flip,
+                if self.shows_moves { tr("viewer_boards") } else { tr("viewer_moves") },
+            );
+            self.deeds(shell, ui, [review, retry]);
+            if self.reviewer().is_some() {
+                self.explain(ui, area.cut_bottom(104.0, 4.0));
+            }
+            if self.shows_moves {
+                area.cut_top(ROW - GAP, 0.0);
+                self.choosers(shell, ui, &mut area);
+                self.list_moves(ui, area);
+            } else {
+                self.draw_boards(ui, area);
+            }
+        }
+        ui.corner_button(Rect::new(0.0, 0.0, ROW, ROW), Icon::Left) || ui.take(Intent::Back)
+    }
+}
+
+impl Screen for Viewer {
+    fn frame(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
+        self.reel.advance(ui.now);
+        self.follow_review(shell);
+        let covered = self.retry.is_some();
+        let back = ui.beneath(covered, |ui| self.page(shell, ui));
+        match self.retry.take_if(|_| covered) {
+            Some(dialog) => self.retry_dialog(shell, ui, dialog),
+            None => Next::back_if(back),
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! What is beside the viewer's boards: whose moves, the list of them, and the review's words.
+
+use counterstack_bot::review::Mark;
+use macroquad::input::KeyCode;
+use macroquad::math::Rect;
+
+use super::{RetryDialog, Viewer};
+use crate::commentary;
+use crate::messages::{clock, sentence, tr, tr_with};
+use crate::paint::{Cut, Style, theme};
+use crate::shell::Shell;
+use crate::stage::symbol;
+use crate::ui::Ui;
+
+const LINE: f32 = 38.0;
+
+impl Viewer {
+    pub(super) fn step_round(&mut self, shell: &mut Shell, step: i32) {
+        if let rounds @ 2.. = self.recording.rounds().len() as i32 {
+            self.turn_to(shell, (self.round as i32 + step).rem_euclid(rounds) as usize);
+        }
+    }
+
+    pub(super) fn step_seat(&mut self, step: i32) {
+        let seats = self.reel.game().seats().len() as i32;
+        (self.seat, self.listed) = ((self.seat as i32 + step).rem_euclid(seats) as usize, None);
+    }
+
+    /// The round, the player, and what the review makes of them. It takes its room from the top of `side`.
+    pub(super) fn choosers(&mut self, shell: &mut Shell, ui: &mut Ui, side: &mut Rect) {
+        if let rounds @ 2.. = self.recording.rounds().len() {
+            let round =
+                tr_with("viewer_round", &[("round", &(self.round + 1)), ("rounds", &rounds)]);
+            ui.stepper("round", side.cut_top(LINE, 6.0), "", &round)
+                .into_iter()
+                .for_each(|step| self.step_round(shell, step));
+        }
+        let name = self.reel.game().setup().players()[self.seat].name.clone();
+        ui.stepper("player", side.cut_top(LINE, 6.0), "", name.as_str())
+            .into_iter()
+            .for_each(|step| self.step_seat(step));
+
+        let Some((review, accuracy)) =
+            self.review().and_then(|review| Some((review, review.accuracy(self.seat)?)))
+        else {
+            return;
+        };
+        let mut line = side.cut_top(34.0, 4.0).inset(4.0, 0.0);
+        for mark in [Mark::Blunder, Mark::Mistake, Mark::Inaccuracy] {
+            let (count, (text, color)) =
+                (review.of(self.seat).filter(|it| it.mark == Some(mark)).count(), symbol(mark));
+            ui.canvas.text(
+                line.cut_right(54.0, 0.0),
+                &format!("{count} {text}"),
+                Style::display(16.0).color(color).right(),
+            );
+        }
+        ui.canvas.text(
+            line,
+            &tr_with("review_accuracy", &[("accuracy", &accuracy.round())]),
+            Style::display(22.0).color(theme::MINT),
+        );
+
+        let moments = review.moments(Some(self.seat));
+        let places =
+            side.cut_top(if moments.is_empty() { 0.0 } else { LINE }, 6.0).columns::<3>(6.0);
+        let mut chosen = None;
+        for ((id, place), moment) in
+            ["moment 1", "moment 2", "moment 3"].into_iter().zip(places).zip(moments)
+        {
+            let label =
+                format!("{} {}", clock(moment.tick), moment.mark.map_or("", |mark| symbol(mark).0));
+            chosen = chosen.or(ui.button(id, place, &label).then_some(moment.piece));
+        }
+        chosen.into_iter().for_each(|piece| self.go_to_piece(piece));
+    }
+
+    pub(super) fn list_moves(&mut self, ui: &mut Ui, rect: Rect) {
+        let (current, steps) = (self.piece(), self.reel.playback.steps(self.seat));
+        if self.listed.replace(current) != Some(current) {
+            self.moves.centre_on(current);
+        }
+        let review = self.reviewers[self.round].as_ref().map(|reviewer| reviewer.review());
+        let chosen =
+            ui.list("moves", rect, &mut self.moves, (steps.len(), 26.0), |canvas, row, piece| {
+                let (mut row, lock) = (row.inset(-8.0, 0.0), &steps[piece].lock);
+                if piece == current {
+                    canvas.rounded(row.inset(-8.0, 0.0), 10.0, theme::MINT.with_alpha(0.22));
+                }
+                canvas.text(
+                    row.cut_left(32.0, 8.0),
+                    &(piece + 1).to_string(),
+                    Style::display(13.0).muted().right(),
+                );
+                let letter =
+                    Style::display(17.0).color(theme::of_piece(lock.placement.piece)).centre();
+                canvas.text(
+                    row.cut_left(14.0, 8.0),
+                    &lock.placement.piece.letter().to_string(),
+                    letter,
+                );
+                if let Some((text, color)) =
+                    review.and_then(|review| review.get(self.seat, piece)?.mark).map(symbol)
+                {
+                    canvas.text(
+                        row.cut_right(20.0, 4.0),
+                        text,
+                        Style::display(16.0).color(color).right(),
+                    );
+                }
+                if let lines @ 1.. = lock.attack.lines() {
+                    canvas.text(
+                        row.cut_right(28.0, 4.0),
+                        &format!("+{lines}"),
+                        Style::display(15.0).color(theme::MINT).right(),
+                    );
+                }
+                let ink = if lock.clear.lines > 0 { theme::TEXT } else { theme::MUTED };
+                canvas.text(
+                    row,
+                    &sentence(&commentary::placement(lock)),
+                    Style::body(14.0).color(ink),
+                );
+            });
+        if let Some(piece) = chosen {
+            self.go_to_piece(piece);
+            self.listed = Some(self.piece());
+        }
+    }
+
+    /// What the review says of the piece in play or, without one, which keys do what.
+    pub(super) fn explain(&self, ui: &mut Ui, rect: Rect) {
+        let mut inner = ui.panel(rect).inset(0.0, -5.0);
+        let Some(judgement) = self.judgement() else {
+            ui.canvas.paragraph(inner, tr("viewer_keys"), Style::body(13.0).muted());
+            return;
+        };
+        let (title, color, text) = match judgement.mark {
+            Some(mark) => {
+                (commentary::mark(mark), symbol(mark).1, commentary::explanation(judgement))
+            }
+            None if judgement.loss == 0.0 => {
+                (tr("mark_best"), theme::MINT, tr("review_help").to_owned())
+            }
+            None => (tr("mark_good"), theme::TEXT, tr("review_help").to_owned()),
+        };
+        let heading = inner.cut_top(24.0, 2.0);
+        ui.canvas.text(
+            heading,
+            title,
+            Style::display(20.0).color(if color == theme::MUTED { theme::TEXT } else { color }),
+        );
+        if judgement.loss > 0.0 {
+            let cost = tr_with("review_cost", &[("lines", &format!("{:.1}", judgement.loss))]);
+            ui.canvas.text(heading, &cost, Style::body(13.0).muted().right());
+        }
+        let style =
+            if judgement.mark.is_some() { Style::body(14.0) } else { Style::body(13.0).muted() };
+        ui.canvas.paragraph(inner, &text, style);
+    }
+
+    pub(super) fn deeds(&mut self, shell: &mut Shell, ui: &mut Ui, [review, retry]: [Rect; 2]) {
+        match self.reviewer().map(|reviewer| reviewer.progress()) {
+            None if ui.button("review", review, tr("review_key")) || ui.pressed(KeyCode::V) => {
+                self.start_review()
+            }
+            Some(done) if done < 1.0 => ui.progress(review, tr("review_running"), done),
+            Some(_) if ui.button("review", review, tr("viewer_fumen")) => self.copy_fumen(shell),
+            _ => {}
+        }
+        if ui.button("retry", retry, tr("retry_key")) || ui.pressed(KeyCode::R) {
+            self.reel.paused = true;
+            self.retry = Some(RetryDialog::new(shell, self.reel.game(), self.seat));
+            ui.change_screen(None);
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! Taking over a board from where the viewer stands.
+
+use counterstack_bot::Opponent;
+use counterstack_shared::sim::Match;
+
+use super::Viewer;
+use crate::messages::{tr, tr_with};
+use crate::offline::Bout;
+use crate::paint::{Cut, theme};
+use crate::screens::{Next, Offline, lineup};
+use crate::shell::Shell;
+use crate::ui::{GAP, Intent, ROW, Ui};
+
+pub(super) struct RetryDialog {
+    roster: Vec<Opponent>,
+    chosen: usize,
+}
+
+impl RetryDialog {
+    /// It offers the CPU that played, or else the one of the player's level.
+    pub(super) fn new(shell: &Shell, game: &Match, seat: usize) -> Self {
+        let (roster, suggestion) = (Opponent::roster(&shell.home).0, shell.records().suggestion());
+        let others = game.setup().players().iter().enumerate().filter(|&(other, _)| other != seat);
+        let mut names = others.map(|(_, player)| player.name.as_str()).chain([suggestion.name()]);
+        let chosen =
+            names.find_map(|name| roster.iter().position(|opponent| opponent.is_called(name)));
+        Self { chosen: chosen.unwrap_or(0), roster }
+    }
+}
+
+impl Viewer {
+    /// A retry starts where the piece in play appeared. Once the player's match is over, it starts
+    /// with their last piece.
+    fn rewind_for_retry(&mut self) {
+        let (game, piece) = (self.reel.game(), self.piece());
+        let is_over = game.outcome().is_some() || game.seats()[self.seat].exit().is_some();
+        let mut start = self.reel.playback.start_of(self.seat, piece);
+        if is_over && start > 0 {
+            start = self.reel.playback.start_of(
+                self.seat,
+                self.reel.playback.steps(self.seat).partition_point(|step| step.tick + 1 < start),
+            );
+        }
+        self.reel.stop_at(start);
+    }
+
+    pub(super) fn retry_dialog(
+        &mut self,
+        shell: &mut Shell,
+        ui: &mut Ui,
+        mut dialog: RetryDialog,
+    ) -> Next {
+        let (setup, seat) = (self.reel.game().setup(), self.seat);
+        let alone = setup.players().len() == 1;
+        let text = tr_with(
+            "retry_detail",
+            &[("name", &setup.players()[seat].name), ("piece", &(self.piece() + 1))],
+        );
+        let mut rows = ui.dialog((tr("retry"), theme::TEXT), &text, if alone { 2 } else { 5 });
+        let recorded =
+            !alone && ui.button("recorded", rows.cut_top(ROW, GAP), tr("retry_recorded"));
+        let live = ui.button(
+            "live",
+            rows.cut_top(ROW, GAP),
+            if alone { tr("start") } else { tr("retry_cpu") },
+        );
+        if !alone {
+            lineup::picker(
+                ui,
+                "opponent",
+                rows.cut_top(2.0 * ROW + GAP, GAP),
+                &dialog.roster,
+                &mut dialog.chosen,
+            );
+        }
+        if !(recorded || live) {
+            let cancelled = ui.button("cancel", rows, tr("cancel")) || ui.take(Intent::Back);
+            self.retry = (!cancelled).then_some(dialog);
+            return Next::Stay;
+        }
+        self.rewind_for_retry();
+        let playback = &self.reel.playback;
+        let bout = match recorded {
+            true => playback
+                .drill(seat)
+                .map(|(rules, drill)| Bout::free(&shell.settings.name, rules, drill)),
+            false => Bout::retry(playback, seat, dialog.roster.swap_remove(dialog.chosen).into()),
+        };
+        let screen = bout.map(|bout| Offline::start(shell, |_| bout));
+        Next::open_or_explain(screen.ok_or(tr("retry_impossible")), tr("retry"))
+    }
+}

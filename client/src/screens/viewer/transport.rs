@@ -1,0 +1,108 @@
+//! The viewer's keys, and the graph, slider and buttons under its boards.
+
+use counterstack_shared::{TICKS_PER_SECOND, Tick};
+use macroquad::input::KeyCode;
+use macroquad::math::Rect;
+
+use super::Viewer;
+use crate::fumen;
+use crate::messages::{clock, tr};
+use crate::paint::{Cut, Icon, Style, theme};
+use crate::shell::Shell;
+use crate::stage::color_of;
+use crate::ui::{Intent, Ui};
+
+const SKIP_TICKS: Tick = 5 * TICKS_PER_SECOND;
+
+impl Viewer {
+    /// The arrows steer the replay wherever the focus is; Tab moves that.
+    pub(super) fn take_keys(&mut self, shell: &mut Shell, ui: &mut Ui) {
+        let (piece, tick) = (self.piece(), self.reel.game().tick());
+        let marked = self
+            .review()
+            .into_iter()
+            .flat_map(|review| review.of(self.seat))
+            .filter(|it| it.mark.is_some());
+        let marked: Vec<usize> = marked.map(|judgement| judgement.piece).collect();
+        let moments =
+            self.review().map(|review| review.moments(Some(self.seat))).unwrap_or_default();
+        let mut wanted = [KeyCode::Key1, KeyCode::Key2, KeyCode::Key3].into_iter().zip(moments);
+        let jump = match () {
+            () if ui.take(Intent::Up) => marked.into_iter().rfind(|&marked| marked < piece),
+            () if ui.take(Intent::Down) => marked.into_iter().find(|&marked| marked > piece),
+            () => wanted.find_map(|(key, moment)| ui.pressed(key).then_some(moment.piece)),
+        };
+        jump.into_iter().for_each(|piece| self.go_to_piece(piece));
+        match () {
+            () if ui.take(Intent::Left) => self.reel.step_back(self.seat),
+            () if ui.take(Intent::Right) => self.reel.step(self.seat, ui.now),
+            () if ui.repeated(KeyCode::PageUp) => self.reel.seek(tick.saturating_sub(SKIP_TICKS)),
+            () if ui.repeated(KeyCode::PageDown) => self.reel.seek(tick + SKIP_TICKS),
+            () if ui.pressed(KeyCode::LeftBracket) => self.step_round(shell, -1),
+            () if ui.pressed(KeyCode::RightBracket) => self.step_round(shell, 1),
+            () if ui.pressed(KeyCode::P) => self.step_seat(1),
+            () if ui.pressed(KeyCode::F) => self.copy_fumen(shell),
+            () => {}
+        }
+    }
+
+    pub(super) fn copy_fumen(&self, shell: &mut Shell) {
+        let page = fumen::Page::of_seat(&self.reel.game().seats()[self.seat]);
+        macroquad::miniquad::window::clipboard_set(&fumen::encode(&[page]));
+        shell.inform(tr("viewer_copied"));
+    }
+
+    /// Takes its room from the bottom of `area`.
+    pub(super) fn transport(&mut self, ui: &mut Ui, area: &mut Rect) {
+        self.buttons(ui, area.cut_bottom(42.0, 2.0));
+        let (tick, length) = (self.reel.game().tick(), self.reel.ticks().max(1) as f32);
+        let mut line = area.cut_bottom(26.0, 0.0);
+        let clocks = [line.cut_left(44.0, 0.0), line.cut_right(44.0, 0.0)];
+        ui.canvas.text(clocks[0], &clock(tick), Style::display(15.0));
+        ui.canvas.text(clocks[1], &clock(self.reel.ticks()), Style::display(15.0).muted().right());
+        let graph = Rect { x: line.x, w: line.w, ..area.cut_bottom(58.0, 2.0) }.inset(10.0, 0.0);
+        let color = |seat| color_of(self.reel.game().setup(), Some(self.seat), seat);
+        self.reel.chart.draw(&mut ui.canvas, graph, self.seat, color, self.review());
+        ui.canvas.fill(
+            Rect { x: graph.x + graph.w * tick as f32 / length, w: 1.5, ..graph },
+            theme::TEXT,
+        );
+        if let Some(position) =
+            ui.slider("position", line, tick as f32 / length, 0.0).or(ui.scrub(graph))
+        {
+            self.reel.seek((position * length).round() as Tick);
+        }
+    }
+
+    fn buttons(&mut self, ui: &mut Ui, bar: Rect) {
+        let (mut row, reel) = (bar.centred(560.0, bar.h), &mut self.reel);
+        let speed = row.cut_right(row.w * 0.3, 8.0);
+        let [start, back, tick_back, play, tick, step, end] = row.columns(4.0);
+        if ui.icon_button("start", start, Icon::ToStart) || ui.pressed(KeyCode::Home) {
+            reel.seek(0);
+        }
+        if ui.icon_button("step back", back, Icon::StepBack) {
+            reel.step_back(self.seat);
+        }
+        if ui.icon_button("tick back", tick_back, Icon::Left) || ui.repeated(KeyCode::Comma) {
+            reel.stop_at(reel.game().tick().saturating_sub(1));
+        }
+        if ui.icon_button("play", play, if reel.paused { Icon::Play } else { Icon::Pause })
+            || ui.pressed(KeyCode::Space)
+        {
+            reel.play_or_pause();
+        }
+        if ui.icon_button("tick", tick, Icon::Right) || ui.repeated(KeyCode::Period) {
+            reel.tick(ui.now);
+        }
+        if ui.icon_button("step", step, Icon::Step) {
+            reel.step(self.seat, ui.now);
+        }
+        if ui.icon_button("end", end, Icon::ToEnd) || ui.pressed(KeyCode::End) {
+            reel.stop_at(reel.ticks());
+        }
+        let by_key = i32::from(ui.pressed(KeyCode::Equal)) - i32::from(ui.pressed(KeyCode::Minus));
+        let step = ui.stepper("speed", speed, "", &format!("{}×", reel.speed()));
+        reel.change_speed(step.unwrap_or(by_key));
+    }
+}

@@ -1,0 +1,127 @@
+//! `counterstack replay export`.
+
+use anyhow::Context;
+use counterstack_shared::replay::{Playback, Step, Summary};
+use counterstack_shared::rules::Turn;
+use counterstack_shared::sim::{Action, Side, Stroke};
+use counterstack_shared::text;
+use serde_json::{Value, json};
+
+use super::{Round, print};
+use crate::fumen::{self, Page, Pose};
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub(crate) enum Format {
+    /// One player's game, a page for each piece.
+    Fumen,
+    /// Every player's actions and placements.
+    Json,
+}
+
+/// `player` is a name, or a number from 1.
+pub(crate) fn export(round: &Round, format: Format, player: Option<&str>) -> anyhow::Result<()> {
+    let mut playback = round.open()?;
+    let players = playback.replay().setup().players();
+    let find = |given: &str| {
+        let named = players
+            .iter()
+            .position(|it| it.name.as_str().to_lowercase() == given.trim().to_lowercase());
+        let numbered = || {
+            given.trim().parse::<usize>().ok()?.checked_sub(1).filter(|&seat| seat < players.len())
+        };
+        let names =
+            players.iter().map(|player| player.name.as_str()).collect::<Vec<_>>().join(", ");
+        named.or_else(numbered).with_context(|| {
+            format!("no player is called {:?}; there are {names}", text::plain(given, 60))
+        })
+    };
+    let seat = player.map(find).transpose()?;
+    print(&match format {
+        Format::Fumen => fumen::encode(&pages(&mut playback, seat.unwrap_or(0))),
+        Format::Json => as_json(&mut playback, seat).to_string(),
+    })
+}
+
+/// Each piece on the board that it met, and then the final board.
+fn pages(playback: &mut Playback, seat: usize) -> Vec<Page> {
+    let count = playback.steps(seat).len();
+    let page = |piece: usize| {
+        playback.seek(playback.start_of(seat, piece));
+        let state = &playback.game().seats()[seat];
+        // Of two locks on one tick, the second's board is never seen between ticks.
+        let step =
+            playback.steps(seat).get(piece).filter(|_| state.stats().pieces as usize == piece);
+        let mut page = Page {
+            piece: step.and_then(|step| Pose::of(step.lock.placement)),
+            ..Page::of_board(state)
+        };
+        page.flags.colorize = piece == 0;
+        page
+    };
+    (0..=count).map(page).collect()
+}
+
+fn as_json(playback: &mut Playback, only: Option<usize>) -> Value {
+    playback.seek(playback.replay().ticks());
+    let (replay, summary) = (playback.replay(), Summary::of(playback.game()));
+    let player = |seat: usize| {
+        let actions = (0..replay.ticks()).flat_map(|tick| {
+            replay
+                .log()
+                .track(seat)
+                .actions_at(tick)
+                .map(move |action| json!([tick, name_of(action)]))
+        });
+        let mut figures = json!(summary.players[seat]);
+        figures["actions"] = actions.collect();
+        figures["placements"] = playback.steps(seat).iter().map(placement).collect();
+        figures
+    };
+    let mut whole = json!(summary);
+    whole["players"] = (0..summary.players.len())
+        .filter(|&seat| only.is_none_or(|only| only == seat))
+        .map(player)
+        .collect();
+    whole["version"] = json!(1);
+    whole["ended_at"] = json!(replay.ended_at());
+    whole["rules_text"] = json!(replay.setup().rules().to_toml());
+    // As text, because many readers of JSON keep only 53 bits of a number.
+    whole["seed"] = json!(replay.setup().seed().to_string());
+    whole
+}
+
+fn placement(Step { tick, lock, height, .. }: &Step) -> Value {
+    json!({
+        "tick": tick,
+        "piece": lock.placement.piece,
+        "cells": lock.placement.cells(),
+        "spin": format!("{:?}", lock.clear.spin).to_lowercase(),
+        "lines": lock.clear.lines,
+        "all_clear": lock.clear.all_clear,
+        "attack": lock.attack.lines(),
+        "cancelled": lock.cancelled,
+        "sent": lock.sent,
+        "risen": lock.risen,
+        "height": height,
+    })
+}
+
+fn name_of(action: Action) -> String {
+    let stroke = |name: &str, stroke| {
+        format!("{name}{}", if stroke == Stroke::Repeat { "-repeat" } else { "" })
+    };
+    match action {
+        Action::Shift(Side::Left, how) => stroke("left", how),
+        Action::Shift(Side::Right, how) => stroke("right", how),
+        Action::SoftDrop(how) => stroke("down", how),
+        Action::SonicDrop(how) => stroke("floor", how),
+        Action::Turn(Turn::Clockwise) => "turn-right".to_owned(),
+        Action::Turn(Turn::Anticlockwise) => "turn-left".to_owned(),
+        Action::Turn(Turn::Half) => "turn-half".to_owned(),
+        Action::HardDrop => "drop".to_owned(),
+        Action::Aim(aim) => format!("aim-{aim:?}").to_lowercase(),
+        Action::Late(ticks) => format!("late-{ticks}"),
+        Action::Helped(help) => format!("{help:?}").to_lowercase(),
+        other => format!("{other:?}").to_lowercase(),
+    }
+}
