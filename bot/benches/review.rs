@@ -80,9 +80,6 @@ fn ladder() {
         }
         let [marked, mistakes, blunders] =
             [Mark::Inaccuracy, Mark::Mistake, Mark::Blunder].map(|mark| share(&judgements, mark));
-        for j in &judgements {
-            eprintln!("RAW {} - {}", rung.name(), j.loss);
-        }
         let (name, moves) = (rung.name(), judgements.len());
         println!(
             "{name:<12} {moves:>5} {:>9.1} {marked:>6.1}% {mistakes:>17.1}% {blunders:>8.1}%",
@@ -133,9 +130,6 @@ fn planted() {
         (from_text("nodes = 1000"), from_text("nodes = 50\ndepth = 3\nslips.misjudgement = 0.3"));
     let plants: Vec<_> =
         (0..PLANTS).into_par_iter().filter_map(|seed| plant(seed, &strong, &quick)).collect();
-    for p in &plants {
-        eprintln!("RAW plant {} {}", p.1, p.0.loss);
-    }
     println!("\nPieces dropped at random in strong games");
     for (label, wanted) in [("confirmed as blunders", true), ("the rest", false)] {
         let group: Vec<Judgement> =

@@ -189,7 +189,7 @@ fn the_smallest_attack_when_safe_and_when_in_danger() {
 #[test]
 fn what_it_likes() {
     raises(["likes.quads = -3", "likes.quads = 4"], quad);
-    raises(["", "likes.spins = 4"], spin);
+    raises(["likes.spins = -4", "likes.spins = 4"], spin);
     raises(["", "likes.combos = 3"], combo);
     raises(["likes.digging = -2", "likes.digging = 2"], |_, turn| turn.lock.clear.removed_garbage);
     let low = |worth| {

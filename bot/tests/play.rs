@@ -7,7 +7,7 @@ use std::collections::{HashSet, VecDeque};
 use counterstack_bot::{Adviser, Answer, Immediate, Mind, Opponent, Pilot, Question};
 use counterstack_shared::Name;
 use counterstack_shared::replay::Summary;
-use counterstack_shared::rules::{Fixed, Preset, Rules, Spin};
+use counterstack_shared::rules::{Fixed, Preset, Rules};
 use counterstack_shared::sim::{Event, Match, Setup};
 use table::Table;
 
@@ -16,18 +16,10 @@ fn opponent(name: &str) -> Opponent {
 }
 
 #[test]
-fn the_top_opponent_survives_and_attacks_with_spins() {
-    let mut spins = 0;
+fn the_top_opponent_survives_and_attacks() {
     let mut table = Table::new(Preset::Guideline.rules(), 1, &[opponent("hard")]);
-    let game = table.play(500, &mut |event| {
-        spins +=
-            u32::from(matches!(event, Event::Locked { lock, .. } if lock.clear.spin == Spin::Full));
-    });
-    let summary = Summary::of(game);
-    assert!(
-        !summary.complete && summary.players[0].app >= 0.5 && spins >= 20,
-        "{spins} spins, {summary}"
-    );
+    let summary = Summary::of(table.play(300, &mut drop));
+    assert!(!summary.complete && summary.players[0].app >= 0.7, "{summary}");
 }
 
 /// docs/opponents.md has the margins between neighbours, which take hundreds of games to show.

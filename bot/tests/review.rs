@@ -105,6 +105,10 @@ fn every_reason_is_true_of_the_match_and_the_stronger_player_is_the_more_accurat
             let holds = match reason {
                 Reason::ToppedOut => after.exit().is_some(),
                 Reason::MissedQuad => better_clears == 4,
+                Reason::SpentRows(rows) => {
+                    lock.clear.lines == rows && lock.attack.lines() <= 1 && better_clears == 0
+                }
+                Reason::DidNotDig => better_clears > 0 && !lock.clear.removed_garbage,
                 Reason::MissedSpin(_, lines) => better_clears == lines,
                 Reason::CouldHaveCancelled(lines) => {
                     before.ledger().waiting() >= lines.into() && better_clears > 0

@@ -72,6 +72,10 @@ pub(crate) fn reason(reason: Reason) -> String {
         Reason::CoveredHoles(count) => tr_with("reason_holes", &[("count", &count)]),
         Reason::BuriedHole => tr("reason_buried").to_owned(),
         Reason::Higher(rows) => tr_with("reason_higher", &[("rows", &rows)]),
+        Reason::SpoiltWell => tr("reason_well").to_owned(),
+        Reason::SpentRows(1) => tr("reason_spent_one").to_owned(),
+        Reason::SpentRows(rows) => tr_with("reason_spent", &[("rows", &rows)]),
+        Reason::DidNotDig => tr("reason_dig").to_owned(),
         Reason::Rougher => tr("reason_rougher").to_owned(),
         Reason::LostAttack { better, played, pieces } => tr_with(
             "reason_attack",

@@ -6,18 +6,18 @@ use super::{Opponent, file};
 
 /// Each rung's file and rating, weakest first. docs/opponents.md says how the ratings are measured.
 const RUNGS: [(&str, f64); 12] = [
-    (include_str!("../../assets/opponents/sprout.toml"), 1000.0),
-    (include_str!("../../assets/opponents/snail.toml"), 1300.0),
-    (include_str!("../../assets/opponents/crab.toml"), 1600.0),
-    (include_str!("../../assets/opponents/mole.toml"), 1900.0),
-    (include_str!("../../assets/opponents/beaver.toml"), 2200.0),
-    (include_str!("../../assets/opponents/urchin.toml"), 2500.0),
-    (include_str!("../../assets/opponents/spider.toml"), 2800.0),
-    (include_str!("../../assets/opponents/woodpecker.toml"), 3100.0),
-    (include_str!("../../assets/opponents/wolf.toml"), 3400.0),
-    (include_str!("../../assets/opponents/owl.toml"), 3700.0),
-    (include_str!("../../assets/opponents/kraken.toml"), 4000.0),
-    (include_str!("../../assets/opponents/monolith.toml"), 4300.0),
+    (include_str!("../../assets/opponents/sprout.toml"), 200.0),
+    (include_str!("../../assets/opponents/snail.toml"), 1000.0),
+    (include_str!("../../assets/opponents/crab.toml"), 1290.0),
+    (include_str!("../../assets/opponents/mole.toml"), 1870.0),
+    (include_str!("../../assets/opponents/beaver.toml"), 2060.0),
+    (include_str!("../../assets/opponents/urchin.toml"), 2430.0),
+    (include_str!("../../assets/opponents/spider.toml"), 2960.0),
+    (include_str!("../../assets/opponents/woodpecker.toml"), 3220.0),
+    (include_str!("../../assets/opponents/wolf.toml"), 3520.0),
+    (include_str!("../../assets/opponents/owl.toml"), 3820.0),
+    (include_str!("../../assets/opponents/kraken.toml"), 4160.0),
+    (include_str!("../../assets/opponents/monolith.toml"), 4800.0),
 ];
 
 /// For someone who does not know the names yet.

@@ -7,8 +7,6 @@ use crate::engine::{Columns, Planned};
 
 /// More would be noise.
 const MOST: usize = 2;
-/// How many pieces of the two plans are compared.
-const HORIZON: usize = 4;
 
 /// Something that holds of the played move and not of the better one. All but the last two are
 /// facts of the board, not opinions of the engine.
@@ -35,6 +33,12 @@ pub enum Reason {
     CoveredHoles(u32),
     /// It put more blocks over the topmost hole.
     BuriedHole,
+    /// It left no well, where the better move leaves one of three full rows or more.
+    SpoiltWell,
+    /// It cleared this many rows for one line of attack at most, where the better move keeps them.
+    SpentRows(u32),
+    /// The better move clears garbage, and it did not.
+    DidNotDig,
     /// It left the stack higher by this many rows.
     Higher(u32),
     /// It left the surface rougher.
@@ -71,7 +75,7 @@ pub(super) fn between(
     let (streak, sends_more) = (view.streak, lines(better) > lines(played));
     let more_holes = holes(&ours).saturating_sub(holes(&theirs).max(holes(&start)));
     let higher = (ours.height() - theirs.height()).max(0) as u32;
-    let pieces = HORIZON.min(played_plan.len()).min(better_plan.len());
+    let pieces = played_plan.len().min(better_plan.len());
     let [played_attack, better_attack] =
         [played_plan, better_plan].map(|plan| plan[..pieces].iter().map(lines).sum::<u32>());
     let buries = |lock: &Planned| {
@@ -105,6 +109,12 @@ pub(super) fn between(
             pieces: pieces as u32,
         }),
         (buries(played) && !buries(better)).then_some(Reason::BuriedHole),
+        (well_rows(&theirs) >= 3 && well_rows(&ours) == 0 && played.clear.lines == 0)
+            .then_some(Reason::SpoiltWell),
+        (played.clear.lines > 0 && lines(played) <= 1 && better.clear.lines == 0)
+            .then_some(Reason::SpentRows(played.clear.lines)),
+        (better.clear.removed_garbage && !played.clear.removed_garbage)
+            .then_some(Reason::DidNotDig),
         (higher >= 2).then_some(Reason::Higher(higher)),
         (roughness(&ours) >= roughness(&theirs) + 3).then_some(Reason::Rougher),
     ];
@@ -131,6 +141,14 @@ fn top_hole(board: &Columns) -> Option<(i8, i8)> {
         .zip(0..)
         .filter_map(|(&column, x)| Some((x, covered(column).checked_ilog2()? as i8)));
     each.max_by_key(|&(_, y)| y)
+}
+
+/// The rows that only the lowest column keeps from clearing, from its floor up.
+fn well_rows(board: &Columns) -> u32 {
+    let heights = board.heights();
+    let (floor, well) = heights.into_iter().zip(0..).min().expect("a board has columns");
+    let others = board.0.iter().zip(0..).filter(|&(_, x)| x != well);
+    (others.fold(u64::MAX, |full, (column, _)| full & column) >> floor).trailing_ones()
 }
 
 /// The steps between neighbouring columns, added up.

@@ -30,7 +30,9 @@ fn resuming_on_any_number_of_cores_gives_the_same_weights() {
     }
     assert!(straight.weights() == broken.weights());
     // If this changes, `train` no longer makes the embedded weights: retrain, or mend the change.
-    assert_eq!(crc32fast::hash(&straight.weights()), 0);
+    // Another system's mathematics library may round differently.
+    #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+    assert_eq!(crc32fast::hash(&straight.weights()), 2_141_212_211);
 }
 
 #[test]
