@@ -76,6 +76,10 @@ pub(crate) fn reason(reason: Reason) -> String {
         Reason::SpentRows(1) => tr("reason_spent_one").to_owned(),
         Reason::SpentRows(rows) => tr_with("reason_spent", &[("rows", &rows)]),
         Reason::DidNotDig => tr("reason_dig").to_owned(),
+        Reason::NoWayOut => tr("reason_no_way_out").to_owned(),
+        Reason::StaysHigh { better, played, pieces } => {
+            tr_with("reason_high", &[("better", &better), ("played", &played), ("pieces", &pieces)])
+        }
         Reason::Rougher => tr("reason_rougher").to_owned(),
         Reason::LostAttack { better, played, pieces } => tr_with(
             "reason_attack",
@@ -88,10 +92,13 @@ pub(crate) fn reason(reason: Reason) -> String {
 /// The reasons, and then the better move.
 pub(crate) fn explanation(judgement: &Judgement) -> String {
     let better = judgement.better.first().map(|ghost| {
-        tr_with(
-            "review_better",
-            &[("piece", &ghost.piece.letter()), ("where", &columns(ghost.cells))],
-        )
+        let values: [(&str, &dyn std::fmt::Display); 2] =
+            [("piece", &ghost.piece.letter()), ("where", &columns(ghost.cells))];
+        if judgement.better_holds {
+            tr_with("review_better_held", &values)
+        } else {
+            tr_with("review_better", &values)
+        }
     });
     judgement.reasons.iter().copied().map(reason).chain(better).collect::<Vec<_>>().join(" ")
 }

@@ -6,12 +6,12 @@ use std::time::Duration;
 
 use counterstack_server::Server;
 use counterstack_shared::files::Home;
-use counterstack_shared::sim::Timeline;
+use counterstack_shared::sim::{Match, Timeline};
 use counterstack_shared::{Name, text};
 
-use crate::library::{Library, Notes, Recorder};
+use crate::library::{Library, Note, Notes, Recorder};
 use crate::messages::{sentence, tr_with};
-use crate::offline::suspended::Suspended;
+
 use crate::paint::{Canvas, Cut, Style, theme};
 use crate::records::{Feat, RecordBook, Records};
 use crate::settings::Settings;
@@ -27,6 +27,8 @@ pub(crate) struct Shell {
     book: RecordBook,
     /// Kept until the game closes, so that a host who leaves their room does not end it for others.
     pub(crate) server: Option<Server>,
+    /// A position of free play, on its way to the editor.
+    pub(crate) position: Option<Match>,
     toast: Option<Toast>,
 }
 
@@ -47,6 +49,7 @@ impl Shell {
             settings,
             book,
             server: None,
+            position: None,
             toast: None,
         };
         if let Some(error) = problem {
@@ -93,13 +96,14 @@ impl Shell {
         recorder: &mut Recorder,
         timeline: &Timeline,
         own: Option<usize>,
-        suspended: Option<Suspended>,
+        annotate: impl FnOnce(&mut Note),
     ) {
         let own = own.map(|seat| timeline.game().setup().players()[seat].name.clone());
         let bests: Vec<&str> = self.records().replays().collect();
-        if let Err(error) =
-            recorder.begin(timeline, &bests, |note| (note.own, note.suspended) = (own, suspended))
-        {
+        if let Err(error) = recorder.begin(timeline, &bests, |note| {
+            note.own = own;
+            annotate(note)
+        }) {
             self.complain(&tr_with("replay_not_saved", &[("error", &error)]));
         }
     }

@@ -16,9 +16,9 @@ const OWN_HOLD: &str = "100x60+60+125";
 const OWN_RIM: &str = "200x40+220+620";
 const FIRST_MENU_ENTRY: &str = "20x10+1060+135";
 const FIRST_OPPONENT: &str = "20x1+300+96";
-const RESUME_BUTTON: &str = "20x4+460+268";
+const RESUME_BUTTON: &str = "20x4+460+290";
 const REMATCH_BUTTON: &str = "20x10+400+600";
-const END_OF_SLIDER: &str = "20x1+1040+652";
+const ACCURACY: &str = "150x30+934+54";
 const MINT: [u8; 3] = [0x4f, 0xf0, 0xc4];
 
 struct Process(Child);
@@ -179,7 +179,7 @@ const ACTIONS: [Action; 8] = [
 ];
 
 #[test]
-fn from_the_menu_to_a_cpu_match_its_replay_and_a_rematch() {
+fn from_the_menu_to_a_cpu_match_its_review_and_a_rematch() {
     let game = Game::start(&[]);
     game.wait_for_mint("the menu", FIRST_MENU_ENTRY);
     game.press(&["Return"]);
@@ -192,8 +192,8 @@ fn from_the_menu_to_a_cpu_match_its_replay_and_a_rematch() {
     assert_eq!(replay.verify().unwrap().outcome().unwrap().winners, [1]);
 
     game.wait_for_mint("the result", REMATCH_BUTTON);
-    game.press(&["Down", "Return"]);
-    game.wait_for_mint("the replay to play to its end", END_OF_SLIDER);
+    game.press(&["v"]);
+    game.wait_for_mint("the review", ACCURACY);
     game.press(&["Escape", "r"]);
     game.wait_for_play();
 }

@@ -1,14 +1,14 @@
 //! `counterstack-bot join`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use anyhow::{Context, bail};
 use counterstack_shared::files::{self, Home};
-use counterstack_shared::net::{Invite, Notice, Profile, Request, SessionEvent};
+use counterstack_shared::net::{Invite, Notice, Profile, Request, Room, SessionEvent};
 use counterstack_shared::quic::{Client, load_or_create_key};
-use counterstack_shared::replay::{Replay, Summary};
+use counterstack_shared::replay::{Recording, Replay, Summary};
 use counterstack_shared::{Name, text};
 
 use crate::Cpu;
@@ -57,7 +57,7 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<String> {
     let mut guest = opponent.into_guest(u64::from_le_bytes(files::entropy()));
     let mut client = Client::new(invite, profile, home);
     client.session_mut().request(Request::Join { room: room.clone(), watch: false });
-    let (mut played, mut seated) = (0, false);
+    let (mut played, mut seated, mut set) = (0, false, None);
     while !interrupted.load(Ordering::Relaxed) {
         client.update();
         let session = client.session_mut();
@@ -75,10 +75,14 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<String> {
                 SessionEvent::Refused(refusal) | SessionEvent::Removed(refusal) => {
                     bail!("{room}: {refusal}")
                 }
-                SessionEvent::RoundStarted { seat } => seated = seat.is_some(),
+                SessionEvent::RoundStarted { seat } => {
+                    seated = seat.is_some();
+                    let has_a_score =
+                        |room: &Room| room.roster.players().any(|player| player.wins > 0);
+                    set.take_if(|_| !session.room().is_some_and(has_a_score));
+                }
                 SessionEvent::RoundOver(timeline) if seated => {
-                    let path =
-                        files::save_replay(&replays, &Replay::of(&timeline, files::unix_time()))?;
+                    let path = save(&replays, &mut set, Replay::of(&timeline, files::unix_time()))?;
                     let summary = Summary::of(timeline.game());
                     eprintln!("{}; saved {}", summary.headline(), text::printable(&path));
                     played += u32::from(summary.complete);
@@ -106,4 +110,18 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<String> {
     }
     client.session_mut().request(Request::Leave);
     bail!("interrupted")
+}
+
+/// Adds a round to the file of its `set`, or starts one.
+fn save(
+    folder: &Path,
+    set: &mut Option<(PathBuf, Recording)>,
+    round: Replay,
+) -> Result<PathBuf, files::FileError> {
+    if let Some((path, recording)) = set
+        && recording.record(round.clone())
+    {
+        return files::write(path, &recording.to_bytes()).map(|()| path.clone());
+    }
+    Ok(set.insert((files::save_replay(folder, &round)?, round.into())).0.clone())
 }

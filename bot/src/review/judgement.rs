@@ -46,9 +46,13 @@ pub struct Judgement {
     pub mark: Option<Mark>,
     /// The engine's move and its follow-up, if the played move is worse.
     pub better: Vec<Ghost>,
+    /// Whether the engine's move starts with a hold.
+    pub better_holds: bool,
     /// How the two differ, most telling first. A marked move has at least one.
     pub reasons: Vec<Reason>,
     pub(super) pieces_to_top_out: Option<usize>,
+    /// The height of the stack before it, with the garbage that waited.
+    pub(super) load: u64,
 }
 
 impl Case {
@@ -62,6 +66,8 @@ impl Case {
             tick: *tick,
             loss: 0.0,
             mark: None,
+            better_holds: false,
+            load: view.board.height() as u64 + view.waiting(),
             better,
             reasons,
             pieces_to_top_out: *pieces_to_top_out,
@@ -93,6 +99,13 @@ impl Case {
         if reasons.is_empty() && mark.is_some() {
             reasons.push(Reason::Outlook);
         }
-        Judgement { loss, mark, better: for_best.ghosts(best), reasons, ..sound }
+        Judgement {
+            loss,
+            mark,
+            better: for_best.ghosts(best),
+            better_holds: best.hold,
+            reasons,
+            ..sound
+        }
     }
 }

@@ -39,6 +39,8 @@ const MOMENTS: usize = 3;
 const MOMENT_PIECES: usize = 4;
 /// An error this many pieces before a top-out counts one and a half times, and the last twice.
 const FATAL_PIECES: f32 = 15.0;
+/// On a lower stack an error counts for less, since there is room to mend it.
+const AT_EASE_ROWS: f32 = 8.0;
 
 /// The judgements of one round, as far as they have been made.
 #[derive(Clone, Debug, Default)]
@@ -69,7 +71,8 @@ impl Review {
     pub fn moments(&self, seat: Option<usize>) -> Vec<&Judgement> {
         let weight = |judgement: &Judgement| {
             let nearness = |left: usize| FATAL_PIECES / (FATAL_PIECES + left as f32);
-            judgement.loss * (1.0 + judgement.pieces_to_top_out.map_or(0.0, nearness))
+            let stakes = (judgement.load as f32 / AT_EASE_ROWS).clamp(0.25, 1.0);
+            judgement.loss * stakes * (1.0 + judgement.pieces_to_top_out.map_or(0.0, nearness))
         };
         let counts = |judgement: &&Judgement| {
             judgement.mark.is_some() && seat.is_none_or(|seat| seat == judgement.seat)

@@ -7,9 +7,11 @@ use crate::engine::{Columns, Planned};
 
 /// More would be noise.
 const MOST: usize = 2;
+/// From this height, staying alive is the first thing to speak of.
+const DANGER_ROWS: u32 = 14;
 
-/// Something that holds of the played move and not of the better one. All but the last two are
-/// facts of the board, not opinions of the engine.
+/// Something that holds of the played move and not of the better one. All but the last four are
+/// facts of the board, not findings of the engine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Reason {
@@ -43,6 +45,17 @@ pub enum Reason {
     Higher(u32),
     /// It left the surface rougher.
     Rougher,
+    /// The engine finds a way to survive the known pieces after the better move, and none after this one.
+    NoWayOut,
+    /// The engine's plan after this move ends higher, counting the garbage that waits.
+    StaysHigh {
+        /// The height at the end of the better plan.
+        better: u32,
+        /// That at the end of the best plan that is left.
+        played: u32,
+        /// How many pieces both plans have.
+        pieces: u32,
+    },
     /// The engine's plan after the better move has a larger attack than its plan after this one.
     LostAttack {
         /// The lines of the better plan.
@@ -85,6 +98,14 @@ pub(super) fn between(
         })
     };
 
+    let [played_load, better_load] = [played_plan, better_plan].map(|plan| plan[pieces - 1].load);
+    let stays_high = (played_load >= better_load + 2).then_some(Reason::StaysHigh {
+        better: better_load,
+        played: played_load,
+        pieces: pieces as u32,
+    });
+    let in_danger = played.load >= DANGER_ROWS;
+
     let missed = match () {
         () if !sends_more => None,
         () if better.clear.all_clear && !played.clear.all_clear => Some(Reason::MissedAllClear),
@@ -94,6 +115,7 @@ pub(super) fn between(
     let broke = |count: fn(&Planned) -> u32| count(played) == 0 && count(better) > 0;
     let candidates = [
         (played.topped_out && !better.topped_out).then_some(Reason::ToppedOut),
+        (!played.topped_out && played_plan.len() < better_plan.len()).then_some(Reason::NoWayOut),
         missed,
         (better.cancelled > played.cancelled)
             .then_some(Reason::CouldHaveCancelled(better.cancelled)),
@@ -103,6 +125,7 @@ pub(super) fn between(
         (played.risen > 0 && better.risen == 0).then_some(Reason::LetGarbageIn(played.risen)),
         (streak.back_to_back > 0 && broke(|lock| lock.streak.back_to_back))
             .then_some(Reason::BrokeBackToBack),
+        stays_high.filter(|_| in_danger),
         (missed.is_none() && better_attack >= played_attack + 2).then_some(Reason::LostAttack {
             better: better_attack,
             played: played_attack,
@@ -117,6 +140,7 @@ pub(super) fn between(
             .then_some(Reason::DidNotDig),
         (higher >= 2).then_some(Reason::Higher(higher)),
         (roughness(&ours) >= roughness(&theirs) + 3).then_some(Reason::Rougher),
+        stays_high.filter(|_| !in_danger),
     ];
     candidates.into_iter().flatten().take(MOST).collect()
 }

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 use counterstack_shared::Name;
 use counterstack_shared::files::{self, FileError, Home, REPLAY_EXTENSION};
-use counterstack_shared::replay::MAX_FILE_BYTES;
+use counterstack_shared::replay::{MAX_FILE_BYTES, Replay};
 use counterstack_shared::text::Line;
 pub(crate) use digest::Digest;
 pub(crate) use recorder::Recorder;
@@ -34,6 +34,8 @@ pub(crate) struct Note {
     pub(crate) recorded_at: Option<i64>,
     /// The name that the player had in it.
     pub(crate) own: Option<Name>,
+    /// Whether it goes on from the middle of another replay.
+    pub(crate) retry: bool,
     pub(crate) starred: bool,
     pub(crate) title: Option<Title>,
     /// The player's, for each round that has been reviewed.
@@ -152,9 +154,13 @@ impl Library {
     pub(crate) fn import_bytes(&self, bytes: &[u8], source: &Path) -> Result<PathBuf, FileError> {
         let (recording, _) =
             Digest::check(bytes).map_err(|error| FileError::contents(source, error))?;
+        // Each player's copy of a set, and the server's, has its own times.
+        let alike = |a: &Replay, b: &Replay| (a.setup(), a.log()) == (b.setup(), b.log());
         let is_same = |path: &PathBuf| {
-            path.metadata().is_ok_and(|file| file.len() == bytes.len() as u64)
-                && std::fs::read(path).is_ok_and(|file| file == bytes)
+            files::load_recording(path).is_ok_and(|known| {
+                known.rounds().len() == recording.rounds().len()
+                    && known.rounds().iter().zip(recording.rounds()).all(|(a, b)| alike(a, b))
+            })
         };
         let title = files::replay_title(&recording.rounds()[0]);
         let save = || files::save_new(&self.folder, &title, REPLAY_EXTENSION, bytes);

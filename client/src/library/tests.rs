@@ -1,6 +1,5 @@
 use std::fs;
 
-use counterstack_shared::replay::Replay;
 use counterstack_shared::rules::Preset;
 use counterstack_shared::sim::{Action, Setup, Timeline};
 
@@ -65,6 +64,7 @@ fn the_cap_takes_the_oldest_automatic_replays_and_no_others() {
     let source = folder.path().join("from a friend");
     fs::write(&source, Replay::of(&duel(1), 0).to_bytes()).unwrap();
     let imported = library.import(&source).unwrap();
+    fs::write(&source, Replay::of(&duel(1), 5).to_bytes()).unwrap();
     assert_eq!(library.import(&source).unwrap(), imported);
     let path = |age: usize| library.path(&format!("{age}.csreplay"));
     (0..CAP + 5).for_each(|age| fs::write(path(age), "").unwrap());

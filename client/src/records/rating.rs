@@ -20,6 +20,13 @@ pub(crate) struct Rating {
     pub(crate) deviation: f64,
 }
 
+impl Rating {
+    /// Whether one match can still move it by hundreds.
+    pub(crate) fn is_provisional(self) -> bool {
+        self.deviation > 200.0
+    }
+}
+
 impl Records {
     /// The rating at the start, which is that of the second rung, and after each rated duel.
     pub(crate) fn ratings(&self) -> Vec<Rating> {

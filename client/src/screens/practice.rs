@@ -28,7 +28,7 @@ impl Screen for Practice {
             }));
         }
         if ui.entry("editor", column.cut_top(74.0, 3.0 * GAP), tr("editor"), tr("editor_detail")) {
-            next = Next::open(Editor::new(rules.rules()));
+            next = Next::open(Editor::new(shell));
         }
         for (trial, bests) in Trial::ALL.into_iter().zip(BESTS) {
             let (mut row, (title, detail)) = (column.cut_top(74.0, GAP), trial.wording());
@@ -141,6 +141,9 @@ pub(super) fn result(
     }
     let mut table = ui.panel(column).inset(8.0, 0.0);
     ui.canvas.text(table.cut_top(26.0, 4.0), tr("bests"), Style::display(17.0).muted());
+    if bests.is_empty() {
+        ui.canvas.text(table, tr("bests_none"), Style::body(15.0).muted().centre());
+    }
     let height = table.h / 5.0;
     for (index, best) in bests.iter().enumerate() {
         let row = table.cut_top(height, 0.0);

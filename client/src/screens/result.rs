@@ -45,6 +45,8 @@ pub(super) struct Standing {
 pub(super) struct Finished {
     recording: Recording,
     chart: Option<Chart>,
+    /// A duel's score as its file has it, for when the room no longer knows it.
+    score: String,
     game: Match,
     summary: Summary,
     own: Option<usize>,
@@ -97,11 +99,26 @@ impl Finished {
         now: Duration,
     ) -> Self {
         let ((recording, saved), game) = (recorder.finish(timeline), timeline.game().clone());
+        let rounds: Vec<Match> =
+            recording.rounds().iter().filter_map(|round| round.verify().ok()).collect();
+        let wins = |seat| {
+            rounds
+                .iter()
+                .filter(|round| round.outcome().is_some_and(|it| it.winners.contains(&seat)))
+                .count()
+        };
+        let left = own.unwrap_or(0);
+        let score = if game.seats().len() == 2 {
+            format!("{} - {}", wins(left), wins(1 - left))
+        } else {
+            String::new()
+        };
         let complain = |error| shell.complain(&tr_with("replay_not_saved", &[("error", &error)]));
         Self {
             saved_as: saved.map_err(complain).ok(),
             chart: Playback::new(recording.last().clone().into()).ok().as_ref().map(Chart::of),
             recording,
+            score,
             summary: Summary::of(&game),
             game,
             own,
@@ -142,6 +159,11 @@ impl Finished {
             self.heading(ui, &mut column, standing);
             if let Some(chart) = &self.chart {
                 let rect = ui.panel(column.cut_bottom(92.0, GAP)).inset(0.0, -6.0);
+                ui.canvas.text(
+                    Rect { h: 14.0, ..rect },
+                    tr("result_chart"),
+                    Style::body(12.0).muted(),
+                );
                 chart.draw(
                     &mut ui.canvas,
                     rect,
@@ -200,7 +222,8 @@ impl Finished {
     fn heading(&self, ui: &mut Ui, column: &mut Rect, standing: &Standing) {
         let (title, color) = self.title(standing.mid_set);
         banner(&mut ui.canvas, column.cut_top(76.0, 0.0), &title, color);
-        ui.canvas.text(column.cut_top(34.0, 0.0), &standing.score, Style::display(26.0).centre());
+        let score = if standing.score.is_empty() { &self.score } else { &standing.score };
+        ui.canvas.text(column.cut_top(34.0, 0.0), score, Style::display(26.0).centre());
         let saved =
             if self.saved_as.is_some() { tr("result_saved") } else { tr("result_not_saved") };
         let length = clock(self.summary.ticks);

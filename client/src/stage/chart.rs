@@ -90,14 +90,14 @@ impl Chart {
                     symbol(mark),
                 );
                 // A blunder is written out unless that would overlap the last; the rest go by size.
-                if mark == Mark::Blunder && x > written_at + 15.0 {
+                if mark == Mark::Blunder && x > written_at + 24.0 {
                     written_at = x;
                     canvas.text(
                         Rect::new(x - 12.0, at.y - 8.0, 24.0, 16.0),
                         text,
                         Style::display(14.0).color(color).centre(),
                     );
-                } else if x > written_at + 8.0 {
+                } else if x > written_at + 10.0 {
                     canvas.dot(at, if mark == Mark::Inaccuracy { 1.2 } else { 2.6 }, color);
                 }
             }

@@ -50,7 +50,14 @@ pub(super) fn sides(canvas: &mut Canvas, place: &Place, setup: &Setup, contender
     ];
     let level = tr_with("hud_level", &[("level", &rules.score.level(figures.lines))]);
     let right = [
-        (level.as_str(), tr_with("hud_lines", &[("lines", &figures.lines)])),
+        (
+            level.as_str(),
+            if figures.lines == 1 {
+                tr("hud_line").to_owned()
+            } else {
+                tr_with("hud_lines", &[("lines", &figures.lines)])
+            },
+        ),
         (tr("stat_score"), figures.score.to_string()),
     ];
     let (label, value) =

@@ -19,6 +19,8 @@ pub(crate) struct Planned {
     pub(crate) risen: u32,
     pub(crate) streak: Streak,
     pub(crate) topped_out: bool,
+    /// The height of the stack after it, with the garbage that still waits.
+    pub(crate) load: u32,
 }
 
 impl Search {
@@ -55,6 +57,7 @@ impl Search {
                 risen: u32::from(before.waiting - node.position.waiting) - cancelled,
                 streak: node.position.streak,
                 topped_out: step.topped_out,
+                load: node.position.board.height() as u32 + u32::from(node.position.waiting),
             }
         };
         moves.into_iter().rev().enumerate().map(lock).collect()

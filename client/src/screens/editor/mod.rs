@@ -16,7 +16,7 @@ use crate::shell::Shell;
 use crate::ui::{Field, GAP, Grid, Ui};
 use macroquad::input::KeyCode;
 
-const LINE: f32 = 44.0;
+const LINE: f32 = 40.0;
 /// The waits on offer between attacks.
 const WAITS: [u8; 9] = [1, 2, 3, 4, 5, 7, 10, 14, 20];
 
@@ -35,7 +35,16 @@ pub(super) struct Editor {
 }
 
 impl Editor {
-    pub(super) fn new(rules: Rules) -> Self {
+    /// On the position that free play has handed over, or else on an empty board.
+    pub(super) fn new(shell: &mut Shell) -> Self {
+        shell
+            .position
+            .take()
+            .as_ref()
+            .map_or_else(|| Self::empty(shell.settings.cpu.rules.rules()), Self::of)
+    }
+
+    fn empty(rules: Rules) -> Self {
         Self {
             grid: Grid::default(),
             brush: Block::Garbage,
@@ -50,10 +59,10 @@ impl Editor {
     }
 
     /// Starts from where free play has got to.
-    pub(super) fn of(game: &Match) -> Self {
+    fn of(game: &Match) -> Self {
         let (rules, seat) = (game.setup().rules(), &game.seats()[0]);
         let preset = rules.name.as_str().parse().map_or_else(|_| rules.clone(), Preset::rules);
-        let mut editor = Self::new(preset);
+        let mut editor = Self::empty(preset);
         (editor.held, editor.gravity) = (seat.held(), rules.gravity.rows_per_tick > Fixed::ZERO);
         editor.grid.rows.copy_from_slice(&seat.stack().blocks()[..VISIBLE_HEIGHT]);
 
@@ -222,11 +231,18 @@ impl Screen for Editor {
                 } else {
                     without_gravity(self.rules.clone())
                 };
-                Next::Replace(Box::new(Offline::start(shell, |name| {
-                    Bout::free(name, rules, drill)
-                })))
+                let mut play = Offline::start(shell, |name| Bout::free(name, rules, drill));
+                play.over_editor = true;
+                Next::open(play)
             }
             _ => Next::back_if(back),
+        }
+    }
+
+    /// Unless play has handed a position back, what was set up is still there to run again.
+    fn uncovered(&mut self, shell: &mut Shell) {
+        if shell.position.is_some() {
+            *self = Self::new(shell);
         }
     }
 }
@@ -240,7 +256,7 @@ mod tests {
 
     #[test]
     fn a_fumen_gives_its_board_and_its_quiz_or_its_pieces() {
-        let mut editor = Editor::new(Preset::Standard.rules());
+        let mut editor = Editor::empty(Preset::Standard.rules());
         editor.paste("https://fumen.zui.jp/?v115@HhilGeh0CeE8h0A8AeF8JelKJvhAAAA").unwrap();
         let drill = editor.drill().unwrap();
         assert_eq!((drill.board.len(), &drill.queue[..]), (3, &[Piece::T][..]));
@@ -253,7 +269,7 @@ mod tests {
 
     #[test]
     fn a_position_comes_back_from_play_as_it_stands() {
-        let mut editor = Editor::new(Preset::League.rules());
+        let mut editor = Editor::empty(Preset::League.rules());
         editor.grid.rows[1][0] = Some(Block::Garbage);
         editor.queue.set("tiojlszzslj");
         editor.garbage.set("4 2");

@@ -159,7 +159,8 @@ impl Screen for Ladder {
                 next = Next::open(Alert::new(tr("ladder_not_loaded"), &self.mistakes.join("\n\n")));
             }
         }
-        if self.ratings.len() > 1 {
+        // A newcomer needs the keys more than a graph of two points.
+        if self.ratings.len() > 3 {
             history::draw(ui, column, &self.ratings, &self.roster);
         } else if column.h >= 130.0 {
             keys::guide(ui, column, &shell.settings.keys, keys::BASICS);
@@ -178,6 +179,11 @@ impl Screen for Ladder {
         let (selected, mut fresh) = (self.opponent(), Self::new(shell));
         if let Some(index) = fresh.roster.iter().position(|other| other.name() == selected.name()) {
             (fresh.list, fresh.pace) = (List::selecting(index), self.pace);
+        }
+        let is_new =
+            |opponent: &Opponent| self.roster.iter().all(|known| known.name() != opponent.name());
+        if let Some(index) = fresh.roster.iter().position(is_new) {
+            (fresh.list, fresh.pace) = (List::selecting(index), None);
         }
         *self = fresh;
     }

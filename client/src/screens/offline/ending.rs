@@ -77,7 +77,8 @@ impl Ending {
                     [left, right] => format!("{left} - {right}"),
                     _ => String::new(),
                 };
-                let (offer, remark) = (Some(tr("rematch")), self.remark.clone());
+                let offer = Some(if bout.mode().is_a_set() { tr("rematch") } else { tr("again") });
+                let remark = self.remark.clone();
                 self.finished.show(
                     ui,
                     keys,
@@ -103,9 +104,14 @@ fn record_duel(shell: &mut Shell, bout: &Bout) -> String {
     let (ratings, next) = (shell.records().ratings(), shell.records().suggestion());
     match (stakes, &ratings[..]) {
         (Ok(_), [.., before, after]) => {
+            let is_provisional = after.is_provisional();
             let (before, after) = (before.value.round(), after.value.round());
             let change = format!("{:+}", after - before);
-            let rating = tr_with("rating_change", &[("rating", &after), ("change", &change)]);
+            let rating = if is_provisional {
+                tr_with("rating_provisional", &[("rating", &after)])
+            } else {
+                tr_with("rating_change", &[("rating", &after), ("change", &change)])
+            };
             match next.is_called(opponent.as_str()) {
                 true => rating,
                 false => {

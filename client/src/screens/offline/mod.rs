@@ -9,6 +9,7 @@ use std::time::Duration;
 use counterstack_shared::Name;
 use counterstack_shared::rules::Fixed;
 use counterstack_shared::sim::Aim;
+use macroquad::input::KeyCode;
 use macroquad::math::Rect;
 
 use super::{Next, Screen, keys};
@@ -35,6 +36,8 @@ enum Phase {
         whole: Duration,
     },
     Running,
+    /// Stopped with no menu in the way, so that an onlooker can study the plans.
+    Frozen,
     Paused,
     Over(Box<Ending>),
     /// Thrown away, so there is nothing to save.
@@ -51,6 +54,8 @@ pub(crate) struct Offline {
     wins: Vec<u32>,
     recorder: Recorder,
     told_of_lateness: bool,
+    /// Whether the editor is the screen beneath.
+    pub(super) over_editor: bool,
 }
 
 impl Offline {
@@ -70,6 +75,7 @@ impl Offline {
             last_frame: None,
             recorder,
             told_of_lateness: false,
+            over_editor: false,
         };
         screen.begin(shell, COUNTDOWN);
         screen
@@ -89,20 +95,29 @@ impl Offline {
         Ok(Self { phase: Phase::Paused, wins, ..Self::recorded_by(recorder, shell, bout) })
     }
 
+    fn is_out(&self) -> bool {
+        self.bout.own_seat().is_some_and(|seat| seat.exit().is_some())
+    }
+
     fn is_free_play(&self) -> bool {
-        *self.bout.mode() == Mode::Free
+        *self.bout.mode() == Mode::Free && !self.is_retry()
+    }
+
+    /// Against a CPU or, as free play with a goal, against recorded attacks.
+    fn is_retry(&self) -> bool {
+        let has_goal = self.bout.game().setup().drill().is_some_and(|drill| drill.goal.is_some());
+        matches!(self.bout.mode(), Mode::Retry { .. })
+            || (*self.bout.mode() == Mode::Free && has_goal)
     }
 
     /// The game is noted as unfinished from its start, so that it can be resumed after a crash too.
     fn begin(&mut self, shell: &mut Shell, countdown: Duration) {
-        // A retry is in the player's own records no more than the board that it took over is.
-        let own =
-            self.bout.mode().own().filter(|_| !matches!(self.bout.mode(), Mode::Retry { .. }));
+        let (retry, suspended) = (self.is_retry(), Some(Suspended::of(&self.bout)));
         shell.begin_recording(
             &mut self.recorder,
             self.bout.timeline(),
-            own,
-            Some(Suspended::of(&self.bout)),
+            self.bout.mode().own(),
+            |note| (note.retry, note.suspended) = (retry, suspended),
         );
         self.count_down(countdown);
     }
@@ -168,7 +183,7 @@ impl Offline {
             Phase::Running if self.bout.advance(passed, on_event) => {
                 self.recorder.note(self.bout.timeline())
             }
-            Phase::Running | Phase::Paused | Phase::Over(_) | Phase::Dropped => {}
+            Phase::Running | Phase::Frozen | Phase::Paused | Phase::Over(_) | Phase::Dropped => {}
         }
         let running = matches!(self.phase, Phase::Running);
         let aim = self.bout.own_seat().map_or(Aim::default(), |seat| seat.aim());
@@ -188,9 +203,8 @@ impl Offline {
 
     /// What the keys beside the game's own can do now. One stray key must not give a match up.
     fn commands(&self) -> &'static [Control] {
-        let is_out = self.bout.own_seat().is_some_and(|seat| seat.exit().is_some());
         match self.bout.mode() {
-            Mode::Versus { .. } if is_out => &[Control::Undo, Control::Restart],
+            Mode::Versus { .. } if self.is_out() => &[Control::Undo, Control::Restart],
             Mode::Versus { .. } => &[Control::Hint, Control::Undo, Control::Redo],
             Mode::Free | Mode::Retry { .. } => {
                 &[Control::Hint, Control::Undo, Control::Redo, Control::Restart]
@@ -202,7 +216,15 @@ impl Offline {
     /// Lists the commands along `strip`, and obeys their keys and clicks.
     fn take_commands(&mut self, shell: &mut Shell, ui: &mut Ui, strip: Rect) {
         let (commands, bindings) = (self.commands(), &shell.settings.keys);
-        let mut strip = strip.centred(commands.len() as f32 * 116.0, strip.h);
+        let is_onlooker = self.bout.own_seat().is_none();
+        let mut strip =
+            strip.centred((commands.len() + usize::from(is_onlooker)) as f32 * 116.0, strip.h);
+        if is_onlooker
+            && (ui.link(strip.cut_left(116.0, 0.0), tr("freeze")) || ui.pressed(KeyCode::Space))
+        {
+            self.phase =
+                if matches!(self.phase, Phase::Running) { Phase::Frozen } else { Phase::Running };
+        }
         let mut asked = Vec::new();
         for &command in commands {
             let label = keys::with_key(keys::label(command), bindings, command);
@@ -219,8 +241,7 @@ impl Offline {
         for command in asked {
             match command {
                 Control::Restart => self.restart(shell),
-                _ if !matches!(self.phase, Phase::Running) => {}
-                Control::Hint => self.bout.ask_for_hint(),
+                Control::Hint if matches!(self.phase, Phase::Running) => self.bout.ask_for_hint(),
                 Control::Undo if self.bout.undo() => self.stage = Stage::default(),
                 Control::Redo if self.bout.redo() => self.stage = Stage::default(),
                 _ => {}
@@ -291,24 +312,17 @@ impl Screen for Offline {
     }
 
     fn is_playing(&self) -> bool {
-        matches!(self.phase, Phase::Countdown { .. } | Phase::Running)
+        matches!(self.phase, Phase::Countdown { .. } | Phase::Running | Phase::Frozen)
     }
 
-    /// A game that is left is saved, and the menu offers it again in place of any other.
     fn close(&mut self, shell: &mut Shell) {
         if !self.bout.has_begun() || matches!(self.phase, Phase::Over(_) | Phase::Dropped) {
             return self.drop_game(shell);
         }
         self.bout.settle();
-        if self.bout.game().outcome().is_some() {
-            return self.end(shell, Duration::ZERO);
-        }
-        match self.recorder.finish(self.bout.timeline()).1 {
-            Ok(path) => shell.edit_notes(|notes| {
-                notes.replays.values_mut().for_each(|note| note.suspended = None);
-                notes.of(&path).suspended = Some(Suspended::of(&self.bout));
-            }),
-            Err(error) => shell.complain(&tr_with("replay_not_saved", &[("error", &error)])),
+        match self.bout.game().outcome().is_some() || self.is_out() {
+            true => self.end(shell, Duration::ZERO),
+            false => self.suspend(shell),
         }
     }
 }

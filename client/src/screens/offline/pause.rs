@@ -1,9 +1,12 @@
-//! The pause menu.
+//! The pause menu, and the ways out of a game that is not over.
+
+use std::time::Duration;
 
 use super::{Offline, Phase, QUICK_COUNTDOWN};
 use crate::input::Control;
-use crate::messages::tr;
+use crate::messages::{tr, tr_with};
 use crate::offline::Mode;
+use crate::offline::suspended::{Kind, Suspended};
 use crate::paint::{Cut, theme};
 use crate::screens::editor::Editor;
 use crate::screens::{Next, keys};
@@ -12,10 +15,9 @@ use crate::ui::{GAP, Intent, ROW, Ui};
 
 impl Offline {
     pub(super) fn pause_menu(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
-        let is_standing = self.bout.own_seat().is_some_and(|seat| seat.exit().is_none());
-        let can_give_up =
-            matches!(self.bout.mode(), Mode::Versus { .. }) && is_standing && self.bout.has_begun();
-        let count = 3 + usize::from(can_give_up) + usize::from(self.is_free_play());
+        let can_resume =
+            self.bout.has_begun() && !self.is_out() && self.bout.game().outcome().is_none();
+        let count = 3 + usize::from(can_resume) + usize::from(self.is_free_play());
         let mut rows = ui.dialog((tr("paused"), theme::TEXT), "", count);
         let mut button =
             |ui: &mut Ui, id, label: &str| ui.button(id, rows.cut_top(ROW, GAP), label);
@@ -29,17 +31,45 @@ impl Offline {
         }
         if self.is_free_play() && button(ui, "edit", tr("edit_position")) {
             self.drop_game(shell);
-            return Next::Replace(Box::new(Editor::of(self.bout.game())));
+            shell.position = Some(self.bout.game().clone());
+            return if self.over_editor {
+                Next::Back
+            } else {
+                Next::Replace(Box::new(Editor::new(shell)))
+            };
         }
-        if can_give_up && button(ui, "give up", tr("give_up")) {
-            self.bout.give_up();
-            self.phase = Phase::Running;
+        if can_resume && matches!(self.bout.mode(), Mode::Versus { .. }) {
+            if button(ui, "quit", tr("give_up")) {
+                self.bout.give_up();
+                self.phase = Phase::Running;
+            }
+        } else if button(ui, "quit", tr("menu_quit")) {
+            self.quit(shell);
+            return Next::Back;
         }
-        let can_resume = self.bout.has_begun() && self.bout.game().outcome().is_none();
-        Next::back_if(button(
-            ui,
-            "leave",
-            if can_resume { tr("leave_for_now") } else { tr("back") },
-        ))
+        Next::back_if(can_resume && button(ui, "leave", tr("leave_for_now")))
+    }
+
+    /// A match keeps its replay as far as it went. Practice leaves nothing.
+    fn quit(&mut self, shell: &mut Shell) {
+        if self.bout.mode().is_a_set() && self.bout.has_begun() {
+            self.bout.settle();
+            self.end(shell, Duration::ZERO);
+        }
+        self.drop_game(shell);
+    }
+
+    /// Saves the game for the menu to offer. It replaces the offer of earlier practice, but a match
+    /// against a CPU has a result to come, so that is offered again afterwards.
+    pub(super) fn suspend(&mut self, shell: &mut Shell) {
+        match self.recorder.finish(self.bout.timeline()).1 {
+            Ok(path) => shell.edit_notes(|notes| {
+                for note in notes.replays.values_mut() {
+                    note.suspended.take_if(|earlier| !matches!(earlier.kind, Kind::Versus));
+                }
+                notes.of(&path).suspended = Some(Suspended::of(&self.bout));
+            }),
+            Err(error) => shell.complain(&tr_with("replay_not_saved", &[("error", &error)])),
+        }
     }
 }

@@ -301,7 +301,7 @@ impl Online {
         if !(room.settings.first_to > 1 && adds_up) {
             self.recorder.end_set();
         }
-        shell.begin_recording(&mut self.recorder, round.settled(), self.own_seat, None);
+        shell.begin_recording(&mut self.recorder, round.settled(), self.own_seat, |_| {});
     }
 
     fn show_kept(&mut self, shell: &Shell, ui: &mut Ui) -> Next {

@@ -118,7 +118,9 @@ impl Entry {
             self.note.title.as_ref().map(|_| self.players()),
             Some(result),
             Some(last.rules.to_string()),
-            assisted.then(|| tr("note_assisted").to_owned()),
+            (rounds > 1 && !last.complete).then(|| tr("result_unfinished").to_owned()),
+            self.note.retry.then(|| tr("replays_retry").to_owned()),
+            (assisted && !self.note.retry).then(|| tr("note_assisted").to_owned()),
             self.note.recorded_at.is_none().then(|| tr("replays_imported").to_owned()),
         ];
         parts.into_iter().flatten().collect::<Vec<_>>().join("  ·  ")

@@ -102,11 +102,9 @@ impl Replays {
             "replays_folder",
             &[("folder", &text::printable(&shell.library.folder)), ("cap", &CAP)],
         );
-        ui.canvas.paragraph(
-            column.cut_bottom(36.0, 8.0),
-            &kept,
-            Style::body(13.0).muted().centre(),
-        );
+        let style = Style::body(13.0).muted().centre();
+        let height = style.wrap(&kept, column.w).len().min(4) as f32 * style.line_height();
+        ui.canvas.paragraph(column.cut_bottom(height, 8.0), &kept, style);
         ui.prefer_focus(if self.entries.is_empty() { "open" } else { "replays" });
         let next = self.shelves(shell, ui, &mut column);
         let (filter, deeds) = (self.filter.text().to_lowercase(), column.cut_bottom(LINE, GAP));

@@ -25,6 +25,8 @@ use retry::RetryDialog;
 
 /// With less, the boards and the list of moves take turns.
 const SIDE_BY_SIDE: f32 = 900.0;
+/// A smaller loss is within the engine's own noise, so no better move is shown for it.
+const NOTABLE_LOSS: f32 = 1.0;
 
 pub(crate) struct Viewer {
     recording: Recording,
@@ -93,9 +95,14 @@ impl Viewer {
     fn turn_to(&mut self, shell: &mut Shell, round: usize) {
         match Reel::new(&self.recording.rounds()[round]) {
             Ok(reel) => {
+                let was_reviewing = self.reviewer().is_some();
                 self.seat = self.seat.min(reel.game().seats().len() - 1);
                 (self.reel, self.round, self.listed, self.asked_at) = (reel, round, None, None);
-                self.awaiting_review = self.reviewers[round].is_some();
+                (self.awaiting_review, self.reel.paused) =
+                    (self.reviewers[round].is_some(), was_reviewing);
+                if was_reviewing {
+                    self.start_review();
+                }
             }
             Err(error) => shell.complain(&error),
         }
@@ -164,7 +171,7 @@ impl Viewer {
 
     fn draw_boards(&mut self, ui: &mut Ui, area: Rect) {
         let (piece, judgement) =
-            (self.piece(), self.judgement().filter(|judgement| judgement.mark.is_some()));
+            (self.piece(), self.judgement().filter(|judgement| judgement.loss >= NOTABLE_LOSS));
         let better = judgement.map(|judgement| judgement.better.clone()).unwrap_or_default();
         let Reel { playback, stage, paused, .. } = &mut self.reel;
         let mut scene = Scene::of(playback.game(), Some(self.seat));
@@ -186,7 +193,7 @@ impl Viewer {
             self.choosers(shell, ui, &mut side);
             let [review, retry] = side.cut_bottom(46.0, GAP).columns(GAP);
             self.deeds(shell, ui, [review, retry]);
-            self.explain(ui, side.cut_bottom(128.0, GAP));
+            self.explain(ui, side.cut_bottom(146.0, GAP));
             self.list_moves(ui, side);
             self.draw_boards(ui, area);
         } else {
@@ -199,7 +206,7 @@ impl Viewer {
             );
             self.deeds(shell, ui, [review, retry]);
             if self.reviewer().is_some() {
-                self.explain(ui, area.cut_bottom(104.0, 4.0));
+                self.explain(ui, area.cut_bottom(120.0, 4.0));
             }
             if self.shows_moves {
                 area.cut_top(ROW - GAP, 0.0);

@@ -1,10 +1,10 @@
 //! What is beside the viewer's boards: whose moves, the list of them, and the review's words.
 
-use counterstack_bot::review::Mark;
+use counterstack_bot::review::{Mark, Review};
 use macroquad::input::KeyCode;
 use macroquad::math::Rect;
 
-use super::{RetryDialog, Viewer};
+use super::{NOTABLE_LOSS, RetryDialog, Viewer};
 use crate::commentary;
 use crate::messages::{clock, sentence, tr, tr_with};
 use crate::paint::{Cut, Style, theme};
@@ -40,8 +40,13 @@ impl Viewer {
             .into_iter()
             .for_each(|step| self.step_seat(step));
 
-        let Some((review, accuracy)) =
-            self.review().and_then(|review| Some((review, review.accuracy(self.seat)?)))
+        let is_whole = |review: &&Review| {
+            review.of(self.seat).count() >= self.reel.playback.steps(self.seat).len()
+        };
+        let Some((review, accuracy)) = self
+            .review()
+            .filter(is_whole)
+            .and_then(|review| Some((review, review.accuracy(self.seat)?)))
         else {
             return;
         };
@@ -139,10 +144,10 @@ impl Viewer {
             Some(mark) => {
                 (commentary::mark(mark), symbol(mark).1, commentary::explanation(judgement))
             }
-            None if judgement.loss == 0.0 => {
+            None if judgement.loss < NOTABLE_LOSS => {
                 (tr("mark_best"), theme::MINT, tr("review_help").to_owned())
             }
-            None => (tr("mark_good"), theme::TEXT, tr("review_help").to_owned()),
+            None => (tr("mark_good"), theme::TEXT, commentary::explanation(judgement)),
         };
         let heading = inner.cut_top(24.0, 2.0);
         ui.canvas.text(
@@ -150,12 +155,15 @@ impl Viewer {
             title,
             Style::display(20.0).color(if color == theme::MUTED { theme::TEXT } else { color }),
         );
-        if judgement.loss > 0.0 {
+        if judgement.loss >= NOTABLE_LOSS {
             let cost = tr_with("review_cost", &[("lines", &format!("{:.1}", judgement.loss))]);
             ui.canvas.text(heading, &cost, Style::body(13.0).muted().right());
         }
-        let style =
-            if judgement.mark.is_some() { Style::body(14.0) } else { Style::body(13.0).muted() };
+        let style = if judgement.loss >= NOTABLE_LOSS {
+            Style::body(14.0)
+        } else {
+            Style::body(13.0).muted()
+        };
         ui.canvas.paragraph(inner, &text, style);
     }
 
@@ -169,7 +177,7 @@ impl Viewer {
             _ => {}
         }
         if ui.button("retry", retry, tr("retry_key")) || ui.pressed(KeyCode::R) {
-            self.reel.paused = true;
+            self.rewind_for_retry();
             self.retry = Some(RetryDialog::new(shell, self.reel.game(), self.seat));
             ui.change_screen(None);
         }

@@ -11,6 +11,9 @@ use crate::screens::{Next, Offline, lineup};
 use crate::shell::Shell;
 use crate::ui::{GAP, Intent, ROW, Ui};
 
+/// The highest stack, with the garbage that waits, that is worth handing back after a loss.
+const PLAYABLE_ROWS: u64 = 14;
+
 pub(super) struct RetryDialog {
     roster: Vec<Opponent>,
     chosen: usize,
@@ -30,18 +33,18 @@ impl RetryDialog {
 
 impl Viewer {
     /// A retry starts where the piece in play appeared. Once the player's match is over, it starts
-    /// with their last piece.
-    fn rewind_for_retry(&mut self) {
-        let (game, piece) = (self.reel.game(), self.piece());
-        let is_over = game.outcome().is_some() || game.seats()[self.seat].exit().is_some();
-        let mut start = self.reel.playback.start_of(self.seat, piece);
-        if is_over && start > 0 {
-            start = self.reel.playback.start_of(
-                self.seat,
-                self.reel.playback.steps(self.seat).partition_point(|step| step.tick + 1 < start),
-            );
+    /// with the last piece that they had room to play.
+    pub(super) fn rewind_for_retry(&mut self) {
+        let (game, mut piece) = (self.reel.game(), self.piece());
+        let mut is_lost = game.outcome().is_some() || game.seats()[self.seat].exit().is_some();
+        while is_lost && piece > 0 {
+            piece -= 1;
+            self.reel.stop_at(self.reel.playback.start_of(self.seat, piece));
+            let seat = &self.reel.game().seats()[self.seat];
+            is_lost = seat.exit().is_some()
+                || seat.stack().board().height() as u64 + seat.ledger().waiting() > PLAYABLE_ROWS;
         }
-        self.reel.stop_at(start);
+        self.reel.stop_at(self.reel.playback.start_of(self.seat, piece));
     }
 
     pub(super) fn retry_dialog(
@@ -78,7 +81,6 @@ impl Viewer {
             self.retry = (!cancelled).then_some(dialog);
             return Next::Stay;
         }
-        self.rewind_for_retry();
         let playback = &self.reel.playback;
         let bout = match recorded {
             true => playback
