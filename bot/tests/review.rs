@@ -108,6 +108,10 @@ fn every_reason_is_true_of_the_match_and_the_stronger_player_is_the_more_accurat
                 Reason::SpentRows(rows) => {
                     lock.clear.lines == rows && lock.attack.lines() <= 1 && better_clears == 0
                 }
+                Reason::MissedClear(rows) => better_clears == rows && lock.clear.lines == 0,
+                Reason::SpentPiece(spent) => {
+                    lock.placement.piece == spent && judgement.better[0].piece != spent
+                }
                 Reason::DidNotDig => better_clears > 0 && !lock.clear.removed_garbage,
                 Reason::MissedSpin(_, lines) => better_clears == lines,
                 Reason::CouldHaveCancelled(lines) => {

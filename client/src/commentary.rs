@@ -80,6 +80,11 @@ pub(crate) fn reason(reason: Reason) -> String {
         Reason::StaysHigh { better, played, pieces } => {
             tr_with("reason_high", &[("better", &better), ("played", &played), ("pieces", &pieces)])
         }
+        Reason::MissedClear(rows) => {
+            tr_with("reason_clear", &[("clear", &clear(Piece::I, Spin::None, rows))])
+        }
+        Reason::NeedsAnI => tr("reason_shaft").to_owned(),
+        Reason::SpentPiece(piece) => tr_with("reason_piece", &[("piece", &piece.letter())]),
         Reason::Rougher => tr("reason_rougher").to_owned(),
         Reason::LostAttack { better, played, pieces } => tr_with(
             "reason_attack",

@@ -41,6 +41,12 @@ pub enum Reason {
     SpentRows(u32),
     /// The better move clears garbage, and it did not.
     DidNotDig,
+    /// The better move clears this many rows, and it cleared none.
+    MissedClear(u32),
+    /// It left one more gap that only an I fills.
+    NeedsAnI,
+    /// It spent a T without a spin, or an I without a quad, which the better move keeps.
+    SpentPiece(Piece),
     /// It left the stack higher by this many rows.
     Higher(u32),
     /// It left the surface rougher.
@@ -106,6 +112,9 @@ pub(super) fn between(
     });
     let in_danger = played.load >= DANGER_ROWS;
 
+    let spent = played.placement.piece;
+    let is_wasted =
+        (spent == Piece::T && !spins(played)) || (spent == Piece::I && played.clear.lines < 4);
     let missed = match () {
         () if !sends_more => None,
         () if better.clear.all_clear && !played.clear.all_clear => Some(Reason::MissedAllClear),
@@ -138,8 +147,12 @@ pub(super) fn between(
             .then_some(Reason::SpentRows(played.clear.lines)),
         (better.clear.removed_garbage && !played.clear.removed_garbage)
             .then_some(Reason::DidNotDig),
+        (better.clear.lines > 0 && played.clear.lines == 0 && missed.is_none())
+            .then_some(Reason::MissedClear(better.clear.lines)),
+        (shafts(&ours) > shafts(&theirs).max(shafts(&start)).max(1)).then_some(Reason::NeedsAnI),
+        (is_wasted && better.placement.piece != spent).then_some(Reason::SpentPiece(spent)),
         (higher >= 2).then_some(Reason::Higher(higher)),
-        (roughness(&ours) >= roughness(&theirs) + 3).then_some(Reason::Rougher),
+        (roughness(&ours) >= roughness(&theirs) + 2).then_some(Reason::Rougher),
         stays_high.filter(|_| !in_danger),
     ];
     candidates.into_iter().flatten().take(MOST).collect()
@@ -173,6 +186,12 @@ fn well_rows(board: &Columns) -> u32 {
     let (floor, well) = heights.into_iter().zip(0..).min().expect("a board has columns");
     let others = board.0.iter().zip(0..).filter(|&(_, x)| x != well);
     (others.fold(u64::MAX, |full, (column, _)| full & column) >> floor).trailing_ones()
+}
+
+/// The columns that are three rows or more below both of their neighbours.
+fn shafts(board: &Columns) -> usize {
+    let walled = [&[i32::MAX][..], &board.heights(), &[i32::MAX]].concat();
+    walled.array_windows().filter(|[left, column, right]| left.min(right) - column >= 3).count()
 }
 
 /// The steps between neighbouring columns, added up.

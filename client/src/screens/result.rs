@@ -174,7 +174,7 @@ impl Finished {
             }
             let table = ui.panel(column).inset(8.0, -6.0);
             match self.summary.players.len() {
-                2 => self.compare(&mut ui.canvas, table),
+                1 | 2 => self.compare(&mut ui.canvas, table),
                 _ => self.rank(&mut ui.canvas, table),
             }
         })
@@ -274,21 +274,23 @@ impl Finished {
         [left, 1 - left]
     }
 
-    /// A duel's figures, face to face.
+    /// A duel's figures face to face, or those of a player alone.
     fn compare(&self, canvas: &mut Canvas, mut table: Rect) {
-        let seats = self.left_and_right();
-        let [left, right] = seats.map(|seat| &self.summary.players[seat]);
-        let [for_left, for_right] = table.cut_top(40.0, 4.0).columns(GAP);
-        let name = |seat| Style::display(22.0).color(color_of(self.game.setup(), self.own, seat));
-        canvas.text(for_left, left.name.as_str(), name(seats[0]));
-        canvas.text(for_right, right.name.as_str(), name(seats[1]).right());
+        let names = table.cut_top(40.0, 4.0).columns::<2>(GAP);
         let height = table.h / figures().len() as f32;
-        for (label, write) in figures() {
-            let row = table.cut_top(height, 0.0);
-            canvas.fill(Rect { h: 1.0, ..row }, theme::LINE.with_alpha(0.5));
-            canvas.text(row, &write(left), Style::display(20.0));
-            canvas.text(row, label, Style::body(15.0).muted().centre());
-            canvas.text(row, &write(right), Style::display(20.0).right());
+        let row = |index: usize| Rect { y: table.y + index as f32 * height, h: height, ..table };
+        for (index, (label, _)) in figures().into_iter().enumerate() {
+            canvas.fill(Rect { h: 1.0, ..row(index) }, theme::LINE.with_alpha(0.5));
+            canvas.text(row(index), label, Style::body(15.0).muted().centre());
+        }
+        let sides = self.left_and_right().into_iter().zip(names).zip([|style| style, Style::right]);
+        for ((seat, heading), align) in sides.take(self.summary.players.len()) {
+            let (player, color) =
+                (&self.summary.players[seat], color_of(self.game.setup(), self.own, seat));
+            canvas.text(heading, player.name.as_str(), align(Style::display(22.0).color(color)));
+            for (index, (_, write)) in figures().into_iter().enumerate() {
+                canvas.text(row(index), &write(player), align(Style::display(20.0)));
+            }
         }
     }
 

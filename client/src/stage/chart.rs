@@ -31,8 +31,9 @@ pub(crate) fn symbol(mark: Mark) -> (&'static str, Color) {
 impl Chart {
     pub(crate) fn of(playback: &Playback) -> Self {
         let ticks = playback.replay().ticks().max(1);
+        let start = playback.replay().setup().drill().map_or(0, |drill| drill.board.len() as u8);
         let lane = |seat| {
-            let (mut steps, mut height) = (playback.steps(seat).iter().peekable(), 0);
+            let (mut steps, mut height) = (playback.steps(seat).iter().peekable(), start);
             std::array::from_fn(|column| {
                 let (mut highest, mut attack) = (height, 0);
                 while let Some(step) =
