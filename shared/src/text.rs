@@ -16,6 +16,17 @@ impl Name {
     /// The most characters that a name keeps.
     pub const MAX_CHARS: usize = 24;
 
+    /// This name or, if that is taken, the same with the first number after it that makes it free.
+    #[must_use]
+    pub fn made_unique(&self, is_taken: impl Fn(&Self) -> bool) -> Self {
+        let stem = plain(self.as_str(), Self::MAX_CHARS - 5);
+        let numbered = (2..).map(|number| Self::new(&format!("{stem} {number}")));
+        std::iter::once(self.clone())
+            .chain(numbered)
+            .find(|name| !is_taken(name))
+            .expect("the numbers do not run out")
+    }
+
     /// Cleans `text` with [`plain`]. If nothing is left, the name is "Player".
     pub fn new(text: &str) -> Self {
         let cleaned = plain(text, Self::MAX_CHARS);

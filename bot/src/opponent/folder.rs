@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use counterstack_shared::Name;
 use counterstack_shared::files::{self, FileError, Home};
-use counterstack_shared::{Name, text};
 
 use super::{Opponent, OpponentError, file, ladder};
 use crate::engine::Network;
@@ -64,14 +64,11 @@ impl Opponent {
 
     /// Records go by name, so no two opponents may share one.
     fn named_apart_from(self, others: &[Self]) -> Self {
-        let is_free = |name: &Name| {
-            ladder::find(name.as_str()).is_none()
-                && !others.iter().any(|other| other.is_called(name.as_str()))
+        let is_taken = |name: &Name| {
+            ladder::find(name.as_str()).is_some()
+                || others.iter().any(|other| other.is_called(name.as_str()))
         };
-        let stem = text::plain(self.name(), Name::MAX_CHARS - 4);
-        let numbered = (2..).map(|number| Name::new(&format!("{stem} {number}")));
-        let name = std::iter::once(self.name.clone()).chain(numbered).find(is_free);
-        Self { name: name.expect("the numbers do not run out"), ..self }
+        Self { name: self.name.made_unique(is_taken), ..self }
     }
 }
 

@@ -10,7 +10,7 @@ pub(crate) use bout::{Bout, Unrated};
 use counterstack_bot::Cpu;
 use counterstack_shared::rules::{Fixed, Rules};
 use counterstack_shared::sim::{Drill, Player, Setup};
-use counterstack_shared::text;
+
 use counterstack_shared::{Name, Tick};
 pub(crate) use trial::Trial;
 
@@ -75,10 +75,7 @@ impl Mode {
     fn setup(&self, player: &Name, rules: Rules, drill: Option<Drill>, seed: u64) -> Setup {
         let mut names = Vec::from_iter(self.own().map(|_| player.clone()));
         for cpu in self.cpus() {
-            let stem = text::plain(cpu.name(), Name::MAX_CHARS - 3);
-            let numbered = (2..).map(|number| Name::new(&format!("{stem} {number}")));
-            let mut choices = std::iter::once(Name::new(cpu.name())).chain(numbered);
-            names.extend(choices.find(|name| !names.contains(name)));
+            names.push(Name::new(cpu.name()).made_unique(|name| names.contains(name)));
         }
         let players = names.into_iter().zip(0..).map(|(name, key)| {
             let mut player = Player::new(name, key);

@@ -1,8 +1,9 @@
 use std::time::Duration;
 
+use counterstack_bot::{Immediate, Pilot};
 use counterstack_shared::replay::Playback;
 use counterstack_shared::rules::Preset;
-use counterstack_shared::sim::{Action, Side, Stroke};
+use counterstack_shared::sim::{Action, Side, Stroke, Undoable};
 use counterstack_shared::time_of;
 
 use super::suspended::Suspended;
@@ -68,6 +69,35 @@ fn a_trial_takes_no_help_and_a_lost_race_has_no_result() {
         assert!(!bout.undo() && !bout.own_seat().unwrap().stats().assisted);
         scatter(&mut bout, 200);
         assert_eq!(trial.result(bout.game()).is_none(), trial.is_a_race(), "{trial:?}");
+    }
+}
+
+#[test]
+fn every_trial_is_won_at_its_goal() {
+    for trial in Trial::ALL {
+        let ((rules, drill), mode) = (trial.terms(), Mode::Trial(trial));
+        let mut bout =
+            Bout::resume(Undoable::new(mode.setup(&me(), rules, Some(drill), 1)), mode, false);
+        let mut hands = Pilot::new(
+            "wolf".parse().unwrap(),
+            bout.game().setup().rules(),
+            1,
+            Immediate::default(),
+        );
+        while bout.game().outcome().is_none() {
+            while let Some(key) = hands.poll(&bout.game().seats()[0], None, bout.game().tick())
+                && bout.act(key, &mut drop)
+            {}
+            bout.settle();
+        }
+        let (game, stats) = (bout.game(), bout.game().seats()[0].stats());
+        let (reached, result) = match trial {
+            Trial::Sprint => ((40..44).contains(&stats.lines), game.tick().into()),
+            Trial::ScoreAttack => (game.tick() == 7200, stats.score),
+            Trial::Marathon => ((150..154).contains(&stats.lines), stats.score),
+            Trial::DigRace => (stats.garbage_cleared == 20, game.tick().into()),
+        };
+        assert_eq!((reached, trial.result(game)), (true, Some(result)), "{trial:?}");
     }
 }
 

@@ -64,7 +64,7 @@ impl Trial {
         let finished = !game.outcome()?.winners.is_empty();
         match self.is_a_race() {
             true => finished.then_some(game.tick().into()),
-            false => Some(game.seats()[0].stats().score),
+            false => Some(game.seats()[0].stats().score).filter(|&score| score > 0),
         }
     }
 

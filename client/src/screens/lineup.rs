@@ -9,7 +9,7 @@ use crate::messages::tr;
 use crate::offline::{Bout, Mode};
 use crate::paint::{Cut, Style};
 use crate::shell::Shell;
-use crate::ui::{GAP, Id, ROW, Ui};
+use crate::ui::{GAP, Id, ROW, Ui, cycle};
 
 /// One for each CPU that can be faced at once.
 const SEATS: [Id; 5] = ["first", "second", "third", "fourth", "fifth"];
@@ -91,5 +91,5 @@ pub(super) fn picker(ui: &mut Ui, id: Id, mut rect: Rect, roster: &[Opponent], c
         opponent.name(),
     );
     ui.canvas.paragraph(rect.inset(4.0, 0.0), opponent.about(), Style::body(14.0).muted());
-    *chosen = (*chosen as i32 + step.unwrap_or(0)).rem_euclid(roster.len() as i32) as usize;
+    *chosen = cycle(*chosen, step.unwrap_or(0), roster.len());
 }

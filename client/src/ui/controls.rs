@@ -188,8 +188,8 @@ impl Ui {
         let next = options
             .iter()
             .position(is_current)
-            .map_or(0, |index| (index as i32 + step).rem_euclid(options.len() as i32));
-        options.get(next as usize)
+            .map_or(0, |index| super::cycle(index, step, options.len()));
+        options.get(next)
     }
 
     /// A value as a stepper shows it, for someone who cannot change it.

@@ -203,6 +203,11 @@ impl Ui {
     }
 }
 
+/// Where a stepper's `step` leads among `count` choices, which wrap round.
+pub(crate) fn cycle(index: usize, step: i32, count: usize) -> usize {
+    (index as i32 + step).rem_euclid(count as i32) as usize
+}
+
 fn intent_of(key: KeyCode, repeat: bool, shift: bool) -> Option<Intent> {
     Some(match key {
         KeyCode::Up => Intent::Up,

@@ -242,13 +242,8 @@ impl Room {
     }
 
     fn unused_name(&self, wanted: &Name) -> Name {
-        let stem: String = wanted.as_str().chars().take(Name::MAX_CHARS - 5).collect();
-        let candidates = [wanted.clone()]
-            .into_iter()
-            .chain((2..).map(|number| Name::new(&format!("{stem} {number}"))));
-        let unused =
-            |name: &Name| self.occupants.iter().all(|occupant| occupant.member.name != *name);
-        { candidates }.find(unused).expect("there are more numbers than members")
+        wanted
+            .made_unique(|name| self.occupants.iter().any(|occupant| occupant.member.name == *name))
     }
 
     fn smallest_team(&self) -> Option<u8> {

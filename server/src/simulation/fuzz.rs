@@ -1,8 +1,8 @@
 //! Arbitrary requests and damaged messages, against the hub and against a session.
 
 use counterstack_shared::net::{
-    Channel, ChatText, ClientMessage, Feed, MemberId, Message, Packet, Play, Request, RoundClock,
-    ServerMessage,
+    Channel, ChatText, ClientMessage, Feed, MemberId, Message, Packet, Play, Request, RoomName,
+    RoundClock, ServerMessage,
 };
 use counterstack_shared::sim::Slice;
 use proptest::prelude::*;
@@ -55,6 +55,8 @@ fn request() -> impl Strategy<Value = Request> {
         1 => prop::sample::select(vec![Request::Create, Request::Leave, Request::ListRooms]),
         6 => prop::bool::weighted(0.9).prop_map(Request::Ready),
         2 => any::<bool>().prop_map(Request::Watch),
+        1 => prop::option::of(".{0,4}").prop_map(|room| Request::ListReplays(room.as_deref().map(RoomName::new))),
+        1 => (0..3u64).prop_map(|id| Request::FetchReplay { id, room: None }),
         1 => ".{0,9}".prop_map(|text| Request::Chat(ChatText::new(&text))),
         1 => (member.clone(), 0..4u8).prop_map(|(member, team)| Request::Team { member, team }),
         1 => (member, any::<bool>()).prop_map(|(member, ban)| Request::Kick { member, ban }),

@@ -13,7 +13,7 @@ use crate::messages::{sentence, tr, tr_with};
 use crate::offline::{Bout, without_gravity};
 use crate::paint::{Cut, Style, theme};
 use crate::shell::Shell;
-use crate::ui::{Field, GAP, Grid, Ui};
+use crate::ui::{Field, GAP, Grid, Ui, cycle};
 use macroquad::input::KeyCode;
 
 const LINE: f32 = 40.0;
@@ -126,7 +126,7 @@ impl Editor {
                 &format!("{} / {pages}", self.fumen.1 + 1),
             )
         {
-            self.fumen.1 = (self.fumen.1 as i32 + step).rem_euclid(pages as i32) as usize;
+            self.fumen.1 = cycle(self.fumen.1, step, pages);
             loaded = self.load_page(self.fumen.1);
         }
         loaded.unwrap_or_else(|why| shell.complain(&why));

@@ -15,7 +15,7 @@ use crate::offline::{Bout, Mode, Unrated};
 use crate::paint::{Canvas, Cut, Style, theme};
 use crate::records::{Rating, Records};
 use crate::shell::Shell;
-use crate::ui::{GAP, List, Ui};
+use crate::ui::{GAP, List, Ui, cycle};
 
 const LINE: f32 = 44.0;
 
@@ -70,7 +70,7 @@ impl Ladder {
             tr("opponent"),
             self.roster[before].name(),
         ) {
-            self.list.select((before as i32 + step).rem_euclid(count as i32) as usize);
+            self.list.select(cycle(before, step, count));
         }
         self.pace.take_if(|_| self.list.selected() != before);
         chosen == Some(before)

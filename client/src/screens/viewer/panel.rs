@@ -10,20 +10,20 @@ use crate::messages::{clock, sentence, tr, tr_with};
 use crate::paint::{Cut, Style, theme};
 use crate::shell::Shell;
 use crate::stage::symbol;
-use crate::ui::Ui;
+use crate::ui::{Ui, cycle};
 
 const LINE: f32 = 38.0;
 
 impl Viewer {
     pub(super) fn step_round(&mut self, shell: &mut Shell, step: i32) {
-        if let rounds @ 2.. = self.recording.rounds().len() as i32 {
-            self.turn_to(shell, (self.round as i32 + step).rem_euclid(rounds) as usize);
+        if let rounds @ 2.. = self.recording.rounds().len() {
+            self.turn_to(shell, cycle(self.round, step, rounds));
         }
     }
 
     pub(super) fn step_seat(&mut self, step: i32) {
-        let seats = self.reel.game().seats().len() as i32;
-        (self.seat, self.listed) = ((self.seat as i32 + step).rem_euclid(seats) as usize, None);
+        let seats = self.reel.game().seats().len();
+        (self.seat, self.listed) = (cycle(self.seat, step, seats), None);
     }
 
     /// The round, the player, and what the review makes of them. It takes its room from the top of `side`.
