@@ -214,7 +214,7 @@ fn a_match_that_is_left_is_resumed_on_the_next_start_and_an_undo_marks_it() {
     game.press(&["Return"]);
     game.wait_for_play();
     let records = game.home.path().join("records.json");
-    game.press(&["u"]);
+    game.press(&["space", "u"]);
     let text = eventually("the record", || {
         game.press(&["space"; 4]);
         std::fs::read_to_string(&records).ok()

@@ -47,8 +47,16 @@ pub(crate) struct Bout {
     was_late: bool,
 }
 
+#[cfg(not(test))]
 fn random() -> u64 {
     u64::from_le_bytes(files::entropy())
+}
+
+/// Every test meets the same seeds.
+#[cfg(test)]
+fn random() -> u64 {
+    thread_local!(static DRAWN: std::cell::Cell<u64> = const { std::cell::Cell::new(0) });
+    DRAWN.replace(DRAWN.get() + 1)
 }
 
 impl Bout {

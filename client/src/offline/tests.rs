@@ -3,7 +3,7 @@ use std::time::Duration;
 use counterstack_bot::{Immediate, Pilot};
 use counterstack_shared::replay::Playback;
 use counterstack_shared::rules::Preset;
-use counterstack_shared::sim::{Action, Side, Stroke, Undoable};
+use counterstack_shared::sim::{Action, Side, Stroke};
 use counterstack_shared::time_of;
 
 use super::suspended::Suspended;
@@ -75,9 +75,7 @@ fn a_trial_takes_no_help_and_a_lost_race_has_no_result() {
 #[test]
 fn every_trial_is_won_at_its_goal() {
     for trial in Trial::ALL {
-        let ((rules, drill), mode) = (trial.terms(), Mode::Trial(trial));
-        let mut bout =
-            Bout::resume(Undoable::new(mode.setup(&me(), rules, Some(drill), 1)), mode, false);
+        let mut bout = Bout::trial(trial, &me());
         let mut hands = Pilot::new(
             "wolf".parse().unwrap(),
             bout.game().setup().rules(),
