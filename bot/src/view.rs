@@ -100,11 +100,15 @@ pub(crate) struct Rival {
 
 impl Rival {
     pub(crate) fn of(rules: &Rules, seat: &Seat, tick: Tick) -> Self {
-        let load = seat.stack().board().height() as u64 + seat.ledger().waiting();
         let pace = (tick / seat.stats().pieces.max(1)).max(1);
+        Self { view: View::of(rules, seat, tick, pace).map(Arc::new), ..Self::at_a_glance(seat) }
+    }
+
+    /// Only how high they are.
+    pub(crate) fn at_a_glance(seat: &Seat) -> Self {
         Self {
-            plight: Plight::new(load.saturating_sub(Plight::AT_EASE)),
-            view: View::of(rules, seat, tick, pace).map(Arc::new),
+            plight: Plight::new(seat.load().saturating_sub(Plight::AT_EASE)),
+            view: None,
             usual_attack: None,
         }
     }

@@ -1,7 +1,6 @@
 //! What outlives any one screen: settings, records, the player's folder, a hosted server, and notices.
 
 use std::fmt::Display;
-
 use std::time::Duration;
 
 use counterstack_server::Server;
@@ -11,7 +10,6 @@ use counterstack_shared::{Name, text};
 
 use crate::library::{Library, Note, Notes, Recorder};
 use crate::messages::{sentence, tr_with};
-
 use crate::paint::{Canvas, Cut, Style, theme};
 use crate::records::{Feat, RecordBook, Records};
 use crate::settings::Settings;

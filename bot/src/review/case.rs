@@ -40,9 +40,7 @@ impl Turn {
     fn begin(game: &Match, seat: usize, since: Tick) -> Self {
         let start = game.seats()[seat].clone();
         // Among several opponents a player has no one board to watch.
-        let rival = (game.seats().len() == 2).then(|| &game.seats()[1 - seat]);
-        let rival = rival
-            .map(|rival| Rival { view: None, ..Rival::of(game.setup().rules(), rival, since) });
+        let rival = (game.seats().len() == 2).then(|| Rival::at_a_glance(&game.seats()[1 - seat]));
         Self {
             meter: start.ledger().incoming().collect(),
             received: start.ledger().totals().received,

@@ -45,6 +45,10 @@ impl Digest {
     }
 
     pub(crate) fn wins(&self, name: &Name) -> u32 {
-        self.rounds.iter().filter(|round| round.winners.contains(name)).count() as u32
+        wins(&self.rounds, name)
     }
+}
+
+pub(crate) fn wins(rounds: &[Summary], name: &Name) -> u32 {
+    rounds.iter().filter(|round| round.winners.contains(name)).count() as u32
 }

@@ -15,7 +15,7 @@ use counterstack_shared::Name;
 use counterstack_shared::files::{self, FileError, Home, REPLAY_EXTENSION};
 use counterstack_shared::replay::{MAX_FILE_BYTES, Replay};
 use counterstack_shared::text::Line;
-pub(crate) use digest::Digest;
+pub(crate) use digest::{Digest, wins};
 pub(crate) use recorder::Recorder;
 use serde::{Deserialize, Serialize};
 

@@ -5,11 +5,11 @@ use std::io::{Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use counterstack_shared::files::{self, FileError, REPLAY_EXTENSION};
-use counterstack_shared::replay::{Journal, Recording, Replay};
+use counterstack_shared::replay::{Journal, Recording, Replay, Summary};
 use counterstack_shared::sim::Timeline;
 use counterstack_shared::{TICKS_PER_SECOND, Tick};
 
-use super::{Library, Note};
+use super::{Digest, Library, Note};
 
 /// One file at a time. Timelines must be between two ticks.
 pub(crate) struct Recorder {
@@ -17,6 +17,8 @@ pub(crate) struct Recorder {
     path: Option<PathBuf>,
     /// The rounds that are over.
     finished: Option<Recording>,
+    /// How each of them ended.
+    results: Vec<Summary>,
     open: Option<Open>,
 }
 
@@ -31,12 +33,24 @@ struct Open {
 
 impl Recorder {
     pub(crate) fn new(library: &Library) -> Self {
-        Self { library: library.clone(), path: None, finished: None, open: None }
+        Self {
+            library: library.clone(),
+            path: None,
+            finished: None,
+            results: Vec::new(),
+            open: None,
+        }
     }
 
     /// Goes on with the last round of a file.
-    pub(crate) fn resume(library: &Library, path: PathBuf, recording: &Recording) -> Self {
-        let mut recorder = Self { path: Some(path), ..Self::new(library) };
+    pub(crate) fn resume(
+        library: &Library,
+        path: PathBuf,
+        recording: &Recording,
+        digest: &Digest,
+    ) -> Self {
+        let results = digest.rounds[..digest.rounds.len() - 1].to_vec();
+        let mut recorder = Self { path: Some(path), results, ..Self::new(library) };
         for round in recording.rounds().split_last().map_or(&[][..], |(_, earlier)| earlier) {
             recorder.finished = Some(recorder.with(round.clone()));
         }
@@ -48,8 +62,9 @@ impl Recorder {
         self.path.as_deref()
     }
 
-    pub(crate) fn finished_rounds(&self) -> &[Replay] {
-        self.finished.as_ref().map_or(&[], Recording::rounds)
+    /// The rounds of this file that are over.
+    pub(crate) fn results(&self) -> &[Summary] {
+        &self.results
     }
 
     /// The next round starts a file of its own.
@@ -113,6 +128,8 @@ impl Recorder {
     ) -> (Recording, Result<PathBuf, FileError>) {
         let recording = self.with(Replay::of(timeline, files::unix_time()));
         (self.finished, self.open) = (Some(recording.clone()), None);
+        self.results.truncate(recording.rounds().len() - 1);
+        self.results.push(Summary::of(timeline.game()));
         let saved = self.write(&recording, &recording.to_bytes());
         (recording, saved)
     }

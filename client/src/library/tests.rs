@@ -47,7 +47,7 @@ fn the_file_always_holds_the_set_up_to_its_last_second() {
     recorder.finish(&first).1.unwrap();
     recorder.begin(&second, &[], |_| {}).unwrap();
     play(&mut recorder, &mut second, 70);
-    assert_eq!(lengths(&recorder), [200, 60]);
+    assert_eq!((lengths(&recorder), recorder.results().len()), (vec![200, 60], 1));
     recorder.discard();
     assert_eq!((lengths(&recorder), library.files().unwrap().len()), (vec![200], 1));
 

@@ -10,7 +10,6 @@ pub(crate) use bout::{Bout, Unrated};
 use counterstack_bot::Cpu;
 use counterstack_shared::rules::{Fixed, Rules};
 use counterstack_shared::sim::{Drill, Player, Setup};
-
 use counterstack_shared::{Name, Tick};
 pub(crate) use trial::Trial;
 

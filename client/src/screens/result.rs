@@ -1,19 +1,17 @@
 //! The result of a match, local or online.
 
 use std::path::{Path, PathBuf};
-
 use std::time::Duration;
 
 use counterstack_shared::replay::{Playback, PlayerSummary, Recording, Summary};
 use counterstack_shared::sim::{ExitCause, Match, Seat, Timeline};
 use macroquad::color::Color;
 use macroquad::input::KeyCode;
-
 use macroquad::math::Rect;
 
 use super::{Next, Viewer, keys};
 use crate::input::{Bindings, Control};
-use crate::library::Recorder;
+use crate::library::{self, Recorder};
 use crate::messages::{clock, tr, tr_with};
 use crate::paint::{Canvas, Cut, Style, theme};
 use crate::shell::Shell;
@@ -99,14 +97,8 @@ impl Finished {
         now: Duration,
     ) -> Self {
         let ((recording, saved), game) = (recorder.finish(timeline), timeline.game().clone());
-        let rounds: Vec<Match> =
-            recording.rounds().iter().filter_map(|round| round.verify().ok()).collect();
-        let wins = |seat| {
-            rounds
-                .iter()
-                .filter(|round| round.outcome().is_some_and(|it| it.winners.contains(&seat)))
-                .count()
-        };
+        let wins =
+            |seat: usize| library::wins(recorder.results(), &game.setup().players()[seat].name);
         let left = own.unwrap_or(0);
         let score = if game.seats().len() == 2 {
             format!("{} - {}", wins(left), wins(1 - left))

@@ -23,8 +23,7 @@ pub(super) fn draw(
     seconds: f32,
 ) {
     let seat = contender.seat;
-    let in_danger = seat.exit().is_none()
-        && seat.stack().board().height() as u64 + seat.ledger().waiting() >= DANGER_HEIGHT;
+    let in_danger = seat.exit().is_none() && seat.load() >= DANGER_HEIGHT;
     let alarm = if in_danger { 0.7 + 0.3 * (seconds * 7.0).sin() } else { 0.0 };
     well(
         canvas,

@@ -211,6 +211,11 @@ impl Seat {
         &self.ledger
     }
 
+    /// The height of the stack with all the garbage that waits for it.
+    pub fn load(&self) -> u64 {
+        self.stack.board().height() as u64 + self.ledger.waiting()
+    }
+
     /// How this player's attacks choose a target.
     pub fn aim(&self) -> Aim {
         self.aim

@@ -32,11 +32,7 @@ impl Targeting {
             Aim::Payback => keep_least(&mut candidates, |seat| {
                 Some(setup.players()[seat].key) != self.last_attacker
             }),
-            Aim::Knockout => keep_least(&mut candidates, |seat| {
-                Reverse(
-                    seats[seat].stack().board().height() as u64 + seats[seat].ledger().waiting(),
-                )
-            }),
+            Aim::Knockout => keep_least(&mut candidates, |seat| Reverse(seats[seat].load())),
         }
         candidates.get(self.stream.below(candidates.len() as u32) as usize).copied()
     }

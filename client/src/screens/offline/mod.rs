@@ -89,7 +89,7 @@ impl Offline {
         let (recording, digest) = Digest::read(path)?;
         let (bout, recorder) = (
             note.resume(recording.last())?,
-            Recorder::resume(&shell.library, path.clone(), &recording),
+            Recorder::resume(&shell.library, path.clone(), &recording, &digest),
         );
         let wins = digest.last().players.iter().map(|player| digest.wins(&player.name)).collect();
         Ok(Self { phase: Phase::Paused, wins, ..Self::recorded_by(recorder, shell, bout) })

@@ -14,15 +14,12 @@ mod standing;
 use std::net::SocketAddr;
 
 use counterstack_server::{Config, Server, StartError};
-
-use crate::input::Control;
 use counterstack_shared::Name;
 use counterstack_shared::net::{
     Address, Invite, MemberId, Notice, Profile, Request, RoomName, RoomSettings, Round,
     SessionError, SessionEvent,
 };
 use counterstack_shared::quic::{Client, load_or_create_key};
-use counterstack_shared::replay::Summary;
 use counterstack_shared::rules::Rules;
 use counterstack_shared::sim::{Action, Aim};
 pub(super) use join_form::JoinForm;
@@ -30,8 +27,8 @@ use macroquad::math::Rect;
 
 use super::result::{Choice, Finished};
 use super::{Alert, Next, Screen, Viewer};
-use crate::input::Controls;
-use crate::library::Recorder;
+use crate::input::{Control, Controls};
+use crate::library::{self, Recorder};
 use crate::messages::{sentence, tr, tr_with};
 use crate::paint::{Cut, Icon, theme};
 use crate::shell::Shell;
@@ -283,21 +280,13 @@ impl Online {
         else {
             return;
         };
-        let earlier: Vec<Summary> = self
-            .recorder
-            .finished_rounds()
-            .iter()
-            .filter_map(|it| Some(Summary::of(&it.verify().ok()?)))
-            .collect();
-        let wins =
-            |name: &Name| earlier.iter().filter(|round| round.winners.contains(name)).count();
+        let earlier = self.recorder.results();
         let played = |name: &Name| {
             earlier.iter().all(|round| round.players.iter().any(|player| player.name == *name))
         };
-        let adds_up = room
-            .roster
-            .players()
-            .all(|player| played(&player.name) && wins(&player.name) == usize::from(player.wins));
+        let adds_up = room.roster.players().all(|player| {
+            played(&player.name) && library::wins(earlier, &player.name) == u32::from(player.wins)
+        });
         if !(room.settings.first_to > 1 && adds_up) {
             self.recorder.end_set();
         }

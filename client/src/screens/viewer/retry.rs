@@ -41,8 +41,7 @@ impl Viewer {
             piece -= 1;
             self.reel.stop_at(self.reel.playback.start_of(self.seat, piece));
             let seat = &self.reel.game().seats()[self.seat];
-            is_lost = seat.exit().is_some()
-                || seat.stack().board().height() as u64 + seat.ledger().waiting() > PLAYABLE_ROWS;
+            is_lost = seat.exit().is_some() || seat.load() > PLAYABLE_ROWS;
         }
         self.reel.stop_at(self.reel.playback.start_of(self.seat, piece));
     }
