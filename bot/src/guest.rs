@@ -19,12 +19,20 @@ pub struct Guest<M> {
     pilot: Option<(u64, Pilot<M>)>,
     /// Updates for which the roster has shown the guest as not ready.
     unready_for: u32,
+    has_picked: bool,
 }
 
 impl<M: Mind> Guest<M> {
     /// A guest that thinks with a fresh mind in each round.
     pub fn new(opponent: Opponent, seed: u64, new_mind: impl Fn() -> M + Send + 'static) -> Self {
-        Self { opponent, seed, new_mind: Box::new(new_mind), pilot: None, unready_for: 0 }
+        Self {
+            opponent,
+            seed,
+            new_mind: Box::new(new_mind),
+            pilot: None,
+            unready_for: 0,
+            has_picked: false,
+        }
     }
 
     /// Does what is due. Call it after each update of the session.
@@ -39,6 +47,8 @@ impl<M: Mind> Guest<M> {
             session.request(Request::Ready(true));
         }
         self.unready_for = if should_ask { self.unready_for.wrapping_add(1) } else { 0 };
+
+        self.pick_a_card(session);
 
         // Already during the countdown, which gives a program time to start.
         if let Some(setup) =
@@ -62,6 +72,21 @@ impl<M: Mind> Guest<M> {
             {
                 break;
             }
+        }
+    }
+
+    fn pick_a_card(&mut self, session: &mut Session) {
+        let round = session.round().filter(|round| round.outcome().is_some());
+        let offer = session.room().and_then(|room| room.draft.open_to(room.you));
+        let Some((round, offer)) = round.zip(offer).filter(|_| session.is_connected()) else {
+            self.has_picked = false;
+            return;
+        };
+        if let Some(seat) =
+            round.own_seat().filter(|_| !std::mem::replace(&mut self.has_picked, true))
+        {
+            let pick = crate::draft(round.settled(), seat, &offer.cards);
+            session.request(Request::Pick(pick as u8));
         }
     }
 

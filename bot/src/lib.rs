@@ -28,6 +28,7 @@ mod arena;
 mod command;
 #[cfg(feature = "native")]
 mod cpu;
+mod draft;
 mod engine;
 mod guest;
 mod opponent;
@@ -49,6 +50,7 @@ pub use adviser::Adviser;
 pub use command::run_command;
 #[cfg(feature = "native")]
 pub use cpu::Cpu;
+pub use draft::draft;
 pub use guest::Guest;
 pub use opponent::{Opponent, OpponentError};
 pub use pilot::{Immediate, Mind, Pilot};

@@ -66,10 +66,10 @@ impl Mind for Immediate {
 /// Whether to hold before thinking. With no previews no plan can start with filling the hold, yet it
 /// costs nothing and gives a choice of two pieces ever after.
 pub(crate) fn holds_unseen(opponent: &Opponent, rules: &Rules, seat: &Seat) -> bool {
-    let holds = rules.pieces.hold && opponent.style.skills.has(Technique::Hold);
-    holds
+    opponent.style.skills.has(Technique::Hold)
         && seat.held().is_none()
         && (seat.previews().is_empty() || opponent.character.previews == 0)
+        && seat.rules_in_force(rules).pieces.hold
 }
 
 /// What a plan was made for. Once that has changed, the plan is stale.
@@ -78,6 +78,7 @@ struct Situation {
     pieces: u32,
     board: Board,
     waiting: u64,
+    has_hold: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -229,9 +230,10 @@ impl<M: Mind> Pilot<M> {
         let Some(key) = route.next_key else {
             return (tick >= drop_at).then_some(Action::HardDrop);
         };
-        let gravity = self.rules.gravity.at(tick, self.rules.score.level(seat.stats().lines));
+        let rules = seat.rules_in_force(&self.rules);
+        let gravity = rules.gravity.at(tick, rules.score.level(seat.stats().lines));
         let gap = drop_at.saturating_sub(self.last_key_at) / (route.keys + 1);
-        let longest = MAX_KEY_GAP_TICKS.min(self.rules.lock.delay_ticks / 2);
+        let longest = MAX_KEY_GAP_TICKS.min(rules.lock.delay_ticks / 2);
         let hurries = gravity >= HURRY_GRAVITY || seat.stack().board().height() >= HURRY_HEIGHT;
         let due = hurries || tick >= self.last_key_at + gap.min(longest);
         due.then(|| {
@@ -240,13 +242,14 @@ impl<M: Mind> Pilot<M> {
         })
     }
 
-    /// Drops a plan that a lock, risen garbage or a new attack has overtaken.
+    /// Drops a plan that a lock, risen garbage, a new attack or a card has overtaken.
     fn notice(&mut self, seat: &Seat, tick: Tick) {
         let noticed = || self.noticed(seat, tick).map(|attack| u64::from(attack.lines)).sum();
         let now = Situation {
             pieces: seat.stats().pieces,
             board: *seat.stack().board(),
             waiting: if self.mind.is_told_of_attacks() { noticed() } else { 0 },
+            has_hold: seat.rules_in_force(&self.rules).pieces.hold,
         };
         let before = self.situation.replace(now);
         if before != Some(now) {
@@ -284,7 +287,7 @@ impl<M: Mind> Pilot<M> {
         self.plan = Plan::Asked;
         self.mind.ask(Question {
             serial: self.serial,
-            rules: self.rules.clone(),
+            rules: crate::view::rules_for(&self.rules, seat),
             view,
             style,
             seed,

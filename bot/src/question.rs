@@ -63,6 +63,12 @@ impl Question {
         let view = View::of(rules, seat, tick + pause, pause)?;
         let view = View { rival: rival.map(|rival| Rival::of(rules, rival, tick)), ..view };
         let style = Opponent::strongest().style;
-        Some(Self { serial, rules: Arc::new(rules.clone()), view, style, seed: 0 })
+        Some(Self {
+            serial,
+            rules: Arc::new(seat.rules_in_force(rules).into_owned()),
+            view,
+            style,
+            seed: 0,
+        })
     }
 }

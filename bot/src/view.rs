@@ -1,5 +1,6 @@
 //! All that the CPU is told of a match.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use counterstack_shared::Tick;
@@ -47,7 +48,7 @@ impl View {
             garbage_rows: rows.take_while(|row| row.contains(&Some(Block::Garbage))).count() as u8,
             falling: seat.falling()?.placement(),
             held: seat.held(),
-            can_hold: rules.pieces.hold && !seat.hold_used(),
+            can_hold: seat.rules_in_force(rules).pieces.hold && !seat.hold_used(),
             previews: seat.previews().to_vec(),
             bag: Some(seat.rest_of_bag().collect()),
             streak: seat.streak(),
@@ -67,6 +68,14 @@ impl View {
     pub(crate) fn shorten(&mut self, count: usize) {
         let unseen = self.previews.drain(count.min(self.previews.len())..);
         self.bag = self.bag.map(|bag| unseen.rfold(bag, PieceSet::before_drawing));
+    }
+}
+
+/// The rules that the player in `seat` has to plan by, which cards can change.
+pub(crate) fn rules_for(rules: &Arc<Rules>, seat: &Seat) -> Arc<Rules> {
+    match seat.rules_in_force(rules) {
+        Cow::Borrowed(_) => rules.clone(),
+        Cow::Owned(changed) => Arc::new(changed),
     }
 }
 

@@ -112,7 +112,7 @@ fn our_engine_plays_through_the_protocol_under_unusual_rules() {
     for (index, change) in changes.into_iter().enumerate() {
         let mut rules = Preset::Guideline.rules();
         change(&mut rules);
-        std::fs::write(folder.path().join("rules.toml"), rules.to_toml()).unwrap();
+        std::fs::write(folder.path().join("rules.toml"), rules.to_text()).unwrap();
         for pace in ["", "--pps 2"] {
             let flags = format!(
                 "--games 2 --jobs 1 --max-pieces 30 --ms 1 --timeout 120 --rules rules.toml {pace}"
@@ -164,7 +164,7 @@ fn turns_are_refused_where_pieces_would_not_wait_for_them() {
     let folder = tempdir().unwrap();
     let (mut rules, file) = (Preset::Standard.rules(), folder.path().join("quick.toml"));
     rules.lock.delay_ticks = 20;
-    std::fs::write(&file, rules.to_toml()).unwrap();
+    std::fs::write(&file, rules.to_text()).unwrap();
     let output = arena(["easy"; 2], "--nodes 9").arg("--rules").arg(file).output().unwrap();
     assert!(String::from_utf8_lossy(&output.stderr).contains("add --pps"));
 }

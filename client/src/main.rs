@@ -8,6 +8,7 @@ mod messages;
 mod offline;
 mod paint;
 mod records;
+mod rulebook;
 mod screens;
 mod settings;
 mod shell;
@@ -77,7 +78,7 @@ enum Command {
         /// Its pace in pieces a second, instead of its own.
         #[arg(long, value_parser = pace)]
         pps: Option<f64>,
-        /// A preset or a rule file [default: the last preset played].
+        /// A preset or a rule file [default: the last ones played].
         #[arg(long)]
         rules: Option<String>,
         #[command(flatten)]
@@ -190,14 +191,14 @@ struct Report {
 
 #[derive(Subcommand)]
 enum RulesCommand {
-    /// Check a rule file, and point at any mistake.
-    #[command(after_help = "Example: counterstack rules check house.toml")]
+    /// Check a rule file and point at any mistake, or say what it changes and what its cards do.
+    #[command(after_help = "Example: counterstack rules check house.rules")]
     Check {
         /// A rule file or a preset.
         rules: String,
     },
     /// Print rules as a file, to start your own from.
-    #[command(after_help = "Example: counterstack rules show league > house.toml")]
+    #[command(after_help = "Example: counterstack rules show league > house.rules")]
     Show {
         /// A rule file or a preset.
         rules: String,
@@ -224,7 +225,7 @@ fn run(Arguments { command, player: Player { name } }: Arguments) -> anyhow::Res
                 let last = || shell.settings.cpu.opponent(&Opponent::own(&shell.home).0);
                 let usual = || last().unwrap_or_else(|| shell.records().suggestion()).into();
                 let mode = Mode::duel(opponent.map_or_else(usual, |cpu| *cpu).at_pace(pps)?);
-                let rules = rules.unwrap_or_else(|| shell.settings.cpu.rules.rules());
+                let rules = rules.unwrap_or_else(|| shell.rules().clone());
                 Ok(Some(Box::new(Offline::start(shell, |name| Bout::new(mode, name, rules)))))
             })
         }

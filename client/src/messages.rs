@@ -1,8 +1,10 @@
 //! Every word that the screens show comes from a message file, by key.
 
 use std::collections::BTreeMap;
-use std::fmt::{Display, Write};
+use std::fmt::Display;
 use std::sync::LazyLock;
+
+use counterstack_shared::cards::Card;
 
 static MESSAGES: LazyLock<BTreeMap<String, String>> = LazyLock::new(|| {
     counterstack_shared::text::from_toml(include_str!("../assets/messages/en.toml"))
@@ -15,14 +17,15 @@ pub(crate) fn tr(key: &'static str) -> &'static str {
 
 /// A message with its `{placeholders}` filled in. Braces in a value stay as they are.
 pub(crate) fn tr_with(key: &'static str, values: &[(&str, &dyn Display)]) -> String {
-    let mut parts = tr(key).split('{');
-    let mut text = parts.next().unwrap_or_default().to_owned();
-    for (name, after) in parts.filter_map(|part| part.split_once('}')) {
-        let value = values.iter().find(|(placeholder, _)| *placeholder == name);
-        debug_assert!(value.is_some(), "{key} needs a value for {name}");
-        _ = write!(text, "{}{after}", value.map_or(&name as &dyn Display, |(_, value)| value));
-    }
-    text
+    counterstack_shared::text::fill(tr(key), values)
+}
+
+pub(crate) fn card_name(card: &Card) -> &str {
+    card.name().as_str()
+}
+
+pub(crate) fn describe(card: &Card) -> String {
+    card.description()
 }
 
 /// A length of time as minutes and seconds.
@@ -84,8 +87,10 @@ mod tests {
     fn every_character_has_a_glyph() {
         let missing = MESSAGES
             .values()
+            .chain(&Card::shipped().iter().map(describe).collect::<Vec<_>>())
             .flat_map(|text| text.chars())
-            .filter(|&c| c != '\n' && !crate::paint::has_glyph(c));
+            .collect::<Vec<_>>();
+        let missing = missing.into_iter().filter(|&c| c != '\n' && !crate::paint::has_glyph(c));
         assert_eq!(missing.collect::<String>(), "");
     }
 

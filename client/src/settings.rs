@@ -26,13 +26,20 @@ pub(crate) struct Settings {
     pub(crate) online: OnlineSettings,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct CpuSettings {
     opponent: Option<String>,
     /// Pieces a second, if not the opponent's own.
     pace: Option<f64>,
-    pub(crate) rules: Preset,
+    /// The name of a preset, or of the rules in one of the player's files.
+    pub(crate) rules: String,
+}
+
+impl Default for CpuSettings {
+    fn default() -> Self {
+        Self { opponent: None, pace: None, rules: Preset::default().name().to_owned() }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -129,7 +136,7 @@ impl Settings {
             (Some("handling"), "soft_drop_ms", Some(number(self.handling.soft_drop_ms))),
             (Some("cpu"), "opponent", self.cpu.opponent.as_deref().map(Value::from)),
             (Some("cpu"), "pace", self.cpu.pace.map(number)),
-            (Some("cpu"), "rules", Some(self.cpu.rules.name().into())),
+            (Some("cpu"), "rules", Some(self.cpu.rules.as_str().into())),
             (Some("online"), "last_invite", Some(self.online.last_invite.as_str().into())),
         ]
     }
@@ -182,7 +189,7 @@ mod tests {
                 settings.handling,
                 keys,
                 settings.cpu.opponent(&[]),
-                settings.cpu.rules,
+                settings.cpu.rules.clone(),
                 settings.online.clone(),
             )
         };

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use counterstack_server::Server;
 use counterstack_shared::files::Home;
+use counterstack_shared::rules::{Preset, Rules};
 use counterstack_shared::sim::{Match, Timeline};
 use counterstack_shared::{Name, text};
 
@@ -12,6 +13,7 @@ use crate::library::{Library, Note, Notes, Recorder};
 use crate::messages::{sentence, tr_with};
 use crate::paint::{Canvas, Cut, Style, theme};
 use crate::records::{Feat, RecordBook, Records};
+use crate::rulebook::Rulebook;
 use crate::settings::Settings;
 
 pub(crate) struct Shell {
@@ -27,6 +29,11 @@ pub(crate) struct Shell {
     pub(crate) server: Option<Server>,
     /// A position of free play, on its way to the editor.
     pub(crate) position: Option<Match>,
+    pub(crate) rulebook: Rulebook,
+    /// Those of offline play.
+    rules: Rules,
+    /// Rules on their way back from the rules editor.
+    pub(crate) edited_rules: Option<Rules>,
     toast: Option<Toast>,
 }
 
@@ -39,7 +46,13 @@ struct Toast {
 impl Shell {
     pub(crate) fn new(home: Home, settings: Settings) -> Self {
         let (book, problem) = RecordBook::open(&home);
+        let rulebook = Rulebook::open(&home);
+        let rules = rulebook.named(&settings.cpu.rules).cloned();
+        let is_missing = rules.is_none();
         let mut shell = Self {
+            rulebook,
+            rules: rules.unwrap_or_else(|| Preset::default().rules()),
+            edited_rules: None,
             library: Library::new(&home),
             home,
             saved: settings.clone(),
@@ -53,7 +66,31 @@ impl Shell {
         if let Some(error) = problem {
             shell.complain(&tr_with("records_not_read", &[("error", &error)]));
         }
+        if is_missing {
+            shell.complain(&tr_with("rules_missing", &[("name", &shell.settings.cpu.rules)]));
+        }
         shell
+    }
+
+    pub(crate) fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// The choice outlasts this run if the rules are a preset or in a file.
+    pub(crate) fn choose_rules(&mut self, rules: Rules) {
+        if self.rulebook.finds_again(&rules) {
+            self.settings.cpu.rules = rules.name.to_string();
+        }
+        self.rules = rules;
+    }
+
+    /// Reads the rule files again, and follows the chosen one if it has been edited.
+    pub(crate) fn read_rules_again(&mut self) {
+        self.rulebook.read_again();
+        if !self.rulebook.all().contains(&self.rules) {
+            self.rules =
+                self.rulebook.named(self.rules.name.as_str()).unwrap_or(&self.rules).clone();
+        }
     }
 
     pub(crate) fn records(&self) -> &Records {

@@ -128,8 +128,8 @@ async fn a_bad_greeting_or_message_is_answered_with_its_cause() {
     garbled.expect_goodbye("it ends too soon").await;
 
     let mut oversized = site.hello(1).await;
-    oversized.send.write_all(&4097u32.to_le_bytes()).await.unwrap();
-    oversized.expect_goodbye("4097 bytes is over the limit of 4096").await;
+    oversized.send.write_all(&17_409u32.to_le_bytes()).await.unwrap();
+    oversized.expect_goodbye("17409 bytes is over the limit of 17408").await;
     assert!(site.has_metric(r#"refusals_total{reason="Malformed"} 5"#));
 }
 

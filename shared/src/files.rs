@@ -8,7 +8,7 @@ use tempfile::NamedTempFile;
 
 use crate::replay::{MAX_FILE_BYTES, Recording, Replay};
 use crate::rules::{Preset, Rules};
-use crate::text::{self, TomlError};
+use crate::text::{self, TextError};
 
 /// The ending of a replay's file name.
 pub const REPLAY_EXTENSION: &str = "csreplay";
@@ -106,7 +106,7 @@ pub fn read_text(path: &Path) -> Result<String, FileError> {
 /// # Errors
 /// As for [`read_text`], or with the line of a mistake.
 pub fn read_toml<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T, FileError> {
-    text::from_toml(&read_text(path)?).map_err(|error: TomlError| FileError::contents(path, error))
+    text::from_toml(&read_text(path)?).map_err(|error: TextError| FileError::contents(path, error))
 }
 
 /// The rules of a preset by name or, failing that, of a file.
@@ -115,12 +115,20 @@ pub fn read_toml<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T, FileE
 /// If there is neither, or the file cannot be read or has a mistake.
 pub fn load_rules(given: &str) -> Result<Rules, FileError> {
     let path = Path::new(given);
-    given.parse().map(Preset::rules).or_else(|not_a_preset| match read_text(path) {
+    given.parse().map(Preset::rules).or_else(|not_a_preset| match read_rules(path) {
         Err(error) if error.is_missing() => {
             Err(FileError::contents(path, format!("there is no such file, and {not_a_preset}")))
         }
-        text => Rules::from_toml(&text?).map_err(|error| FileError::contents(path, error)),
+        read => read,
     })
+}
+
+/// Reads a rule file.
+///
+/// # Errors
+/// If it cannot be read or has a mistake.
+pub fn read_rules(path: &Path) -> Result<Rules, FileError> {
+    Rules::from_text(&read_text(path)?).map_err(|error| FileError::contents(path, error))
 }
 
 /// `contents`, safely on disk beside `path` and readable only by this user.

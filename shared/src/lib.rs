@@ -15,6 +15,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod cards;
 mod codec;
 #[cfg(feature = "files")]
 pub mod files;

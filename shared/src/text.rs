@@ -120,6 +120,31 @@ pub fn plain(text: &str, max_chars: usize) -> String {
     line
 }
 
+/// The one of `known` that `word` is most likely a slip for, if any is near enough.
+pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = plain(word, 40).to_lowercase();
+    let distance = |known: &'a str| (strsim::osa_distance(&word, &known.to_lowercase()), known);
+    let near = |&(distance, known): &(usize, &str)| {
+        2 * distance < word.chars().count().max(known.chars().count())
+    };
+    known.into_iter().map(distance).filter(near).min_by_key(|found| found.0).map(|found| found.1)
+}
+
+/// `template` with its `{placeholders}` filled in. Braces in a value stay as they are, and so does
+/// a placeholder that has no value.
+pub fn fill(template: &str, values: &[(&str, impl Display)]) -> String {
+    let mut parts = template.split('{');
+    let mut text = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let filled = part.split_once('}').and_then(|(name, after)| {
+            let (_, value) = values.iter().find(|(placeholder, _)| *placeholder == name)?;
+            Some(format!("{value}{after}"))
+        });
+        text += &filled.unwrap_or_else(|| format!("{{{part}"));
+    }
+    text
+}
+
 /// A path as a message can show it: a file name is somebody's text too.
 pub fn printable(path: &Path) -> String {
     path.to_string_lossy().replace(char::is_control, "\u{fffd}")
@@ -128,13 +153,13 @@ pub fn printable(path: &Path) -> String {
 /// A mistake in a text file, and where it is.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}, column {column}: {message}")]
-pub struct TomlError {
+pub struct TextError {
     line: usize,
     column: usize,
     message: String,
 }
 
-impl TomlError {
+impl TextError {
     /// A complaint about the value of a dotted `key` in `text`, placed at that key or, if the text
     /// leaves it out, at its table.
     pub fn at_key(text: &str, key: &str, message: &str) -> Self {
@@ -151,13 +176,22 @@ impl TomlError {
         Self::after(&text[..start], message)
     }
 
+    /// What is wrong, without where.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    pub(crate) fn followed_by(self, advice: &str) -> Self {
+        Self { message: self.message + advice, ..self }
+    }
+
+    pub(crate) fn at(line: usize, column: usize, message: &str) -> Self {
+        Self { line, column, message: plain(message, 400) }
+    }
+
     fn after(before: &str, message: &str) -> Self {
         let last_line = before.rsplit('\n').next().unwrap_or_default();
-        Self {
-            line: before.matches('\n').count() + 1,
-            column: last_line.chars().count() + 1,
-            message: plain(message, 300),
-        }
+        Self::at(before.matches('\n').count() + 1, last_line.chars().count() + 1, message)
     }
 }
 
@@ -165,17 +199,17 @@ impl TomlError {
 ///
 /// # Errors
 /// If it is in neither encoding. Guessing a legacy one would silently garble names.
-pub fn decode(bytes: &[u8]) -> Result<String, TomlError> {
+pub fn decode(bytes: &[u8]) -> Result<String, TextError> {
     const ADVICE: &str = "this is not Unicode text; save the file as UTF-8";
     let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
         let units: Vec<u16> = rest.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
-        String::from_utf16(&units).map_err(|_| TomlError::after("", ADVICE))
+        String::from_utf16(&units).map_err(|_| TextError::after("", ADVICE))
     };
     match bytes {
         [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
         [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
         _ => str::from_utf8(bytes).map(str::to_owned).map_err(|error| {
-            TomlError::after(&String::from_utf8_lossy(&bytes[..error.valid_up_to()]), ADVICE)
+            TextError::after(&String::from_utf8_lossy(&bytes[..error.valid_up_to()]), ADVICE)
         }),
     }
 }
@@ -185,14 +219,16 @@ pub fn decode(bytes: &[u8]) -> Result<String, TomlError> {
 ///
 /// # Errors
 /// If the text is not TOML or does not describe a `T`.
-pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T, TomlError> {
+pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T, TextError> {
     let text = tidy_toml(text);
-    toml::from_str(&text).map_err(|error| {
-        let start = error.span().map_or(0, |span| span.start);
-        let (before, words) = (text.get(..start).unwrap_or(&text), in_plain_words(error.message()));
-        let key = key_before(before);
-        TomlError::after(before, &key.map_or(words.clone(), |key| format!("{words} (in `{key}`)")))
-    })
+    toml::from_str(&text).map_err(|error| located(&text, &error))
+}
+
+pub(crate) fn located(text: &str, error: &toml::de::Error) -> TextError {
+    let start = error.span().map_or(0, |span| span.start);
+    let (before, words) = (text.get(..start).unwrap_or(text), in_plain_words(error.message()));
+    let key = key_before(before);
+    TextError::after(before, &key.map_or(words.clone(), |key| format!("{words} (in `{key}`)")))
 }
 
 /// The key whose value is being written at the end of `text`, if one is.
@@ -226,6 +262,12 @@ fn in_plain_words(message: &str) -> String {
     let Some((found, expected)) = message.rsplit_once(", expected ") else {
         return message.to_owned();
     };
+    if found.starts_with("unknown ")
+        && let Some(word) = found.split('`').nth(1)
+        && let Some(meant) = nearest(word, expected.split('`').skip(1).step_by(2))
+    {
+        return format!("{found}; did you mean `{meant}`?");
+    }
     let expected = match expected {
         "u8" => "a whole number from 0 to 255",
         "u16" | "u32" | "u64" | "usize" => "a whole number that is not negative",
@@ -237,11 +279,16 @@ fn in_plain_words(message: &str) -> String {
     format!("{found}, expected {expected}")
 }
 
+/// Without the marks that some editors put at a file's ends, and with one kind of line ending.
+pub(crate) fn with_plain_line_ends(text: &str) -> String {
+    let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
 /// The text that [`from_toml`] parses. If it is not TOML as it stands, look-alikes of TOML's
 /// punctuation are replaced, but not inside a string.
 pub fn tidy_toml(text: &str) -> String {
-    let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let text = with_plain_line_ends(text);
     if toml::de::DeTable::parse(&text).is_ok() {
         return text;
     }
@@ -303,7 +350,7 @@ mod tests {
         size: u32,
     }
 
-    fn read(bytes: &[u8]) -> Result<Sample, TomlError> {
+    fn read(bytes: &[u8]) -> Result<Sample, TextError> {
         from_toml(&decode(bytes)?)
     }
 
@@ -341,7 +388,7 @@ mod tests {
         assert!(error(b"size = '3'").ends_with("a whole number that is not negative (in `size`)"));
         assert!(error(b"size = [\n1,\noops]").ends_with("(in `size`)"));
         assert!(!error(b"size = 1\n[oops").contains("size"));
-        let placed = |key| TomlError::at_key("a = 1\r\n[b]\r\n  c = 2", key, "").line;
+        let placed = |key| TextError::at_key("a = 1\r\n[b]\r\n  c = 2", key, "").line;
         assert_eq!(["a", "b.c", "b.d", "e"].map(placed), [1, 3, 2, 1]);
         assert_eq!(
             error(b"size = 1\nname = \"Ren\xe9\""),

@@ -42,6 +42,8 @@ pub(super) fn play(
     let seated = SEATS.map(|seat| {
         let mut player = sim::Player::new(arena.sides[seat].name.clone(), keys[seat]);
         player.deal = keys[seat];
+        let dealt = arena.rules.offer(seed, keys[seat], &[]).into_iter().take(arena.deals.into());
+        player.cards = arena.sides[seat].cards.iter().cloned().chain(dealt).collect();
         player
     });
     let setup = Setup::new(arena.rules.clone(), seed, seated.into());
@@ -95,7 +97,12 @@ fn take_turn(timeline: &mut Timeline, players: &mut [Player; 2], seeds: [u64; 2]
         view.rival = Some(Rival::of(rules, &seats[1 - seat], game.tick()));
         let opponent = players[seat].opponent();
         view.shorten(opponent.character.previews);
-        players[seat].choose(rules, &view, &opponent.style, seeds[seat])
+        players[seat].choose(
+            &seats[seat].rules_in_force(rules),
+            &view,
+            &opponent.style,
+            seeds[seat],
+        )
     });
     for (seat, player) in players.iter_mut().enumerate() {
         if let Some(choice) = choices[seat]

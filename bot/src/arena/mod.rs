@@ -1,5 +1,6 @@
 //! Seeded matches between two players, faster than real time and on many cores.
 
+mod balance;
 mod game;
 mod manner;
 mod player;
@@ -14,8 +15,10 @@ use std::sync::mpsc::channel;
 use std::time::Duration;
 
 use counterstack_shared::Name;
+use counterstack_shared::cards::Card;
 use counterstack_shared::rules::Rules;
 
+pub(crate) use balance::Balance;
 pub(crate) use game::{Game, TICKS_PER_TURN};
 use player::Player;
 pub(crate) use report::Report;
@@ -37,6 +40,7 @@ pub(crate) struct Side {
     pub(crate) name: Name,
     pub(crate) cpu: Cpu,
     pub(crate) budget: Budget,
+    pub(crate) cards: Vec<Card>,
 }
 
 /// All that decides a run of games.
@@ -46,6 +50,8 @@ pub(crate) struct Arena {
     pub(crate) rules: Rules,
     /// Whether both move in the same turn. If not, each presses keys at its own pace.
     pub(crate) in_turns: bool,
+    /// Whether, under rules with a draft, each side is dealt a card for the game.
+    pub(crate) deals: bool,
     pub(crate) seed: u64,
     pub(crate) games: u32,
     /// A game in which a side has placed this many pieces is a draw.

@@ -131,7 +131,7 @@ impl Report {
                 game.efforts[player],
             );
             let figures = &mut self.players[player];
-            figures.manner.add(&game.timeline, player);
+            figures.manner.add(played.setup(), game.timeline.log(), player);
             figures.pieces_per_second =
                 figures.pieces as f64 * f64::from(TICKS_PER_SECOND) / self.ticks as f64;
             if let Some(reason) = game.forfeits[player].clone() {

@@ -3,14 +3,15 @@
 use std::ops::{ControlFlow, RangeInclusive};
 use std::path::PathBuf;
 use std::sync::atomic::Ordering;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, bail};
+use counterstack_shared::cards::Handicap;
 use counterstack_shared::files::{self, load_rules};
 use counterstack_shared::replay::Replay;
 use counterstack_shared::{Name, text};
-use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
+use super::progress::Progress;
 use crate::arena::{Arena, Budget, Report, Side, Sprt, TICKS_PER_TURN};
 use crate::tbp::{Clock, PATIENCE};
 use crate::{Cpu, Opponent};
@@ -20,8 +21,6 @@ const USUAL_GAMES: u32 = 100;
 const SPRT_GAMES: u32 = 100_000;
 /// A program's thinking time when none is given.
 const PROGRAM_TIME: Duration = Duration::from_millis(20);
-/// How often progress is printed where no bar can be drawn.
-const PROGRESS_INTERVAL: Duration = Duration::from_secs(15);
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -53,6 +52,10 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "N[,N]")]
     #[arg(value_parser = |text: &str| for_each_side(text, Opponent::PACES))]
     pps: Option<[f64; 2]>,
+    /// A's handicap, from 0 to 8.
+    #[arg(long, value_name = "LEVEL", default_value_t = 0)]
+    #[arg(value_parser = clap::value_parser!(u8).range(..=i64::from(Handicap::MAX.level())))]
+    handicap: u8,
     /// Stop once it is clear whether A is ELO1 stronger than B, or only ELO0.
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
     sprt: Option<Sprt>,
@@ -106,7 +109,8 @@ impl Arguments {
         };
         let alike = Name::new(self.a.name()) == Name::new(self.b.name());
         let label = if alike { ["A: ", "B: "][index] } else { "" };
-        Ok(Side { name: Name::new(&format!("{label}{}", cpu.name())), cpu, budget })
+        let cards = Vec::from_iter(Handicap::from(self.handicap).card().filter(|_| index == 0));
+        Ok(Side { name: Name::new(&format!("{label}{}", cpu.name())), cpu, budget, cards })
     }
 
     fn arena(&self) -> anyhow::Result<Arena> {
@@ -116,6 +120,7 @@ impl Arguments {
             sides: [self.side(0)?, self.side(1)?],
             rules: load_rules(&self.rules)?,
             in_turns: self.pps.is_none() && (self.nodes.is_some() || self.ms.is_some()),
+            deals: true,
             seed: self.seed,
             games: self.games.unwrap_or(if self.sprt.is_some() { SPRT_GAMES } else { USUAL_GAMES }),
             max_pieces: self.max_pieces,
@@ -132,6 +137,9 @@ fn threads(cpu: &Cpu) -> usize {
 /// Plays the games, and returns the report. Progress goes to standard error.
 pub(crate) fn run(arguments: &Arguments) -> anyhow::Result<String> {
     let arena = arguments.arena()?;
+    if arguments.handicap > 0 && !arena.rules.allows_cards() {
+        return Err(counterstack_shared::sim::SetupError::Cards.into());
+    }
     let delay = arena.rules.lock.delay_ticks;
     if arena.in_turns && delay <= TICKS_PER_TURN {
         bail!(
@@ -159,42 +167,10 @@ pub(crate) fn run(arguments: &Arguments) -> anyhow::Result<String> {
         progress.advance(&forfeits, report.standing());
         if report.is_decided() { ControlFlow::Break(Ok(())) } else { ControlFlow::Continue(()) }
     });
-    progress.bar.finish_and_clear();
+
     match flow {
         ControlFlow::Break(result) => result?,
         ControlFlow::Continue(()) => report.interrupted = stop.load(Ordering::Relaxed),
     }
     Ok(if arguments.json { serde_json::to_string(&report)? } else { report.to_string() })
-}
-
-/// A bar on a terminal, and a plain line now and then in a log.
-struct Progress {
-    bar: ProgressBar,
-    games: u32,
-    printed_at: Instant,
-}
-
-impl Progress {
-    fn new(games: u32, sequential: bool) -> Self {
-        // A sequential test ends long before its last game.
-        let style = ProgressStyle::with_template(if sequential {
-            "{spinner} {pos} games in {elapsed} {wide_msg}"
-        } else {
-            "{bar:20} {pos}/{len} in {elapsed} {wide_msg}"
-        });
-        let bar = ProgressBar::new(games.into()).with_style(style.expect("the template is valid"));
-        bar.tick();
-        Self { bar, games, printed_at: Instant::now() }
-    }
-
-    fn advance(&mut self, notes: &[String], standing: String) {
-        self.bar.inc(1);
-        notes.iter().for_each(|note| self.bar.suspend(|| eprintln!("{note}")));
-        if self.bar.is_hidden() && self.printed_at.elapsed() >= PROGRESS_INTERVAL {
-            self.printed_at = Instant::now();
-            let (played, elapsed) = (self.bar.position(), HumanDuration(self.bar.elapsed()));
-            eprintln!("{played}/{} games in {elapsed}: {standing}", self.games);
-        }
-        self.bar.set_message(standing);
-    }
 }

@@ -1,10 +1,12 @@
 //! The `counterstack-bot` command. It is in the library so that it can use what is private there.
 
 mod arena;
+mod balance;
 mod join;
 mod load;
 mod opponents;
 mod perft;
+mod progress;
 mod tbp;
 mod train;
 
@@ -29,6 +31,9 @@ enum Command {
     /// Play seeded games between two players, faster than real time, and say who is stronger.
     #[command(after_help = "Example: counterstack-bot arena hard tbp:./my-bot --ms 20 --games 400")]
     Arena(Box<arena::Arguments>),
+    /// Measure what each card is worth, how long matches last and where their attack comes from.
+    #[command(after_help = "Example: counterstack-bot balance --rules house.rules --card Thorns")]
+    Balance(Box<balance::Arguments>),
     /// Play in an online room.
     #[command(
         after_help = "Example: counterstack-bot join localhost/club --opponent hard --rounds 3"
@@ -69,6 +74,7 @@ fn flag_set_by_ctrl_c() -> anyhow::Result<Arc<AtomicBool>> {
 fn run(command: Command) -> anyhow::Result<()> {
     let report = match command {
         Command::Arena(arguments) => arena::run(&arguments),
+        Command::Balance(arguments) => balance::run(&arguments),
         Command::Join(arguments) => join::run(*arguments),
         Command::Load(arguments) => load::run(arguments),
         Command::LoadSubject { role, core } => role.serve(core),

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use counterstack_shared::text::{self, TomlError};
+use counterstack_shared::text::{self, TextError};
 use counterstack_shared::{Name, TICKS_PER_SECOND};
 use serde::Deserialize;
 
@@ -112,7 +112,7 @@ pub(super) fn parse(
     text: &str,
     unnamed: &str,
     read_weights: impl FnOnce(&Path) -> Result<Network, String>,
-) -> Result<Opponent, TomlError> {
+) -> Result<Opponent, TextError> {
     #[derive(Deserialize)]
     struct Versioned {
         version: u32,
@@ -120,7 +120,7 @@ pub(super) fn parse(
     // A newer file may have keys that this release would report as mistakes.
     let version = text::from_toml(text).map_or(VERSION, |Versioned { version }| version);
     let newer = format!("is {version}, and this game knows up to {VERSION}; update Counterstack");
-    let placed = |Mistake(key, message)| TomlError::at_key(text, &key, &message);
+    let placed = |Mistake(key, message)| TextError::at_key(text, &key, &message);
     require(version <= VERSION, "version", newer).map_err(placed)?;
 
     let file: OpponentFile = text::from_toml(text)?;

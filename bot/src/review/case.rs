@@ -77,12 +77,18 @@ impl Turn {
             view.falling = rules.pieces.spawn(&view.board, placement.piece, true)?;
             (view.held, view.can_hold, view.bag) = (Some(first), false, None);
         }
+        // A card can change the queue or the hold in the middle of a turn, and then there was no
+        // one position to judge.
+        let other = view.held.or(view.previews.first().copied()).filter(|_| view.can_hold);
+        if placement.piece != view.falling.piece && Some(placement.piece) != other {
+            return None;
+        }
         Some(Case {
             seat,
             piece: piece as usize,
             tick: noticed.map(|attack| attack.sent_at + 1).fold(self.since, Tick::max).min(tick),
             pieces_to_top_out: None,
-            rules: rules.clone(),
+            rules: crate::view::rules_for(rules, &self.start),
             played: Move {
                 hold: placement.piece != view.falling.piece,
                 placement,
@@ -134,7 +140,7 @@ impl Case {
         for case in &mut cases {
             let seat = &game.seats()[case.seat];
             let topped_out = seat.exit().is_some_and(|exit| {
-                !matches!(exit.cause, ExitCause::Forfeit | ExitCause::Finished)
+                !matches!(exit.cause, ExitCause::Forfeit | ExitCause::Finished | ExitCause::Card)
             });
             case.pieces_to_top_out =
                 topped_out.then(|| seat.stats().pieces as usize - 1 - case.piece);

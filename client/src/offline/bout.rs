@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use counterstack_bot::{Adviser, Cpu, Ghost, Opponent, Pilot, Threaded};
+use counterstack_shared::cards::{Card, Handicap};
 use counterstack_shared::replay::{Playback, Replay};
 use counterstack_shared::rules::{Preset, Rules};
 use counterstack_shared::sim::{
@@ -62,7 +63,23 @@ fn random() -> u64 {
 impl Bout {
     /// A match with CPUs in it.
     pub(crate) fn new(mode: Mode, player: &Name, rules: Rules) -> Self {
-        Self::resume(Undoable::new(mode.setup(player, rules, None, random())), mode, false)
+        Self::with_handicap(mode, player, rules, (0, Handicap::default()))
+    }
+
+    /// The same, with one seat held back. The rules must allow that.
+    pub(crate) fn with_handicap(
+        mode: Mode,
+        player: &Name,
+        rules: Rules,
+        (seat, handicap): (usize, Handicap),
+    ) -> Self {
+        let mut hands = vec![Vec::new(); seat + 1];
+        hands[seat].extend(handicap.card());
+        Self::resume(
+            Undoable::new(mode.setup(player, (rules, &hands), None, random())),
+            mode,
+            false,
+        )
     }
 
     pub(crate) fn trial(trial: Trial, player: &Name) -> Self {
@@ -82,7 +99,11 @@ impl Bout {
     }
 
     fn alone(mode: Mode, player: &Name, rules: Rules, drill: Drill) -> Self {
-        Self::resume(Undoable::new(mode.setup(player, rules, Some(drill), random())), mode, false)
+        Self::resume(
+            Undoable::new(mode.setup(player, (rules, &[]), Some(drill), random())),
+            mode,
+            false,
+        )
     }
 
     pub(super) fn resume(play: Undoable, mode: Mode, was_late: bool) -> Self {
@@ -94,8 +115,29 @@ impl Bout {
         Self { mode, play, pilots, adviser: None, elapsed, was_late }
     }
 
-    /// The next game on the same terms. The CPUs keep what they have learnt of the player.
-    pub(crate) fn again(&mut self) -> Self {
+    /// Each seat's own cards.
+    pub(crate) fn hands(&self) -> Vec<Vec<Card>> {
+        self.game().setup().players().iter().map(|player| player.cards.clone()).collect()
+    }
+
+    /// The seat of each loser who has cards to choose from, with those cards.
+    pub(crate) fn offers(&self) -> Vec<(usize, Vec<Card>)> {
+        let (setup, outcome) = (self.game().setup(), self.game().outcome());
+        let winners = outcome.map_or(&[][..], |outcome| &outcome.winners);
+        let has_lost = |seat: &usize| !(winners.is_empty() || winners.contains(seat));
+        let offer = |seat: usize| {
+            let player = &setup.players()[seat];
+            let drafted =
+                Vec::from_iter(player.cards.iter().filter(|it| !it.is_handicap()).cloned());
+            (seat, setup.rules().offer(setup.seed(), player.key, &drafted))
+        };
+        let offers = (0..setup.players().len()).filter(has_lost).map(offer);
+        offers.filter(|(_, cards)| self.mode.is_a_set() && !cards.is_empty()).collect()
+    }
+
+    /// The next game on the same terms, but with `hands`. The CPUs keep what they have learnt of
+    /// the player.
+    pub(crate) fn again(&mut self, hands: &[Vec<Card>]) -> Self {
         if let Mode::Retry { seat, from, cpu } = self.mode.clone() {
             let mut playback =
                 Playback::new(self.replay().into()).expect("it has just been played");
@@ -112,7 +154,7 @@ impl Bout {
         Self {
             play: Undoable::new(mode.setup(
                 player,
-                rules.clone(),
+                (rules.clone(), hands),
                 setup.drill().cloned(),
                 random(),
             )),
@@ -242,6 +284,7 @@ impl Bout {
         };
         Some(Unrated::check(cpu.opponent(), self.game().setup().rules()).and_then(
             |rating| match () {
+                () if self.game().setup().has_cards() => Err(Unrated::Rules),
                 () if seat.stats().assisted => Err(Unrated::Assisted),
                 () if self.is_late() => Err(Unrated::Late),
                 () => Ok(rating),

@@ -8,6 +8,7 @@ mod trial;
 
 pub(crate) use bout::{Bout, Unrated};
 use counterstack_bot::Cpu;
+use counterstack_shared::cards::Card;
 use counterstack_shared::rules::{Fixed, Rules};
 use counterstack_shared::sim::{Drill, Player, Setup};
 use counterstack_shared::{Name, Tick};
@@ -70,14 +71,21 @@ impl Mode {
         matches!(self, Self::Versus { .. } | Self::Free | Self::Retry { .. })
     }
 
-    /// `rules` and `drill` must have been checked.
-    fn setup(&self, player: &Name, rules: Rules, drill: Option<Drill>, seed: u64) -> Setup {
+    /// `rules` and `drill` must have been checked. `hands` are by seat, as far as anyone has cards.
+    fn setup(
+        &self,
+        player: &Name,
+        (rules, hands): (Rules, &[Vec<Card>]),
+        drill: Option<Drill>,
+        seed: u64,
+    ) -> Setup {
         let mut names = Vec::from_iter(self.own().map(|_| player.clone()));
         for cpu in self.cpus() {
             names.push(Name::new(cpu.name()).made_unique(|name| names.contains(name)));
         }
         let players = names.into_iter().zip(0..).map(|(name, key)| {
             let mut player = Player::new(name, key);
+            player.cards = hands.get(key as usize).cloned().unwrap_or_default();
             player.team =
                 matches!(self, Self::Versus { teamed: true, .. }).then_some(key.min(1) as u8);
             player

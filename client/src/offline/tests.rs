@@ -46,7 +46,7 @@ fn only_a_rung_at_its_own_pace_under_standard_rules_without_help_is_rated() {
         let duel = bout.duel().unwrap();
         assert_eq!((duel.verdict, duel.assisted, duel.against), (Verdict::Loss, true, None));
         assert!(bout.replay().verify().unwrap().seats()[0].stats().assisted);
-        assert_eq!(bout.again().stakes(), Some(Ok(rating)));
+        assert_eq!(bout.again(&[]).stakes(), Some(Ok(rating)));
     }
 }
 
@@ -148,14 +148,14 @@ fn a_retry_is_unrated_and_starts_again_from_the_same_place() {
     assert_eq!((bout.stakes(), bout.pilots().map(|(seat, _)| seat).collect()), (None, vec![0]));
     scatter(&mut bout, 200);
     assert!(bout.game().outcome().is_some() && bout.duel().is_none());
-    assert_eq!(*bout.again().game(), start);
+    assert_eq!(*bout.again(&[]).game(), start);
 }
 
 #[test]
 fn namesakes_are_told_apart() {
     let cpus = vec!["owl".parse::<Cpu>().unwrap(); 2];
     let mode = Mode::Versus { cpus, teamed: false };
-    let setup = mode.setup(&Name::new("Owl"), Preset::Standard.rules(), None, 1);
+    let setup = mode.setup(&Name::new("Owl"), (Preset::Standard.rules(), &[]), None, 1);
     let names: Vec<&str> = setup.players().iter().map(|player| player.name.as_str()).collect();
     assert_eq!(names, ["Owl", "Owl 2", "Owl 3"]);
 }

@@ -176,6 +176,16 @@ impl Canvas {
         }
     }
 
+    /// A paragraph that must be read whole, in smaller type if need be.
+    pub(crate) fn fitted_paragraph(&mut self, rect: Rect, text: &str, mut style: Style) {
+        while style.size > 5.0
+            && style.wrap(text, rect.w).len() as f32 * style.line_height() > rect.h
+        {
+            style.size -= 1.0;
+        }
+        self.paragraph(rect, text, style);
+    }
+
     /// As many wrapped lines as fit, from the top of `rect`. Returns the height that they take.
     pub(crate) fn paragraph(&mut self, rect: Rect, text: &str, style: Style) -> f32 {
         let (lines, h) = (style.wrap(text, rect.w), style.line_height());

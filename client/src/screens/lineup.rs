@@ -3,8 +3,8 @@
 use counterstack_bot::{Cpu, Opponent};
 use macroquad::math::Rect;
 
-use super::ladder::{pace, rules_choice};
-use super::{Next, Offline, Screen};
+use super::ladder::pace;
+use super::{Next, Offline, Screen, rules};
 use crate::messages::tr;
 use crate::offline::{Bout, Mode};
 use crate::paint::{Cut, Style};
@@ -64,9 +64,9 @@ impl Screen for Lineup {
             self.teamed ^=
                 ui.stepper("teamed", column.cut_top(ROW, GAP), tr("lineup_sides"), value).is_some();
         }
-        rules_choice(ui, column.cut_top(ROW, GAP), &mut shell.settings.cpu.rules);
+        let next = rules::offline_choice(shell, ui, column.cut_top(ROW, GAP));
         if ui.button("start", column.cut_top(60.0, GAP), tr("start")) {
-            let rules = shell.settings.cpu.rules.rules();
+            let rules = shell.rules().clone();
             return Next::open(Offline::start(shell, |name| Bout::new(self.mode(), name, rules)));
         }
         if self.watching {
@@ -76,7 +76,7 @@ impl Screen for Lineup {
                 Style::body(15.0).muted().centre(),
             );
         }
-        Next::back_if(back)
+        if back { Next::Back } else { next }
     }
 }
 

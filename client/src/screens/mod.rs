@@ -1,6 +1,7 @@
 //! The screens, and the stack that they sit on.
 
 mod alert;
+mod draft;
 mod editor;
 mod keys;
 mod ladder;
@@ -11,6 +12,7 @@ mod online;
 mod practice;
 mod replays;
 mod result;
+mod rules;
 mod settings;
 mod viewer;
 
@@ -64,6 +66,10 @@ impl Next {
         title: &str,
     ) -> Self {
         screen.map_or_else(|error| Self::open(Alert::new(title, &error)), Self::open)
+    }
+
+    fn or(self, other: Self) -> Self {
+        if matches!(self, Self::Stay) { other } else { self }
     }
 
     fn back_if(asked: bool) -> Self {

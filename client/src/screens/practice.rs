@@ -21,10 +21,10 @@ impl Screen for Practice {
     fn frame(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
         const BESTS: [Id; 4] = ["best 1", "best 2", "best 3", "best 4"];
         let (mut column, back) = ui.page(tr("menu_practice"), 640.0);
-        let (rules, mut next) = (shell.settings.cpu.rules, Next::back_if(back));
+        let (rules, mut next) = (shell.rules().clone(), Next::back_if(back));
         if ui.entry("free", column.cut_top(74.0, GAP), tr("free_play"), tr("free_play_detail")) {
             next = Next::open(Offline::start(shell, |name| {
-                Bout::free(name, without_gravity(rules.rules()), Drill::default())
+                Bout::free(name, without_gravity(rules), Drill::default())
             }));
         }
         if ui.entry("editor", column.cut_top(74.0, 3.0 * GAP), tr("editor"), tr("editor_detail")) {

@@ -102,7 +102,7 @@ fn piece(canvas: &mut Canvas, place: &Place, rules: &Rules, contender: &Contende
         canvas.ghost(place.cell_at(x, y), theme::of_piece(ghost.piece));
     }
     // It dims as its lock delay runs out.
-    let spent = falling.rested_ticks() as f32 / rules.lock.delay_ticks as f32;
+    let spent = falling.rested_ticks() as f32 / seat.rules_in_force(rules).lock.delay_ticks as f32;
     let lit = theme::mix(theme::mix(color, theme::TEXT, 0.14), theme::WELL, 0.4 * spent);
     at.cells()
         .into_iter()
@@ -130,6 +130,14 @@ fn meter(canvas: &mut Canvas, place: &Place, rules: &Rules, contender: &Contende
             theme::MUTED,
         );
     }
+    // The shield covers as much of the meter as it will absorb.
+    let shield = contender.seat.shield() as f32;
+    canvas.outline(
+        place.rect(-0.7, 20.0 - shield, 0.7, shield),
+        place.cell * 0.14,
+        place.cell * 0.08,
+        theme::MINT,
+    );
     if ledger.waiting() > 0 && place.full {
         let ready = ledger.incoming().any(|attack| attack.sent_at < horizon);
         let style = Style::display(place.cell * 0.55)

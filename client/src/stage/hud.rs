@@ -14,7 +14,7 @@ use crate::paint::{Canvas, Style, theme};
 
 /// The left edges of the two side columns, and their width, in cells.
 pub(super) const LEFT: f32 = -5.5;
-const RIGHT: f32 = 10.45;
+pub(super) const RIGHT: f32 = 10.45;
 pub(super) const COLUMN: f32 = 4.4;
 
 pub(super) fn name_plate(
@@ -138,10 +138,11 @@ fn queues(canvas: &mut Canvas, place: &Place, rules: &Rules, contender: &Contend
     let dimmed = |piece, dim: bool| {
         theme::mix(theme::of_piece(piece), theme::LINE, if dim { 0.8 } else { 0.0 })
     };
-    if rules.pieces.hold {
+    let has_hold = seat.rules_in_force(rules).pieces.hold;
+    if rules.pieces.hold || has_hold || seat.held().is_some() {
         tray(canvas, LEFT, 2.7, tr("hud_hold"));
         if let Some(piece) = seat.held() {
-            let color = dimmed(piece, seat.hold_used() || seat.exit().is_some());
+            let color = dimmed(piece, !has_hold || seat.hold_used() || seat.exit().is_some());
             loose_piece(
                 canvas,
                 piece,

@@ -12,6 +12,9 @@ const SMALLEST_FULL_CELL: f32 = 18.0;
 /// Rows above the skyline that are drawn, where pieces appear.
 pub(super) const HEADROOM: f32 = 3.0;
 
+/// The cells under a name plate that cards take, in a match that has any.
+pub(super) const CARD_ROWS: f32 = 2.2;
+
 /// One player's part of the screen.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Place {
@@ -42,9 +45,9 @@ impl Place {
     }
 
     /// Cells are a whole number of pixels, so that every block looks the same.
-    fn within(slot: Rect, cell: f32, full: bool, pixels_per_unit: f32) -> Self {
+    fn within(slot: Rect, Grid { cell, full, footer, .. }: Grid, pixels_per_unit: f32) -> Self {
         let cell = (cell * pixels_per_unit).floor().max(1.0) / pixels_per_unit;
-        let origin = slot.center() + vec2(-4.7, HEADROOM - FULL.y / 2.0) * cell;
+        let origin = slot.center() + vec2(-4.7, HEADROOM - (FULL.y + footer) / 2.0) * cell;
         Self { origin: (origin * pixels_per_unit).round() / pixels_per_unit, cell, full }
     }
 }
@@ -57,27 +60,32 @@ struct Grid {
     columns: usize,
     cell: f32,
     full: bool,
+    /// Cells kept free under each board.
+    footer: f32,
+}
+
+fn extent(full: bool, footer: f32) -> Vec2 {
+    (if full { FULL } else { COMPACT }) + vec2(0.0, footer)
 }
 
 impl Grid {
-    fn largest(area: Rect, count: usize, full: bool) -> Self {
+    fn largest(area: Rect, count: usize, full: bool, footer: f32) -> Self {
         let grids = (1..=count).map(|rows| {
             let columns = count.div_ceil(rows);
-            let cells = if full { FULL } else { COMPACT }
-                * vec2(columns as f32, count.div_ceil(columns) as f32);
-            Self { area, count, columns, cell: (area.size() / cells).min_element(), full }
+            let cells = extent(full, footer) * vec2(columns as f32, count.div_ceil(columns) as f32);
+            Self { area, count, columns, cell: (area.size() / cells).min_element(), full, footer }
         });
         grids.max_by(|a, b| a.cell.total_cmp(&b.cell)).expect("there is at least one board")
     }
 
     /// Hold and next queues are shown if that shrinks the boards only a little.
-    fn best(area: Rect, count: usize) -> Self {
-        let (full, compact) = (Self::largest(area, count, true), Self::largest(area, count, false));
+    fn best(area: Rect, count: usize, footer: f32) -> Self {
+        let [full, compact] = [true, false].map(|full| Self::largest(area, count, full, footer));
         if full.cell >= (0.7 * compact.cell).max(SMALLEST_FULL_CELL) { full } else { compact }
     }
 
     fn places(self, pixels_per_unit: f32) -> impl Iterator<Item = Place> {
-        let size = if self.full { FULL } else { COMPACT } * self.cell;
+        let size = extent(self.full, self.footer) * self.cell;
         let rows = self.count.div_ceil(self.columns);
         // Spare width goes between the boards, but only so much of it.
         let pitch = (self.area.w / self.columns as f32).min(size.x * 1.12);
@@ -89,19 +97,14 @@ impl Grid {
                     (column as f32 - in_row as f32 / 2.0) * pitch,
                     (row as f32 - rows as f32 / 2.0) * size.y,
                 );
-            Place::within(
-                Rect::new(corner.x, corner.y, pitch, size.y),
-                self.cell,
-                self.full,
-                pixels_per_unit,
-            )
+            Place::within(Rect::new(corner.x, corner.y, pitch, size.y), self, pixels_per_unit)
         })
     }
 }
 
 /// The place of one board with nothing beside it.
 pub(super) fn alone(area: Rect, pixels_per_unit: f32) -> Place {
-    Place::within(area, Grid::largest(area, 1, false).cell, false, pixels_per_unit)
+    Place::within(area, Grid::largest(area, 1, false, 0.0), pixels_per_unit)
 }
 
 /// A place for each seat. The player's own comes first on the screen, and is never the smaller.
@@ -109,21 +112,24 @@ pub(super) fn arrange(
     area: Rect,
     count: usize,
     own: Option<usize>,
+    has_cards: bool,
     pixels_per_unit: f32,
 ) -> Vec<Place> {
-    let alone = Grid::largest(area, 1, true);
-    let equal = if count == 1 { alone } else { Grid::best(area, count) };
+    let footer = if has_cards { CARD_ROWS } else { 0.0 };
+    let alone = Grid::largest(area, 1, true, footer);
+    let equal = if count == 1 { alone } else { Grid::best(area, count, footer) };
     let mut places: Vec<Place> = if own.is_none() || (equal.full && equal.cell >= 0.7 * alone.cell)
     {
         equal.places(pixels_per_unit).collect()
     } else {
         let splits = (50..=100).flat_map(|percent| {
-            let size = FULL * alone.cell * percent as f32 / 100.0;
+            let size = extent(true, footer) * alone.cell * percent as f32 / 100.0;
             let (mut beside, mut above) = (area, area);
             [(beside.cut_left(size.x, 0.0), beside), (above.cut_bottom(size.y, 0.0), above)]
         });
-        let grids = splits
-            .map(|(mine, theirs)| (Grid::largest(mine, 1, true), Grid::best(theirs, count - 1)));
+        let grids = splits.map(|(mine, theirs)| {
+            (Grid::largest(mine, 1, true, footer), Grid::best(theirs, count - 1, footer))
+        });
         let merit = |(mine, theirs): &(Grid, Grid)| mine.cell.powi(4) * theirs.cell.min(mine.cell);
         let (mine, mut theirs) =
             grids.max_by(|a, b| merit(a).total_cmp(&merit(b))).expect("there are splits");
@@ -152,12 +158,16 @@ mod tests {
             for (count, own) in (1..=16).flat_map(|count| [(count, None), (count, Some(count / 2))])
             {
                 let area = Rect::new(0.0, 0.0, width, height);
-                let places = arrange(area, count, own, 1.3);
+                let has_cards = count % 3 == 2;
+                let (places, tall) = (
+                    arrange(area, count, own, has_cards, 1.3),
+                    25.0 + if has_cards { CARD_ROWS } else { 0.0 },
+                );
                 let extent = |place: &Place| {
                     if place.full {
-                        place.rect(-5.7, -2.9, 20.8, 25.0)
+                        place.rect(-5.7, -2.9, 20.8, tall)
                     } else {
-                        place.rect(-1.0, -2.9, 11.2, 25.0)
+                        place.rect(-1.0, -2.9, 11.2, tall)
                     }
                 };
                 let case = format!("{count} boards in {width}x{height}");

@@ -1,6 +1,7 @@
 //! Drawing a match. It reads state and events and decides nothing, so live play, spectating and
 //! replays all look the same.
 
+mod cards;
 mod chart;
 mod effects;
 mod field;
@@ -101,8 +102,13 @@ impl Stage {
             })
         };
         let featured = scene.own.filter(|&own| !long_out(&scene.contenders[own]));
-        let places =
-            layout::arrange(area, scene.contenders.len(), featured, canvas.pixels_per_unit());
+        let places = layout::arrange(
+            area,
+            scene.contenders.len(),
+            featured,
+            scene.setup.has_cards(),
+            canvas.pixels_per_unit(),
+        );
         for (index, (contender, place)) in scene.contenders.iter().zip(&places).enumerate() {
             let color = color_of(scene.setup, scene.own, index);
             field::draw(
@@ -114,6 +120,8 @@ impl Stage {
                 (now.as_millis() % 900_000) as f32 / 1000.0,
             );
             hud::name_plate(canvas, place, contender, color);
+            cards::hand(canvas, place, contender);
+            let in_a_crowd = featured == Some(index) && places.len() > 2;
             let locks = self.recent.iter().filter_map(|(at, event)| match event {
                 Event::Locked { seat, lock } if *seat == index => Some((lock, age(*at))),
                 _ => None,
@@ -121,6 +129,7 @@ impl Stage {
             locks.clone().for_each(|(lock, age)| effects::lock(canvas, place, lock, age));
             if place.full {
                 hud::sides(canvas, place, scene.setup, contender);
+                cards::terms(canvas, place, contender, if in_a_crowd { -1.3 } else { -0.15 });
                 // Words have one place each, so only the latest of a kind is shown.
                 let latest =
                     |wanted: fn(&Lock) -> bool| locks.clone().rfind(|(lock, _)| wanted(lock));
@@ -135,7 +144,7 @@ impl Stage {
                     effects::spike(canvas, place, burst.map(|(lock, _)| lock.sent).sum(), age);
                 }
             }
-            if featured == Some(index) && places.len() > 2 {
+            if in_a_crowd {
                 let standing =
                     scene.contenders.iter().filter(|other| other.seat.exit().is_none()).count();
                 hud::crowd(canvas, place, contender.seat.aim(), standing);
@@ -193,8 +202,9 @@ impl Stage {
 fn verdict(canvas: &mut Canvas, place: &Place, scene: &Scene<'_>, seat: usize) {
     let won = scene.outcome.is_some_and(|outcome| outcome.winners.contains(&seat));
     let (text, color) = match scene.contenders[seat].seat.exit().map(|exit| exit.cause) {
+        _ if won && scene.contenders.len() > 1 => (tr("verdict_winner"), theme::MINT),
         Some(ExitCause::Finished) => (tr("verdict_finished"), theme::MINT),
-        _ if won => (tr("verdict_winner"), theme::MINT),
+        Some(ExitCause::Card) => (tr("verdict_card"), theme::RED),
         Some(ExitCause::Forfeit) => (tr("verdict_forfeit"), theme::MUTED),
         Some(_) => (tr("verdict_out"), theme::RED),
         None => return,

@@ -9,6 +9,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
+use counterstack_shared::cards::Card;
 use counterstack_shared::files::{FileError, load_rules};
 use counterstack_shared::replay::{Playback, Summary};
 use counterstack_shared::text;
@@ -19,6 +20,7 @@ pub(crate) use review::review;
 use serde::Serialize;
 
 use crate::library::Digest;
+use crate::rulebook::dials::{self, Reading};
 
 /// One round of a replay file.
 #[derive(clap::Args)]
@@ -75,9 +77,23 @@ pub(crate) fn stats(path: &Path, json: bool) -> anyhow::Result<()> {
 }
 
 pub(crate) fn check_rules(given: &str) -> anyhow::Result<()> {
-    print(&format!("The rules \"{}\" are valid.", load_rules(given)?.name))
+    let rules = load_rules(given)?;
+    let (preset, readings) = dials::readings(&rules);
+    let change = |Reading { dial, value, usual }: &_| {
+        Some(format!("\n  {} is {value}, not {}", dial.key, usual.as_ref()?))
+    };
+    let card = |card: &Card| format!("\n  {}. {}", card.name(), card.description());
+    let sections: [(String, String); 3] = [
+        (format!("They differ from {preset}:"), readings.iter().filter_map(change).collect()),
+        ("Everyone holds:".to_owned(), rules.common_cards().map(card).collect()),
+        ("Losers draft from:".to_owned(), rules.deck().map(card).collect()),
+    ];
+    let sections = sections.iter().filter(|(_, lines)| !lines.is_empty());
+    let details: String =
+        sections.map(|(heading, lines)| format!("\n\n{heading}{lines}")).collect();
+    print(&format!("The rules \"{}\" are valid.{details}", rules.name))
 }
 
 pub(crate) fn show_rules(given: &str) -> anyhow::Result<()> {
-    print(load_rules(given)?.to_toml().trim_end())
+    print(load_rules(given)?.to_text().trim_end())
 }

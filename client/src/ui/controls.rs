@@ -124,6 +124,17 @@ impl Ui {
         response.activated
     }
 
+    /// A large button on which the caller draws.
+    pub(crate) fn tile(&mut self, id: Id, rect: Rect) -> bool {
+        let response = self.control(id, rect);
+        let lit = if response.focused || response.hovered { 0.4 } else { 0.0 };
+        self.canvas.rounded(rect, 16.0, theme::mix(theme::CONTROL, theme::LINE, lit));
+        if response.focused {
+            self.canvas.outline(rect, 16.0, 3.0, theme::MINT);
+        }
+        response.activated
+    }
+
     /// A button that is a figure under its label.
     pub(crate) fn figure(&mut self, id: Id, rect: Rect, label: &str, value: &str) -> bool {
         let response = self.control(id, rect);

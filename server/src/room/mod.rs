@@ -1,19 +1,21 @@
 //! One room: who is in it, and when its rounds start.
 
 mod audience;
+mod draft;
 mod referee;
 mod requests;
+mod set;
 
 use std::collections::VecDeque;
 use std::time::Duration;
 
 use counterstack_shared::Name;
+use counterstack_shared::cards::{Card, Handicap};
 use counterstack_shared::net::{
-    Hello, Listing, Member, MemberId, Notice, Play, RETURN_GRACE, Refusal, RoomName, RoomSettings,
-    Roster, ServerMessage, Token,
+    Draft, Hello, Listing, Member, MemberId, Notice, Play, RETURN_GRACE, Refusal, RoomName,
+    RoomSettings, Roster, ServerMessage, Token,
 };
-use counterstack_shared::sim::{Outcome, Player, Setup, SliceError};
-use rand::Rng;
+use counterstack_shared::sim::{Outcome, SliceError};
 
 use crate::archive::Access;
 use crate::context::{ConnectionId, Context};
@@ -21,8 +23,6 @@ use crate::limits::Allowance;
 use audience::Audience;
 use referee::Referee;
 
-/// Time to read a round's result before the next of the set counts down.
-const INTERMISSION: Duration = Duration::from_secs(5);
 /// A change of ping alone is passed on at most this often.
 const PING_REFRESH: Duration = Duration::from_secs(3);
 
@@ -35,6 +35,8 @@ struct Occupant {
     hello: Hello,
     link: Link,
     chat: Allowance,
+    /// The cards that they have taken in this set.
+    drafted: Vec<Card>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -63,6 +65,7 @@ pub(crate) struct Room {
     arrive_ready: bool,
     mid_set: bool,
     next_round_at: Duration,
+    draft: Draft,
     /// The round in progress or, for whoever dropped before its end, the last one.
     round: Option<Referee>,
     /// Who may see the replay of that round, and the archive's set that it belongs to.
@@ -87,6 +90,7 @@ impl Room {
             arrive_ready: true,
             mid_set: false,
             next_round_at: Duration::ZERO,
+            draft: Draft::default(),
             round: None,
             access: None,
             kept_set: None,
@@ -157,6 +161,7 @@ impl Room {
             wins: 0,
             sets: 0,
             ping_ms: 0,
+            handicap: Handicap::default(),
         };
         tracing::info!(
             room = self.id.0,
@@ -174,6 +179,7 @@ impl Room {
             hello,
             link: Link::Up(connection),
             chat: Allowance::default(),
+            drafted: Vec::new(),
         });
         self.welcome(context, self.occupants.len() - 1, connection);
         Ok(())
@@ -216,6 +222,9 @@ impl Room {
             connection,
             &ServerMessage::Entered { room, you, settings, roster: self.roster(), round },
         );
+        if !self.draft.offers.is_empty() {
+            context.send(connection, &ServerMessage::Draft(self.draft.clone()));
+        }
         self.audience.attach(context, you, connection, round.is_some());
         self.roster_changed = true;
     }
@@ -347,7 +356,9 @@ impl Room {
         if self.mid_set && !self.is_playing() && !self.has_two_sides() {
             self.call_off_set();
         }
-        if self.everyone_is_ready() && now >= self.next_round_at && !context.shutting_down {
+        let drafting_until = self.run_draft(context);
+        let is_due = drafting_until.is_none() && now >= self.next_round_at;
+        if is_due && self.everyone_is_ready() && !context.shutting_down {
             self.start_round(context);
         }
         if self.roster_changed || (self.pings_changed && now >= self.roster_sent_at + PING_REFRESH)
@@ -364,7 +375,7 @@ impl Room {
             .iter()
             .map(expiry)
             .chain(round.into_iter().flatten())
-            .chain([next_round])
+            .chain([next_round, drafting_until])
             .flatten()
             .min()
     }
@@ -372,98 +383,6 @@ impl Room {
     /// Moves the round on. Returns its result, once.
     fn referee(&mut self, context: &mut Context) -> Option<Outcome> {
         self.round.as_mut()?.update(context)
-    }
-
-    fn everyone_is_ready(&self) -> bool {
-        !self.is_playing()
-            && self.has_two_sides()
-            && self.players().all(|player| player.ready && !player.away)
-    }
-
-    fn has_two_sides(&self) -> bool {
-        let mut teams = self.players().map(|player| player.team);
-        teams.next().is_some_and(|first| teams.any(|team| team.is_none() || team != first))
-    }
-
-    fn start_round(&mut self, context: &mut Context) {
-        if !std::mem::replace(&mut self.mid_set, true) {
-            self.occupants.iter_mut().for_each(|occupant| occupant.member.wins = 0);
-            self.kept_set = None;
-        }
-        let seated = self.occupants.iter().filter(|occupant| !occupant.member.watching);
-        let players = seated.map(|occupant| occupant.hello.token).collect();
-        self.access =
-            Some(Access { room: self.name.clone(), players, open: self.settings.spectators });
-        let player = |member: &Member| {
-            let mut player = Player::new(member.name.clone(), member.id.0.into());
-            player.team = member.team;
-            player
-        };
-        let setup = Setup::new(
-            self.settings.rules.clone(),
-            context.random.next_u64(),
-            self.players().map(player).collect(),
-        );
-        let members: Vec<MemberId> = self.players().map(|member| member.id).collect();
-        tracing::info!(room = self.id.0, players = members.len(), "round started");
-        if let Some(last) = &mut self.round {
-            self.audience.serve(context, last);
-        }
-        self.round = Some(Referee::new(
-            context,
-            setup.expect("seats and rules were checked on arrival"),
-            members,
-        ));
-        self.audience.begin_round();
-        (self.arrive_ready, self.roster_changed) = (false, true);
-    }
-
-    fn score(&mut self, context: &mut Context, outcome: &Outcome) {
-        let Some(round) = &self.round else { return };
-        let game = round.timeline().game();
-        let names: Vec<&str> = outcome
-            .winners
-            .iter()
-            .map(|&seat| game.setup().players()[seat].name.as_str())
-            .collect();
-        tracing::info!(room = self.id.0, ticks = game.tick(), winners = ?names, "round ended");
-        if let Some((archive, access)) = context.archive.as_mut().zip(self.access.take()) {
-            self.kept_set = archive.keep(self.kept_set, access, round.timeline(), context.now);
-        }
-        let won = |member: &Member| {
-            round.seat_of(member.id).is_some_and(|seat| outcome.winners.contains(&seat))
-        };
-        for member in self
-            .occupants
-            .iter_mut()
-            .map(|occupant| &mut occupant.member)
-            .filter(|member| won(member))
-        {
-            member.wins += 1;
-            if member.wins >= self.settings.first_to {
-                member.sets = member.sets.saturating_add(1);
-                self.mid_set = false;
-            }
-        }
-        // A single drawn round ends there: playing again is for the players to choose.
-        self.mid_set &= self.settings.first_to > 1;
-        if self.mid_set {
-            self.next_round_at = context.now + INTERMISSION;
-        } else {
-            self.unready_everyone();
-        }
-        self.roster_changed = true;
-    }
-
-    fn call_off_set(&mut self) {
-        self.mid_set = false;
-        self.occupants.iter_mut().for_each(|occupant| occupant.member.wins = 0);
-        self.unready_everyone();
-    }
-
-    fn unready_everyone(&mut self) {
-        self.occupants.iter_mut().for_each(|occupant| occupant.member.ready = false);
-        self.roster_changed = true;
     }
 
     fn tell(&self, context: &mut Context, notice: Notice) {

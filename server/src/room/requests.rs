@@ -1,5 +1,6 @@
 //! What the members of a room can ask for.
 
+use counterstack_shared::cards::Handicap;
 use counterstack_shared::net::{
     ChatText, MemberId, Notice, Refusal, Request, RoomSettings, ServerMessage,
 };
@@ -34,6 +35,13 @@ impl Room {
             Request::Team { member, team } if member == asker => self.change_team(member, team)?,
             Request::Team { member, team } => {
                 as_host.and_then(|()| self.change_team(member, team))?
+            }
+            Request::Pick(place) => self.pick(context, asker, place),
+            Request::Handicap { member, handicap } if member == asker => {
+                self.hold_back(member, handicap)?
+            }
+            Request::Handicap { member, handicap } => {
+                as_host.and_then(|()| self.hold_back(member, handicap))?
             }
             Request::Configure(settings) => {
                 as_host.and_then(|()| self.configure(context, *settings))?
@@ -97,6 +105,21 @@ impl Room {
         Ok(())
     }
 
+    fn hold_back(&mut self, member: MemberId, handicap: Handicap) -> Result<(), Refusal> {
+        let index = self.index_of(member).ok_or_else(|| bad_settings("there is no such player"))?;
+        if self.is_playing() {
+            return Err(Refusal::RoundInProgress);
+        } else if !self.settings.rules.allows_cards() {
+            return Err(bad_settings("garbage travels too long under these rules for a handicap"));
+        }
+        // The score stands, so that friends can find their level in the middle of a set.
+        if std::mem::replace(&mut self.occupants[index].member.handicap, handicap) != handicap {
+            self.unready_everyone();
+            self.arrive_ready = false;
+        }
+        Ok(())
+    }
+
     fn configure(&mut self, context: &mut Context, settings: RoomSettings) -> Result<(), Refusal> {
         settings.check().map_err(|why| bad_settings(&why))?;
         if self.is_playing() {
@@ -111,6 +134,9 @@ impl Room {
             players
                 .zip(0u8..)
                 .for_each(|(occupant, order)| occupant.member.team = order.checked_rem(now.teams));
+        }
+        if !now.rules.allows_cards() {
+            self.occupants.iter_mut().for_each(|it| it.member.handicap = Handicap::default());
         }
         // Nobody is held to a game that they did not agree to.
         if (&now.rules, now.first_to, now.teams) != (&before.rules, before.first_to, before.teams) {

@@ -46,7 +46,10 @@ fn request() -> impl Strategy<Value = Request> {
         (prop::sample::select(&["a", "a", "b", ""][..]), (0..9u32).prop_map(MemberId));
     let configure = (1..6u8, 0..4u8, 0..4u8, any::<bool>()).prop_map(|chosen| {
         Request::Configure(settings(|room| {
-            (room.seats, room.first_to, room.teams, room.spectators) = chosen
+            (room.seats, room.first_to, room.teams, room.spectators) = chosen;
+            if room.first_to == 2 {
+                room.rules = counterstack_shared::rules::Preset::Party.rules();
+            }
         }))
     });
     prop_oneof![
@@ -58,6 +61,8 @@ fn request() -> impl Strategy<Value = Request> {
         1 => prop::option::of(".{0,4}").prop_map(|room| Request::ListReplays(room.as_deref().map(RoomName::new))),
         1 => (0..3u64).prop_map(|id| Request::FetchReplay { id, room: None }),
         1 => ".{0,9}".prop_map(|text| Request::Chat(ChatText::new(&text))),
+        1 => (0..5u8).prop_map(Request::Pick),
+        1 => (member.clone(), any::<u8>()).prop_map(|(member, level)| Request::Handicap { member, handicap: level.into() }),
         1 => (member.clone(), 0..4u8).prop_map(|(member, team)| Request::Team { member, team }),
         1 => (member, any::<bool>()).prop_map(|(member, ban)| Request::Kick { member, ban }),
         2 => configure,

@@ -10,7 +10,7 @@ use super::world::World;
 use super::{ms, settings};
 
 /// A duel in the countdown, with the delay up and down for each player.
-fn duel(seed: u64, rules: &Rules, delays: [(u64, u64); 2]) -> World {
+pub(super) fn duel(seed: u64, rules: &Rules, delays: [(u64, u64); 2]) -> World {
     let mut world = World::new(seed);
     world.gather("duel", 2, settings(|settings| settings.rules = rules.clone()));
     for (player, (up, down)) in delays.into_iter().enumerate() {
@@ -25,8 +25,8 @@ fn duel(seed: u64, rules: &Rules, delays: [(u64, u64); 2]) -> World {
 
 /// Plays a duel between two CPUs to its end. Returns its record and the keys that each pressed.
 /// Neither board ever stops, and each player was shown exactly the locks that the record has.
-fn play_out(world: &mut World, rules: &Rules) -> (Timeline, [Script; 2]) {
-    let notes = [(0, 3.0), (1, 5.0)].map(|(player, pace)| {
+fn play_out(world: &mut World, rules: &Rules, paces: [f64; 2]) -> (Timeline, [Script; 2]) {
+    let notes = [(0, paces[0]), (1, paces[1])].map(|(player, pace)| {
         let (hands, notes) = hands::noting(rules, pace, world.random.random());
         world[player].hands = hands;
         notes
@@ -65,6 +65,29 @@ fn has_late_news(record: &Timeline) -> bool {
     (0..2).flat_map(all).any(|action| matches!(action, Action::Late(_)))
 }
 
+/// Plays a duel at these paces, and then the same keys on one machine. Returns that match.
+pub(super) fn check_online_equals_local(
+    world: &mut World,
+    rules: &Rules,
+    paces: [f64; 2],
+) -> Timeline {
+    let (online, keys) = play_out(world, rules, paces);
+    assert!(!has_late_news(&online));
+    let mut local = Timeline::new(online.game().setup().clone());
+    let mut keys = keys.map(|keys| keys.into_iter().peekable());
+    while local.game().outcome().is_none() {
+        let now = local.game().tick();
+        for (seat, keys) in keys.iter_mut().enumerate() {
+            while let Some((_, action)) = keys.next_if(|(tick, _)| *tick == now) {
+                local.act(seat, action, &mut drop);
+            }
+        }
+        local.end_tick(&mut drop);
+    }
+    assert!(local.game() == online.game());
+    local
+}
+
 #[test]
 fn at_250_ms_between_players_a_duel_is_the_local_match_with_the_same_keys() {
     let links = [
@@ -79,20 +102,8 @@ fn at_250_ms_between_players_a_duel_is_the_local_match_with_the_same_keys() {
     for (preset, seeds) in Preset::ALL.iter().zip((0..).step_by(links.len())) {
         for (delays, seed) in links.into_iter().zip(seeds..) {
             let rules = preset.rules();
-            let (online, keys) = play_out(&mut duel(seed, &rules, delays), &rules);
-            assert!(!has_late_news(&online), "seed {seed}");
-
-            let mut local = Timeline::new(online.game().setup().clone());
-            while local.game().outcome().is_none() {
-                let now = local.game().tick();
-                for (seat, keys) in keys.iter().enumerate() {
-                    for &(_, action) in keys.iter().filter(|(tick, _)| *tick == now) {
-                        local.act(seat, action, &mut drop);
-                    }
-                }
-                local.end_tick(&mut drop);
-            }
-            assert!(local.game() == online.game(), "seed {seed}");
+            let local =
+                check_online_equals_local(&mut duel(seed, &rules, delays), &rules, [3.0, 5.0]);
             risen += local.game().seats()[0].ledger().totals().risen;
         }
     }
@@ -103,7 +114,8 @@ fn at_250_ms_between_players_a_duel_is_the_local_match_with_the_same_keys() {
 fn beyond_the_travel_time_boards_still_never_wait_and_everyone_agrees() {
     for (preset, seed) in Preset::ALL.iter().zip(0..) {
         let rules = preset.rules();
-        let (record, _) = play_out(&mut duel(seed, &rules, [(100, 100), (500, 500)]), &rules);
+        let (record, _) =
+            play_out(&mut duel(seed, &rules, [(100, 100), (500, 500)]), &rules, [3.0, 5.0]);
         assert!(has_late_news(&record));
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! `world`, `link`, `player` and `hands` are the apparatus; the other files are tests.
 
+mod cards;
 mod cheats;
 mod fuzz;
 mod hands;

@@ -2,6 +2,7 @@
 //!
 //! `COUNTERSTACK_MATCHES` sets how many are played, and `COUNTERSTACK_SEED` the first seed.
 
+use counterstack_shared::cards::Card;
 use counterstack_shared::net::{ClientMessage, Request, SessionError};
 use counterstack_shared::rules::Preset;
 use counterstack_shared::sim::{Action, Aim};
@@ -57,6 +58,11 @@ fn play(seed: u64) -> [u64; 4] {
         settings.rules.attack.clears = [2, 4, 6, 8];
         if world.random.random_ratio(1, 8) {
             settings.rules.garbage.travel_ticks = world.random.random_range(1..90);
+        }
+        if seed.is_multiple_of(3) {
+            settings.rules.cards.extend(
+                Card::shipped().sample(&mut world.random, 4).map(|card| card.as_house_rule(true)),
+            );
         }
         settings.seats = seats as u8;
         settings.first_to = world.random.random_range(1..=2);

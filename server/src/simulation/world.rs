@@ -194,7 +194,10 @@ impl World {
             let waiting: u64 = queued.map(|incoming| u64::from(incoming.lines)).sum();
             let totals = || ledgers().map(|ledger| ledger.totals());
             let spent: u64 = totals().map(|totals| totals.cancelled + totals.risen).sum();
-            assert_eq!(totals().map(|totals| totals.sent).sum::<u64>(), spent + waiting);
+            assert_eq!(
+                totals().map(|totals| totals.sent + totals.sent_by_cards).sum::<u64>(),
+                spent + waiting
+            );
         }
     }
 

@@ -14,7 +14,7 @@ pub(super) struct Lead {
     pub(super) seat: Seat,
     /// The tick in progress.
     pub(super) tick: Tick,
-    /// The locks that the settled match has not reached.
+    /// The postings that the settled match has not reached.
     unsettled: VecDeque<Posting>,
     /// The lateness that the log already states for this tick.
     noted_late: u8,
@@ -59,9 +59,9 @@ impl Lead {
         else {
             return false;
         };
-        let rules = timeline.game().setup().rules();
-        self.seat.act(rules, self.tick, Action::Late(late));
-        let effect = self.seat.act(rules, self.tick, action);
+        let (rules, news) = (timeline.game().setup().rules(), timeline.game().news());
+        self.seat.act(rules, news, self.tick, Action::Late(late));
+        let effect = self.seat.act(rules, news, self.tick, action);
         if let Effect::Locked(lock) = effect {
             self.record_lock(timeline, lock, late, on_event);
         }
@@ -79,17 +79,27 @@ impl Lead {
         on_event: &mut impl FnMut(Event),
     ) -> bool {
         let Some(late) = self.lateness(timeline) else { return false };
-        let rules = timeline.game().setup().rules();
-        self.seat.act(rules, self.tick, Action::Late(late));
-        if let Some(lock) = self.seat.finish_tick(rules, self.tick) {
+        let (rules, news) = (timeline.game().setup().rules(), timeline.game().news());
+        let has_cards = news.is_kept();
+        self.seat.act(rules, news, self.tick, Action::Late(late));
+        self.unsettled.extend(self.seat.play_cards(rules, news, self.tick));
+        if let Some(lock) = self.seat.finish_tick(rules, news, self.tick) {
             self.record_lock(timeline, lock, late, on_event);
+        } else if has_cards {
+            self.note_lateness(timeline, late);
         }
         timeline.log_mut().track_mut(self.index).end_tick();
         self.next_tick();
         true
     }
 
-    /// Lateness matters only to a lock, so only a lock puts it in the log.
+    /// Lateness matters only to a lock and to cards, so nothing else puts it in the log.
+    fn note_lateness(&mut self, timeline: &mut Timeline, late: u8) {
+        if std::mem::replace(&mut self.noted_late, late) != late {
+            timeline.log_mut().track_mut(self.index).push(Action::Late(late));
+        }
+    }
+
     fn record_lock(
         &mut self,
         timeline: &mut Timeline,
@@ -97,16 +107,13 @@ impl Lead {
         late: u8,
         on_event: &mut impl FnMut(Event),
     ) {
-        if std::mem::replace(&mut self.noted_late, late) != late {
-            timeline.log_mut().track_mut(self.index).push(Action::Late(late));
-        }
+        self.note_lateness(timeline, late);
         self.unsettled.push_back(lock.posting);
         on_event(Event::Locked { seat: self.index, lock });
     }
 
     fn next_tick(&mut self) {
-        // The settled match delivers these.
-        self.seat.take_outgoing();
+        self.seat.discard_outgoing();
         self.tick += 1;
         self.noted_late = 0;
     }
@@ -126,14 +133,17 @@ impl Lead {
     /// on news that has not come.
     fn follow_log(&mut self, timeline: &Timeline) -> bool {
         let (rules, mut seat) = (timeline.game().setup().rules(), self.seat.clone());
-        let mut postings = Vec::new();
+        let (news, mut postings) = (timeline.game().news(), Vec::new());
         for action in timeline.log().track(self.index).actions_at(self.tick) {
-            if let Effect::Locked(lock) = seat.act(rules, self.tick, action) {
+            if let Effect::Locked(lock) = seat.act(rules, news, self.tick, action) {
                 postings.push(lock.posting);
             }
         }
-        postings.extend(seat.finish_tick(rules, self.tick).map(|lock| lock.posting));
-        let known = postings.iter().all(|posting| posting.horizon <= timeline.game().tick());
+        postings.extend(seat.play_cards(rules, news, self.tick));
+        postings.extend(seat.finish_tick(rules, news, self.tick).map(|lock| lock.posting));
+        let needed =
+            postings.iter().map(|posting| posting.horizon).fold(seat.heard_to(), Tick::max);
+        let known = needed <= timeline.game().tick();
         if known {
             self.seat = seat;
             self.unsettled.extend(postings);
@@ -142,3 +152,6 @@ impl Lead {
         known
     }
 }
+
+#[cfg(test)]
+mod tests;

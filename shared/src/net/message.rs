@@ -5,9 +5,10 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Channel, ChatText, KeptReplay, Listing, MemberId, Message, Notice, Refusal, RoomName,
+    Channel, ChatText, Draft, KeptReplay, Listing, MemberId, Message, Notice, Refusal, RoomName,
     RoomSettings, Roster, Token,
 };
+use crate::cards::Handicap;
 use crate::sim::{Checkpoint, Outcome, Setup, Slice};
 use crate::{Name, Tick, tick_at, time_of};
 
@@ -108,6 +109,15 @@ pub enum Request {
         /// As for [`Request::ListReplays`].
         room: Option<RoomName>,
     },
+    /// Take the card at this place in one's [`Offer`](super::Offer).
+    Pick(u8),
+    /// Hold a player back: oneself or, as the host, anyone.
+    Handicap {
+        /// Who.
+        member: MemberId,
+        /// By how much.
+        handicap: Handicap,
+    },
 }
 
 /// From the server to a client.
@@ -174,6 +184,8 @@ pub enum ServerMessage {
     Replays(Vec<KeptReplay>),
     /// A replay file.
     Replay(Vec<u8>),
+    /// A draft has begun or moved on. With no offers, it is over.
+    Draft(Draft),
 }
 
 /// Actions that a client has not acknowledged.
@@ -229,7 +241,8 @@ impl RoundClock {
 }
 
 impl Message for ClientMessage {
-    const MAX_BYTES: usize = 4096;
+    /// A room's rules, with their cards, are one message.
+    const MAX_BYTES: usize = 17 << 10;
 
     fn channel(&self) -> Channel {
         match self {

@@ -21,8 +21,8 @@ pub use message::{
     ClientMessage, Feed, Hello, Play, Request, RoundClock, RoundState, ServerMessage,
 };
 pub use room::{
-    ChatText, KeptReplay, Listing, Member, MemberId, Notice, Refusal, RoomName, RoomSettings,
-    Roster,
+    ChatText, Draft, KeptReplay, Listing, Member, MemberId, Notice, Offer, Refusal, RoomName,
+    RoomSettings, Roster,
 };
 pub use round::{Round, RoundStatus};
 pub use session::{Command, Profile, Room, Session, SessionError, SessionEvent};

@@ -4,7 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::{self, Preset, Rules};
+use crate::cards::{Card, Handicap};
+use crate::rules::{self, DraftRules, Preset, Rules};
 use crate::sim::MAX_PLAYERS;
 use crate::text::{self, Line};
 use crate::{Name, Tick};
@@ -59,6 +60,14 @@ impl RoomSettings {
     /// The garbage travel time that hides 250 ms between two players, with room for the interval
     /// between packets and for clock error.
     pub const FAIR_TRAVEL_TICKS: Tick = 20;
+
+    /// Changes the rules. A draft needs rounds to come between, so it makes a single round a set.
+    pub fn set_rules(&mut self, rules: Rules) {
+        if rules.draft.is_some() && self.rules.draft.is_none() && self.first_to == 1 {
+            self.first_to = DraftRules::USUAL_FIRST_TO;
+        }
+        self.rules = rules;
+    }
 
     /// Checks the figures.
     ///
@@ -126,6 +135,35 @@ pub struct Member {
     pub sets: u16,
     /// Their round trip to the server.
     pub ping_ms: u16,
+    /// How much they are held back.
+    pub handicap: Handicap,
+}
+
+/// The choice of cards between two rounds of a set.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Draft {
+    /// Each loser's, in the order of the roster.
+    pub offers: Vec<Offer>,
+    /// When the server takes the first card for whoever has not chosen, on its own clock.
+    pub ends_at_ms: u64,
+}
+
+/// One player's part of a [`Draft`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Offer {
+    /// Who chooses.
+    pub member: MemberId,
+    /// From what.
+    pub cards: Vec<Card>,
+    /// The place in `cards` of their choice, once they have made it.
+    pub picked: Option<u8>,
+}
+
+impl Draft {
+    /// A member's offer, if they have yet to choose from it.
+    pub fn open_to(&self, member: MemberId) -> Option<&Offer> {
+        self.offers.iter().find(|offer| offer.member == member && offer.picked.is_none())
+    }
 }
 
 /// A room in the lobby's list.
@@ -184,6 +222,8 @@ pub enum Notice {
     NewHost(Name),
     /// The server will close once the round is over.
     ShuttingDown,
+    /// A member drafted the card of this name.
+    Drafted(Name, Name),
 }
 
 impl fmt::Display for Notice {
@@ -197,6 +237,7 @@ impl fmt::Display for Notice {
             Self::TimedOut(name) => write!(f, "{name} did not return"),
             Self::Kicked(name) => write!(f, "{name} was removed by the host"),
             Self::NewHost(name) => write!(f, "{name} is now the host"),
+            Self::Drafted(name, card) => write!(f, "{name} took {card}"),
             Self::ShuttingDown => write!(f, "the server will shut down after this round"),
         }
     }

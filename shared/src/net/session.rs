@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::clock::ServerClock;
 use super::{
-    Channel, ClientMessage, Hello, KeptReplay, Listing, MemberId, Message, Notice, Packet,
+    Channel, ClientMessage, Draft, Hello, KeptReplay, Listing, MemberId, Message, Notice, Packet,
     PlayerKey, RETURN_GRACE, Refusal, Request, RoomName, RoomSettings, Roster, Round, RoundState,
     ServerMessage, WireError, negotiate,
 };
@@ -117,6 +117,8 @@ pub struct Room {
     pub settings: RoomSettings,
     /// Who is there.
     pub roster: Roster,
+    /// The cards on offer before the next round, if any are.
+    pub draft: Draft,
 }
 
 #[derive(Clone, Debug)]
@@ -209,6 +211,12 @@ impl Session {
     /// The recent round trip to the server.
     pub fn round_trip(&self) -> Duration {
         self.clock.round_trip()
+    }
+
+    /// How long is left for choosing a card.
+    pub fn time_to_draft(&self) -> Option<Duration> {
+        let ends_at = Duration::from_millis(self.room.as_ref()?.draft.ends_at_ms);
+        Some(ends_at.saturating_sub(self.clock.at(self.updated_at)?))
     }
 
     /// The next thing for the transport to do.
@@ -392,7 +400,13 @@ impl Session {
                 self.left = false;
                 if self
                     .room
-                    .replace(Room { name: room, you, settings: *settings, roster })
+                    .replace(Room {
+                        name: room,
+                        you,
+                        settings: *settings,
+                        roster,
+                        draft: Draft::default(),
+                    })
                     .is_none()
                 {
                     self.events.push_back(SessionEvent::Entered);
@@ -419,6 +433,7 @@ impl Session {
             }
             (ServerMessage::Settings(settings), _) => room.settings = *settings,
             (ServerMessage::Roster(roster), _) => room.roster = roster,
+            (ServerMessage::Draft(draft), _) => room.draft = draft,
             (ServerMessage::Notice(notice), _) => {
                 self.events.push_back(SessionEvent::Notice(notice))
             }

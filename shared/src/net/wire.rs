@@ -112,6 +112,7 @@ pub trait Message: Serialize + DeserializeOwned {
             }
             // The decoder reserves what a length claims, so a short message gets a low limit.
             length if length <= SMALL / 8 => codec::decode::<Self, SMALL>(bytes),
+            length if length <= SMALL => codec::decode::<Self, { 8 * SMALL }>(bytes),
             _ => codec::decode::<Self, { 16 << 20 }>(bytes),
         }
         .map_err(WireError::Malformed)

@@ -7,8 +7,10 @@ use serde::{Deserialize, Serialize};
 use super::error::damaged;
 use super::frame::{FORMAT, Frame, seal, unseal};
 use super::{MAX_FILE_BYTES, Replay, ReplayError, journal};
-use crate::codec;
-use crate::sim::{Checkpoint, Drill, Log, MAX_TICKS, Setup, Slice};
+use crate::cards::Card;
+use crate::rules::{self, Rules};
+use crate::sim::{Checkpoint, Drill, Log, MAX_TICKS, Player, Setup, Slice};
+use crate::{Name, codec};
 
 /// Bounds what the decoder may allocate.
 pub(super) const DECODED_BYTES: usize = 2 * MAX_FILE_BYTES;
@@ -23,16 +25,30 @@ pub struct Recording {
 #[derive(Serialize, Deserialize)]
 struct Round {
     ended_at: i64,
-    setup: Setup,
+    #[serde(with = "rules::as_text")]
+    rules: Rules,
+    seed: u64,
+    players: Vec<Seated>,
     tracks: Vec<Slice>,
     checkpoints: Vec<Checkpoint>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Body {
+struct Seated {
+    name: Name,
+    key: u64,
+    deal: u64,
+    team: Option<u8>,
+}
+
+/// Each player's own cards. Formats 1 and 2 have none.
+type Hands = Vec<Vec<Card>>;
+
+#[derive(Serialize, Deserialize)]
+struct Body<R = (Round, Option<Drill>, Hands)> {
     /// Whether a journal follows, which goes on with the last round.
     open: bool,
-    rounds: Vec<(Round, Option<Drill>)>,
+    rounds: Vec<R>,
 }
 
 impl From<Replay> for Recording {
@@ -82,7 +98,11 @@ impl Recording {
         let round = |replay: &Replay| {
             let Replay { ended_at, setup, log, checkpoints } = replay.clone();
             let (tracks, drill) = (log.slices_from(0), setup.drill().cloned());
-            (Round { ended_at, setup, tracks, checkpoints }, drill)
+            let seat =
+                |Player { name, key, deal, team, cards }| (Seated { name, key, deal, team }, cards);
+            let (players, hands): (_, Hands) = setup.players().iter().cloned().map(seat).unzip();
+            let (rules, seed) = (setup.rules().clone(), setup.seed());
+            (Round { ended_at, rules, seed, players, tracks, checkpoints }, drill, hands)
         };
         let body = Body { open, rounds: self.rounds.iter().map(round).collect() };
         seal(FORMAT, &compress_to_vec(&codec::encode(&body), 6))
@@ -95,15 +115,20 @@ impl Recording {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, ReplayError> {
         let Frame { format, body, tail } = unseal(bytes)?;
         let Body { open, rounds } = match format {
-            1 => Body { open: false, rounds: vec![(decode(body)?, None)] },
+            1 => Body { open: false, rounds: vec![(decode(body)?, None, Hands::new())] },
+            2 => {
+                let Body::<(Round, Option<Drill>)> { open, rounds } = decode(&inflate(body)?)?;
+                let rounds = rounds.into_iter().map(|(round, drill)| (round, drill, Hands::new()));
+                Body { open, rounds: rounds.collect() }
+            }
             _ => decode(&inflate(body)?)?,
         };
         let mut recording = Self { rounds: Vec::new() };
-        for (round, drill) in rounds {
+        for (round, drill, hands) in rounds {
             if !recording.has_room() {
                 return Err(damaged("it has more rounds than a file can hold"));
             }
-            recording.rounds.push(round.check(drill)?);
+            recording.rounds.push(round.check(drill, hands)?);
         }
         let last = recording.rounds.last_mut().ok_or_else(|| damaged("it has no rounds"))?;
         match (open, tail) {
@@ -163,8 +188,18 @@ impl Replay {
 }
 
 impl Round {
-    fn check(self, drill: Option<Drill>) -> Result<Replay, ReplayError> {
-        let Self { ended_at, setup, tracks, checkpoints } = self;
+    fn check(self, drill: Option<Drill>, hands: Hands) -> Result<Replay, ReplayError> {
+        let Self { ended_at, rules, seed, players, tracks, checkpoints } = self;
+        let mut hands = hands.into_iter();
+        let player = |Seated { name, key, deal, team }| Player {
+            name,
+            key,
+            deal,
+            team,
+            cards: hands.next().unwrap_or_default(),
+        };
+        let setup =
+            Setup::new(rules, seed, players.into_iter().map(player).collect()).map_err(damaged)?;
         let setup = drill.into_iter().try_fold(setup, Setup::with_drill).map_err(damaged)?;
         let log = Log::new(setup.players().len());
         let mut replay = Replay { ended_at, setup, log, checkpoints: Vec::new() };

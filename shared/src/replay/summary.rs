@@ -39,7 +39,7 @@ pub struct PlayerSummary {
     pub lines: u32,
     /// Lines of attack, whether they cancelled or were sent.
     pub attack: u64,
-    /// Lines that went out.
+    /// Lines that went out, with those that their cards sent.
     pub sent: u64,
     /// Lines aimed at them.
     pub received: u64,
@@ -61,6 +61,8 @@ pub struct PlayerSummary {
     pub assisted: bool,
     /// Pieces that took more presses than they needed, if the match was a drill.
     pub finesse_faults: Option<u32>,
+    /// The names of the cards that they held.
+    pub cards: Vec<Name>,
     /// The final board, top row first, with `#` for a filled cell.
     pub board: Vec<String>,
 }
@@ -89,7 +91,7 @@ impl PlayerSummary {
             pieces: stats.pieces,
             lines: stats.lines,
             attack: stats.attack,
-            sent: totals.sent,
+            sent: totals.sent + totals.sent_by_cards,
             received: totals.received,
             cancelled: totals.cancelled,
             score: stats.score,
@@ -100,6 +102,7 @@ impl PlayerSummary {
             kpp: per(stats.presses.into(), pieces),
             assisted: stats.assisted,
             finesse_faults: seat.is_drilling().then_some(stats.finesse_faults),
+            cards: seat.cards().iter().map(|held| held.card().name().clone()).collect(),
             board: board.rows()[..board.height()].iter().rev().map(picture).collect(),
         }
     }

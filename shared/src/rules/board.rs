@@ -1,5 +1,7 @@
 //! Which cells are filled, and with what.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Piece, Placement};
@@ -152,11 +154,18 @@ impl Stack {
         overflowed
     }
 
-    /// A stack made of `block` wherever `board` is filled.
-    #[cfg(test)]
-    pub(crate) fn of(board: Board, block: Block) -> Self {
-        let row =
-            |y: usize| std::array::from_fn(|x| (board.rows[y] >> x & 1 == 1).then_some(block));
-        Self { board, blocks: std::array::from_fn(row) }
+    /// Takes rows out, so that those above come down.
+    pub(crate) fn remove(&mut self, rows: Range<usize>) {
+        self.blocks[rows.clone()].fill([None; WIDTH]);
+        self.blocks[rows.start..].rotate_left(rows.len());
+        *self = Self::from_blocks(&self.blocks);
+    }
+
+    /// Moves rows one column sideways. What leaves one edge comes in at the other.
+    pub(crate) fn shift(&mut self, rows: Range<usize>, rightwards: bool) {
+        for row in &mut self.blocks[rows] {
+            row.rotate_right(if rightwards { 1 } else { WIDTH - 1 });
+        }
+        *self = Self::from_blocks(&self.blocks);
     }
 }

@@ -4,11 +4,13 @@
 
 mod attack;
 mod board;
+mod draft;
 mod file;
 mod fixed;
 mod kicks;
 mod movement;
 mod piece;
+mod preset;
 pub(crate) mod score;
 mod spin;
 mod timing;
@@ -17,16 +19,19 @@ use serde::{Deserialize, Serialize};
 
 pub use attack::{AllClear, Attack, AttackRules, Clear, Streak, Surge};
 pub use board::{Block, Board, HEIGHT, Stack, VISIBLE_HEIGHT, WIDTH};
+pub use draft::DraftRules;
+pub use file::RulesError;
 pub(crate) use file::as_text;
-pub use file::{Preset, RulesError};
 pub use fixed::Fixed;
 pub use kicks::RotationSystem;
 pub use movement::{PieceRules, SpawnRow, Turned};
 pub use piece::{Facing, Piece, Placement, Turn};
+pub use preset::Preset;
 pub use score::ScoreRules;
 pub use spin::{Spin, SpinRule};
 pub use timing::{AirborneDelay, GravityRules, LockRules, Ramp};
 
+use crate::cards::Card;
 use crate::{Name, Tick};
 
 /// A complete set of rules, as a rule file holds it. Start from a [`Preset`].
@@ -51,6 +56,11 @@ pub struct Rules {
     pub garbage: GarbageRules,
     /// Points and levels.
     pub score: ScoreRules,
+    /// Whether losers draft cards between the rounds of a set.
+    pub draft: Option<DraftRules>,
+    /// Everyone holds these, except that with a draft those that are not house rules are dealt.
+    #[serde(skip)]
+    pub cards: Vec<Card>,
 }
 
 /// The `[top_out]` table of a rule file. A blocked spawn always loses.

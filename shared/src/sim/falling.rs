@@ -76,7 +76,13 @@ impl Falling {
     }
 
     /// Applies one tick of gravity and lock delay. Returns whether the piece must lock.
-    pub(super) fn tick(&mut self, board: &Board, rules: &LockRules, gravity: Fixed) -> bool {
+    pub(super) fn tick(
+        &mut self,
+        board: &Board,
+        rules: &LockRules,
+        gravity: Fixed,
+        delay_ticks: u32,
+    ) -> bool {
         // Upward kicks could otherwise keep a piece in the air, and so unlocked, for ever.
         let stalling = self.turns.saturating_sub(rules.free_turns).min(40) * (Fixed::SCALE / 2);
         self.sunk += gravity.millionths() + stalling;
@@ -90,7 +96,7 @@ impl Falling {
         }
         self.sunk = 0;
         self.rested_ticks += 1;
-        self.rested_ticks >= rules.delay_ticks || self.moves >= rules.resets
+        self.rested_ticks >= delay_ticks || self.moves >= rules.resets
     }
 
     fn is_grounded(&self, board: &Board) -> bool {
@@ -143,7 +149,8 @@ mod tests {
         }
 
         fn tick(&mut self) -> bool {
-            self.piece.tick(&self.board, &self.rules.lock, self.rules.gravity.rows_per_tick)
+            let Rules { lock, gravity, .. } = &self.rules;
+            self.piece.tick(&self.board, lock, gravity.rows_per_tick, lock.delay_ticks)
         }
 
         /// The number of ticks until it locks, calling `play` before each.

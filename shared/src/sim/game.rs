@@ -1,12 +1,17 @@
 //! A whole match, stepped one tick at a time.
 
+mod post;
+
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::hand::Hand;
+use super::news::News;
 use super::seat::Effect;
 use super::targeting::Targeting;
 use super::{Action, Exit, ExitCause, Lock, Log, Seat, Setup};
+use crate::cards::Card;
 use crate::{TICKS_PER_SECOND, Tick};
 
 /// A match that lasts this long is a draw among those still standing.
@@ -46,7 +51,7 @@ pub enum Event {
 #[non_exhaustive]
 pub struct Outcome {
     /// The seats of the winning side. There are none after a draw, and one side alone wins
-    /// only by reaching the goal of a drill.
+    /// only by reaching a goal.
     pub winners: Vec<usize>,
     /// Each seat's place, from 1. Team mates share one, and so do sides that fell together.
     pub places: Vec<usize>,
@@ -63,6 +68,7 @@ pub struct Match {
     tick: Tick,
     seats: Vec<Seat>,
     targeting: Vec<Targeting>,
+    news: News,
     outcome: Option<Outcome>,
 }
 
@@ -82,10 +88,21 @@ impl Volley {
 impl Match {
     /// A match at the start of tick 0, with everyone's first piece in play.
     pub fn new(setup: Setup) -> Self {
-        let players = setup.players();
+        Self::trying(setup, None)
+    }
+
+    /// The same, with cards that one seat only rehearses.
+    pub(super) fn trying(setup: Setup, trial: Option<(usize, &[Card])>) -> Self {
+        let (players, has_cards) = (setup.players(), setup.has_cards() || trial.is_some());
+        let news = if has_cards { News::at_start(players.len()) } else { News::default() };
+        let seat = |index| {
+            let tried = trial.filter(|trial| trial.0 == index).map_or(&[][..], |trial| trial.1);
+            Seat::new(&setup, index, has_cards.then(|| Hand::new(&setup, index, tried)), &news)
+        };
         Self {
             tick: 0,
-            seats: (0..players.len()).map(|index| Seat::new(&setup, index)).collect(),
+            seats: (0..players.len()).map(seat).collect(),
+            news,
             targeting: players
                 .iter()
                 .map(|player| Targeting::new(setup.seed(), player.key))
@@ -110,6 +127,10 @@ impl Match {
         &self.seats
     }
 
+    pub(crate) fn news(&self) -> &News {
+        &self.news
+    }
+
     /// The result, once there is one. Nothing changes after that.
     pub fn outcome(&self) -> Option<&Outcome> {
         self.outcome.as_ref()
@@ -123,7 +144,7 @@ impl Match {
         if self.outcome.is_some() {
             return false;
         }
-        let effect = self.seats[seat].act(self.setup.rules(), self.tick, action);
+        let effect = self.seats[seat].act(self.setup.rules(), &self.news, self.tick, action);
         if let Effect::Locked(lock) = effect {
             on_event(Event::Locked { seat, lock });
         }
@@ -135,13 +156,21 @@ impl Match {
         if self.outcome.is_some() {
             return;
         }
+        let (rules, has_cards) = (self.setup.rules(), self.news.is_kept());
         for (index, seat) in self.seats.iter_mut().enumerate() {
-            if let Some(lock) = seat.finish_tick(self.setup.rules(), self.tick) {
+            if has_cards {
+                seat.play_cards(rules, &self.news, self.tick);
+            }
+            if let Some(lock) = seat.finish_tick(rules, &self.news, self.tick) {
                 on_event(Event::Locked { seat: index, lock });
             }
         }
         let volleys = self.gather_attacks();
         self.deliver(&volleys, on_event);
+        if has_cards {
+            self.carry_mail(on_event);
+            self.write_news();
+        }
         self.resolve_exits(on_event);
         self.tick += 1;
     }
@@ -198,10 +227,27 @@ impl Match {
         for volley @ &Volley { from, to, .. } in volleys {
             let answer = volleys.iter().find(|other| (other.from, other.to) == (to, from));
             let crossed = answer.map_or(0, |answer| answer.lines().min(volley.lines()));
-            self.seats[to].receive(self.tick, &volley.parts, crossed);
-            self.targeting[to].last_attacker = Some(self.setup.players()[from].key);
-            on_event(Event::Sent { from, to, lines: volley.lines() });
+            self.send(from, to, (&volley.parts, crossed), 0, on_event);
         }
+    }
+
+    /// Queues garbage, less the lines that crossed with an attack. `depth` cards in a row caused it.
+    fn send(
+        &mut self,
+        from: usize,
+        to: usize,
+        (parts, crossed): (&[u32], u32),
+        depth: u8,
+        on_event: &mut impl FnMut(Event),
+    ) {
+        let (players, lines) = (self.setup.players(), parts.iter().sum());
+        let attacker = (!players[from].sides_with(&players[to])).then(|| self.setup.rank_of(from));
+        self.seats[to].receive(self.tick, parts, crossed, attacker);
+        if attacker.is_some() {
+            self.targeting[to].last_attacker = attacker;
+            self.tell_of_attack(from, to, lines, depth);
+        }
+        on_event(Event::Sent { from, to, lines });
     }
 
     fn resolve_exits(&mut self, on_event: &mut impl FnMut(Event)) {
@@ -221,27 +267,34 @@ impl Match {
         let side_of = |seat: usize| {
             seats.clone().filter(move |&other| players[seat].sides_with(&players[other]))
         };
-        let side_lasted = |seat| side_of(seat).map(|mate| self.lasted(mate)).max();
+        let finished = |seat: usize| {
+            self.seats[seat].exit().is_some_and(|exit| exit.cause == ExitCause::Finished)
+        };
+        // To reach a goal is better than to last.
+        let merit = |seat| side_of(seat).map(|mate| (finished(mate), self.lasted(mate))).max();
         // Each side counts once, through its first seat.
         let sides: Vec<usize> =
             seats.clone().filter(|&seat| side_of(seat).next() == Some(seat)).collect();
-        let standing: Vec<usize> =
-            sides.iter().copied().filter(|&side| side_lasted(side) == Some(Tick::MAX)).collect();
-        let finished =
-            |seat: &Seat| seat.exit().is_some_and(|exit| exit.cause == ExitCause::Finished);
-        let winners = match standing[..] {
-            [side] if sides.len() > 1 => side_of(side).collect(),
-            [] => seats.clone().filter(|&seat| finished(&self.seats[seat])).collect(),
-            _ if out_of_time => Vec::new(),
-            _ => return,
+        let best = sides.iter().filter_map(|&side| merit(side)).max();
+        let leaders: Vec<usize> =
+            sides.iter().copied().filter(|&side| merit(side) == best).collect();
+        let winners = match (best, &leaders[..]) {
+            (Some((true, _)), &[side]) => side_of(side).collect(),
+            (Some((false, Tick::MAX)), &[side]) if sides.len() > 1 => side_of(side).collect(),
+            (Some((false, Tick::MAX)), _) if !out_of_time => return,
+            _ => Vec::new(),
         };
-        let place =
-            |seat| 1 + sides.iter().filter(|&&side| side_lasted(side) > side_lasted(seat)).count();
+        let place = |seat| 1 + sides.iter().filter(|&&side| merit(side) > merit(seat)).count();
         self.outcome = Some(Outcome { winners, places: seats.clone().map(place).collect() });
     }
 
     fn lasted(&self, seat: usize) -> Tick {
         self.seats[seat].exit().map_or(Tick::MAX, |exit| exit.tick)
+    }
+
+    #[cfg(test)]
+    pub(crate) fn seat_mut(&mut self, seat: usize) -> &mut Seat {
+        &mut self.seats[seat]
     }
 }
 

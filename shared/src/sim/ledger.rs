@@ -7,6 +7,8 @@
 
 use std::collections::VecDeque;
 
+use super::Holes;
+use super::news::Rank;
 use super::random::{Purpose, Stream};
 use crate::Tick;
 use crate::rules::{Attack, Blocking, GarbageRules, WIDTH};
@@ -21,6 +23,8 @@ pub struct Incoming {
     pub sent_at: Tick,
     /// Its number among the attacks that this player has received, from 1.
     serial: u32,
+    /// The opponent who sent it, if one did.
+    sender: Option<Rank>,
 }
 
 /// A player's garbage, in lines. `received` is always `cancelled + risen` plus what waits.
@@ -29,9 +33,11 @@ pub struct Incoming {
 pub struct Totals {
     /// Attack that was left after cancelling, and went out.
     pub sent: u64,
+    /// Lines that this player's cards sent, apart from any attack.
+    pub sent_by_cards: u64,
     /// Attack aimed at this player.
     pub received: u64,
-    /// What this player cancelled of that.
+    /// What this player, their cards or their shield cancelled of that.
     pub cancelled: u64,
     /// What rose on the board.
     pub risen: u64,
@@ -47,6 +53,27 @@ pub(crate) struct Posting {
     pub(super) cleared: bool,
     /// Pieces that the player had locked before this one.
     pub(super) piece_index: u32,
+    pub(super) defence: Defence,
+}
+
+impl Posting {
+    /// A card's cancelling, between two locks.
+    pub(super) fn cancelling(tick: Tick, defence: Defence) -> Self {
+        let streak = Default::default();
+        let attack = Attack { surge: 0, clear: 0, all_clear: 0, back_to_back: false, streak };
+        Self { tick, horizon: 0, attack, cleared: false, piece_index: 0, defence }
+    }
+}
+
+/// What cards change about a posting.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Defence {
+    /// Lines that are cancelled before the attack is spent.
+    pub(super) cancel: u8,
+    /// Lines that are absorbed as they are about to rise.
+    pub(super) shield: u8,
+    pub(super) most_rows: Option<u8>,
+    pub(super) holes: Option<Holes>,
 }
 
 /// What a lock comes to.
@@ -56,6 +83,9 @@ pub(super) struct Balance {
     pub(super) outgoing: Vec<u32>,
     /// One hole for each row that rises, the first to enter first.
     pub(super) holes: Vec<u8>,
+    /// Who sent the first of those rows.
+    pub(super) sender: Option<Rank>,
+    pub(super) shielded: u32,
 }
 
 /// One player's garbage account.
@@ -100,7 +130,13 @@ impl Ledger {
     }
 
     /// Queues the parts of an attack, less `crossed` lines that met an attack going the other way.
-    pub(super) fn receive(&mut self, tick: Tick, parts: &[u32], mut crossed: u32) {
+    pub(super) fn receive(
+        &mut self,
+        tick: Tick,
+        parts: &[u32],
+        mut crossed: u32,
+        sender: Option<Rank>,
+    ) {
         for &part in parts {
             let mut lines = part;
             self.attacks_received += 1;
@@ -111,14 +147,22 @@ impl Ledger {
                     lines,
                     sent_at: tick,
                     serial: self.attacks_received,
+                    sender,
                 });
             }
         }
     }
 
+    pub(super) fn count_sent_by_card(&mut self, lines: u32) {
+        self.totals.sent_by_cards += u64::from(lines);
+    }
+
     /// Cancels with a lock's attack, then raises what the lock lets in.
     pub(super) fn post(&mut self, rules: &GarbageRules, lock: &Posting) -> Balance {
         let mut balance = Balance::default();
+        if lock.defence.cancel > 0 {
+            self.cancel(0, &mut lock.defence.cancel.into());
+        }
         for part in lock.attack.parts() {
             let mut left = part;
             if rules.blocking != Blocking::None {
@@ -135,7 +179,7 @@ impl Ledger {
             }
         }
         if !(lock.cleared && rules.blocking == Blocking::Combo) {
-            balance.holes = self.raise(rules, lock.horizon);
+            self.raise(rules, lock, &mut balance);
         }
         balance
     }
@@ -163,30 +207,51 @@ impl Ledger {
         cancelled
     }
 
-    fn raise(&mut self, rules: &GarbageRules, horizon: Tick) -> Vec<u8> {
-        let mut holes = Vec::new();
-        while holes.len() < rules.rows_per_lock as usize
-            && let Some(oldest) = self.waiting.front_mut().filter(|oldest| oldest.sent_at < horizon)
+    fn raise(&mut self, rules: &GarbageRules, lock: &Posting, balance: &mut Balance) {
+        let Defence { shield, most_rows, holes, .. } = lock.defence;
+        let most_rows =
+            most_rows.map_or(rules.rows_per_lock, |most| rules.rows_per_lock.min(most.into()));
+        while balance.holes.len() < most_rows as usize
+            && let Some(oldest) = self.waiting.front_mut().filter(|it| it.sent_at < lock.horizon)
         {
-            // An attack that was cancelled whole still gets its chance to move the hole.
-            let (chances, probability) = match oldest.serial - self.hole_serial {
-                0 => (1, rules.hole_change_between_rows),
-                attacks => (attacks, rules.hole_change_between_attacks),
-            };
-            for _ in 0..chances {
-                if self.stream.chance(probability) {
-                    self.hole = self.stream.below(WIDTH as u32) as u8;
-                }
-            }
-            self.hole_serial = oldest.serial;
-            holes.push(self.hole);
             oldest.lines -= 1;
-            if oldest.lines == 0 {
-                self.waiting.pop_front();
+            let Incoming { serial, sender, .. } = *oldest;
+            self.waiting.pop_front_if(|oldest| oldest.lines == 0);
+            if balance.shielded < shield.into() {
+                balance.shielded += 1;
+                continue;
             }
+            if balance.holes.is_empty() {
+                balance.sender = sender;
+            }
+            balance.holes.push(self.next_hole(rules, serial, holes));
         }
-        self.totals.risen += holes.len() as u64;
-        holes
+        self.totals.cancelled += u64::from(balance.shielded);
+        self.totals.risen += balance.holes.len() as u64;
+    }
+
+    /// For a row of the attack with this serial.
+    fn next_hole(&mut self, rules: &GarbageRules, serial: u32, shape: Option<Holes>) -> u8 {
+        // An attack that was cancelled whole still gets its chance to move the hole.
+        let (chances, probability) = match serial - std::mem::replace(&mut self.hole_serial, serial)
+        {
+            0 => (1, rules.hole_change_between_rows),
+            attacks => (attacks, rules.hole_change_between_attacks),
+        };
+        let columns = WIDTH as u32;
+        match shape {
+            Some(Holes::LinedUp) => {}
+            Some(Holes::Column(column)) => self.hole = column,
+            Some(Holes::Scattered) => {
+                self.hole = (self.hole + 1 + self.stream.below(columns - 1) as u8) % WIDTH as u8
+            }
+            None => (0..chances).for_each(|_| {
+                if self.stream.chance(probability) {
+                    self.hole = self.stream.below(columns) as u8;
+                }
+            }),
+        }
+        self.hole
     }
 }
 
@@ -214,12 +279,19 @@ mod tests {
             back_to_back: false,
             streak: Streak::default(),
         };
-        Posting { tick: horizon + 19, horizon, attack, cleared: lines > 0, piece_index: 0 }
+        Posting {
+            tick: horizon + 19,
+            horizon,
+            attack,
+            cleared: lines > 0,
+            piece_index: 0,
+            defence: Defence::default(),
+        }
     }
 
     fn ledger_with(parts: &[u32]) -> Ledger {
         let mut ledger = Ledger::new(1, 1);
-        ledger.receive(10, parts, 0);
+        ledger.receive(10, parts, 0, None);
         ledger
     }
 
@@ -289,7 +361,10 @@ mod tests {
         fn what_rises_does_not_depend_on_attacks_beyond_the_horizon(
             arrived in prop::collection::vec(1..7u32, 0..4),
             unheard in prop::collection::vec(1..7u32, 1..3),
-            attacks in prop::collection::vec(0..4u32, 1..6),
+            attacks in prop::collection::vec(
+                (0..4u32, prop::option::of((0..3u8, 0..3u8, prop::option::of(0..3u8)))),
+                1..6,
+            ),
             already_sent in 0..12u64,
             blocking in prop::sample::select(&[Blocking::Combo, Blocking::Limited, Blocking::None]),
         ) {
@@ -304,10 +379,12 @@ mod tests {
             let mut ignorant = ledger_with(&arrived);
             ignorant.totals.sent = already_sent;
             let mut informed = ignorant.clone();
-            informed.receive(11, &unheard, 0);
-            for lines in attacks {
-                let posting = lock(lines, 11);
-                prop_assert_eq!(ignorant.post(&rules, &posting).holes, informed.post(&rules, &posting).holes);
+            informed.receive(11, &unheard, 0, None);
+            for (lines, cards) in attacks {
+                let (cancel, shield, most_rows) = cards.unwrap_or_default();
+                let posting = Posting { defence: Defence { cancel, shield, most_rows, holes: None }, ..lock(lines, 11) };
+                let [a, b] = [&mut ignorant, &mut informed].map(|ledger| ledger.post(&rules, &posting));
+                prop_assert_eq!((a.holes, a.shielded), (b.holes, b.shielded));
             }
         }
     }

@@ -7,25 +7,27 @@ use crate::rules::{Fixed, Piece};
 
 /// What a stream is for. Streams are independent, so drawing a hole never changes a piece.
 #[derive(Clone, Copy)]
-pub(super) enum Purpose {
+pub(crate) enum Purpose {
     Pieces = 1,
     Holes = 2,
     Targets = 3,
     Dig = 4,
+    Cards = 5,
+    Offers = 6,
 }
 
 /// A xoshiro256++ stream. Ranges and shuffles are our own, as `rand` is free to change its.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Stream(Xoshiro256PlusPlus);
+pub(crate) struct Stream(Xoshiro256PlusPlus);
 
 impl Stream {
-    pub(super) fn new(seed: u64, purpose: Purpose, key: u64) -> Self {
+    pub(crate) fn new(seed: u64, purpose: Purpose, key: u64) -> Self {
         let mix = |value| Xoshiro256PlusPlus::seed_from_u64(value).next_u64();
         Self(Xoshiro256PlusPlus::seed_from_u64(mix(mix(seed) ^ purpose as u64) ^ key))
     }
 
     /// A number in `0..bound`, biased by less than `bound` in 2^64.
-    pub(super) fn below(&mut self, bound: u32) -> u32 {
+    pub(crate) fn below(&mut self, bound: u32) -> u32 {
         ((u128::from(self.0.next_u64()) * u128::from(bound)) >> 64) as u32
     }
 
@@ -41,7 +43,8 @@ pub(super) struct Bag {
     /// The current bag and the next, so that there are always seven pieces to preview.
     pieces: [Piece; 14],
     dealt: usize,
-    /// Pieces that come before any bag, and then the first bag for previews. It is usually empty.
+    /// Pieces that come before the bag's next, and then seven of the bag's for previews. It is
+    /// usually empty.
     script: Vec<Piece>,
 }
 
@@ -59,6 +62,20 @@ impl Bag {
         if !pieces.is_empty() {
             self.script = [pieces, &self.pieces[..7]].concat();
         }
+    }
+
+    /// Deals `piece` after `index` others, unless many have been put in already.
+    pub(super) fn insert(&mut self, index: usize, piece: Piece) {
+        const MOST_AHEAD: usize = 21;
+        let mut ahead = std::mem::take(&mut self.script);
+        ahead.truncate(ahead.len().saturating_sub(7));
+        while ahead.len() < index {
+            ahead.push(self.deal());
+        }
+        if ahead.len() < MOST_AHEAD {
+            ahead.insert(index, piece);
+        }
+        self.script = [&ahead, self.preview(7)].concat();
     }
 
     fn refill(&mut self) {
@@ -142,6 +159,20 @@ mod tests {
                 assert_eq!(bag.rest_after(previews).collect::<Vec<_>>(), coming);
             }
             bag.deal();
+        }
+    }
+
+    #[test]
+    fn a_piece_that_is_put_in_comes_where_it_was_put_and_displaces_none() {
+        let mut bag = Bag::new(8, 0);
+        for index in [0, 5, 7, 1, 0, 3] {
+            let deal = |mut bag: Bag| Vec::from_iter((0..30).map(|_| bag.deal()));
+            let mut expected = deal(bag.clone());
+            expected.insert(index, Piece::T);
+            bag.insert(index, Piece::T);
+            assert_eq!((&deal(bag.clone())[..], bag.preview(7)), (&expected[..30], &expected[..7]));
+            assert!(bag.rest_after(5).count() > 0);
+            (0..2 * index).for_each(|_| _ = bag.deal());
         }
     }
 

@@ -1,13 +1,18 @@
 //! One player's side of a match. Within a tick a seat touches nothing but itself.
 
+mod cards;
+
 use super::action::{Action, Aim, MAX_LATE_TICKS};
 use super::course::Course;
 use super::falling::Falling;
 use super::finesse;
+use super::hand::{Hand, Mail};
 use super::ledger::{Ledger, Posting};
+use super::news::{Happening, News, Rank};
 use super::random::Bag;
 use super::setup::Setup;
 use crate::Tick;
+use crate::cards::effect::{Fact, Trigger};
 use crate::rules::score::{HARD_DROP_POINTS_PER_ROW, SOFT_DROP_POINTS_PER_ROW};
 use crate::rules::{
     Attack, Clear, Fixed, HEIGHT, Piece, Placement, Rules, Stack, Streak, VISIBLE_HEIGHT,
@@ -33,6 +38,7 @@ pub struct Seat {
     /// Presses spent on the piece in play, as finesse counts them.
     piece_presses: u32,
     course: Option<Box<Course>>,
+    hand: Option<Box<Hand>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,8 +68,10 @@ pub enum ExitCause {
     PushOut,
     /// The player gave up, or was gone.
     Forfeit,
-    /// The player reached the goal of a drill, which is a win.
+    /// The player reached the goal of a drill or of a card, which is a win.
     Finished,
+    /// A card knocked the player out.
+    Card,
 }
 
 /// A player's running figures.
@@ -102,6 +110,8 @@ pub struct Lock {
     pub clear: Clear,
     /// Its attack before cancelling.
     pub attack: Attack,
+    /// How many lines of that cards added, or took away.
+    pub boost: i32,
     /// Waiting lines that it cancelled.
     pub cancelled: u32,
     /// Lines that went out.
@@ -119,7 +129,7 @@ pub(crate) enum Effect {
 }
 
 impl Seat {
-    pub(crate) fn new(setup: &Setup, index: usize) -> Self {
+    pub(super) fn new(setup: &Setup, index: usize, hand: Option<Hand>, news: &News) -> Self {
         let (rules, player) = (setup.rules(), &setup.players()[index]);
         let mut bag = Bag::new(setup.seed(), player.deal);
         let (mut stack, mut held, mut course) = (Stack::EMPTY, None, None);
@@ -131,14 +141,9 @@ impl Seat {
         if let Some(course) = &mut course {
             course.refill(&mut stack, &Stats::default());
         }
-        let first = rules.pieces.spawn(stack.board(), bag.deal(), false);
-
-        Self {
+        let mut seat = Self {
             stack,
-            state: match first {
-                Some(first) => State::Playing(Falling::new(first, rules.pieces.spawn)),
-                None => State::Out(Exit { tick: 0, cause: ExitCause::BlockOut }),
-            },
+            state: State::Out(Exit { tick: 0, cause: ExitCause::BlockOut }),
             bag,
             previews: rules.pieces.previews as usize,
             held: held.filter(|_| rules.pieces.hold),
@@ -151,7 +156,13 @@ impl Seat {
             outgoing: Vec::new(),
             piece_presses: 0,
             course,
-        }
+            hand: hand.map(Box::new),
+        };
+        seat.react(Happening::of(Trigger::RoundStart), news, 0);
+        seat.move_rows();
+        let first = seat.bag.deal();
+        seat.spawn(rules, news, 0, first, false);
+        seat
     }
 
     /// The locked blocks.
@@ -177,13 +188,13 @@ impl Seat {
 
     /// The coming pieces that the player may see.
     pub fn previews(&self) -> &[Piece] {
-        self.bag.preview(self.previews)
+        self.bag.preview(self.preview_count())
     }
 
     /// The pieces left in the bag after the previews, which a player who counts would know. There
     /// is at least one, and their order here is not the order in which they come.
     pub fn rest_of_bag(&self) -> impl Iterator<Item = Piece> {
-        self.bag.rest_after(self.previews)
+        self.bag.rest_after(self.preview_count())
     }
 
     /// The piece put aside.
@@ -231,7 +242,8 @@ impl Seat {
         self.course.is_some()
     }
 
-    pub(crate) fn act(&mut self, rules: &Rules, tick: Tick, action: Action) -> Effect {
+    pub(crate) fn act(&mut self, rules: &Rules, news: &News, tick: Tick, action: Action) -> Effect {
+        let may_hold = matches!(action, Action::Hold) && !self.hold_used && self.has_hold(rules);
         let State::Playing(falling) = &mut self.state else { return Effect::Nothing };
         let board = self.stack.board();
         self.stats.presses += u32::from(action.is_press());
@@ -249,13 +261,18 @@ impl Seat {
                 let rows = falling.descend(board, HEIGHT as u32);
                 self.stats.score += u64::from(rows) * HARD_DROP_POINTS_PER_ROW;
                 let landed = *falling;
-                return Effect::Locked(self.lock(rules, tick, landed, rows));
+                return Effect::Locked(self.lock(rules, news, tick, landed, rows));
             }
-            Action::Hold if rules.pieces.hold && !self.hold_used => {
-                let swapped = self.held.replace(falling.placement().piece);
-                let next = swapped.unwrap_or_else(|| self.bag.deal());
+            Action::Hold if may_hold => {
+                let piece = falling.placement().piece;
+                let next = self.held.replace(piece).unwrap_or_else(|| self.bag.deal());
                 self.hold_used = true;
-                self.spawn(rules, tick, next);
+                self.react(
+                    Happening::of(Trigger::Hold).with(Fact::Piece, piece as u32),
+                    news,
+                    tick,
+                );
+                self.spawn(rules, news, tick, next, rules.top_out.clutch);
                 true
             }
             Action::Hold => false,
@@ -277,18 +294,18 @@ impl Seat {
     }
 
     /// Ends this seat's part of a tick with gravity and lock delay.
-    pub(crate) fn finish_tick(&mut self, rules: &Rules, tick: Tick) -> Option<Lock> {
+    pub(crate) fn finish_tick(&mut self, rules: &Rules, news: &News, tick: Tick) -> Option<Lock> {
         let mut lock = None;
-        if let State::Playing(falling) = &mut self.state {
-            let gravity = rules.gravity.at(tick, rules.score.level(self.stats.lines));
-            if falling.tick(self.stack.board(), &rules.lock, gravity) {
-                let rested = *falling;
-                lock = Some(self.lock(rules, tick, rested, 0));
-            }
+        let (gravity, delay) = (self.gravity(rules, tick), self.lock_delay(rules));
+        if let State::Playing(falling) = &mut self.state
+            && falling.tick(self.stack.board(), &rules.lock, gravity, delay)
+        {
+            let rested = *falling;
+            lock = Some(self.lock(rules, news, tick, rested, 0));
         }
         self.late_ticks = 0;
         if let Some(course) = self.course.as_ref().filter(|_| self.exit().is_none()) {
-            self.ledger.receive(tick, &course.attacks_after_tick(tick), 0);
+            self.ledger.receive(tick, &course.attacks_after_tick(tick), 0, None);
             if course.ends_with(tick) {
                 self.state = State::Out(Exit { tick, cause: ExitCause::Finished });
             }
@@ -296,11 +313,29 @@ impl Seat {
         lock
     }
 
-    fn lock(&mut self, rules: &Rules, tick: Tick, falling: Falling, dropped_rows: u32) -> Lock {
-        let placement = falling.placement();
+    fn gravity(&self, rules: &Rules, tick: Tick) -> Fixed {
+        let usual = || rules.gravity.at(tick, rules.score.level(self.stats.lines));
+        self.forced_gravity().unwrap_or_else(usual)
+    }
+
+    /// What was sent before the tick that this returns has reached the player.
+    fn horizon(&self, rules: &Rules, tick: Tick) -> Tick {
+        rules.garbage.horizon(tick).saturating_sub(self.late_ticks.into())
+    }
+
+    fn lock(
+        &mut self,
+        rules: &Rules,
+        news: &News,
+        tick: Tick,
+        falling: Falling,
+        dropped_rows: u32,
+    ) -> Lock {
+        let (placement, horizon) = (falling.placement(), self.horizon(rules, tick));
         if self.course.is_some() {
             self.stats.finesse_faults += u32::from(self.is_finesse_fault(rules, tick, placement));
         }
+        self.hear(news, tick, horizon);
         let rows = self.stack.lock(placement);
         let clear = Clear {
             lines: rows.mask.count_ones(),
@@ -308,46 +343,43 @@ impl Seat {
             all_clear: self.stack.board().height() == 0,
             removed_garbage: rows.garbage > 0,
         };
-        let attack = rules.attack.attack(clear, self.streak, rules.attack.multiplier_at(tick));
-        let posting = Posting {
-            tick,
-            horizon: rules.garbage.horizon(tick).saturating_sub(self.late_ticks.into()),
-            attack,
-            cleared: clear.lines > 0,
-            piece_index: self.stats.pieces,
-        };
-        let balance = self.ledger.post(&rules.garbage, &posting);
-        let mut overflowed =
-            balance.holes.iter().fold(false, |over, &hole| self.stack.raise(hole) | over);
-        self.outgoing.extend(&balance.outgoing);
-
-        self.streak = attack.streak;
+        let mut attack = rules.attack.attack(clear, self.streak, rules.attack.multiplier_at(tick));
+        let (before, earned) = (std::mem::replace(&mut self.streak, attack.streak), attack.lines());
         self.hold_used = false;
         self.stats.score += rules.score.points(clear, &attack, rules.score.level(self.stats.lines));
         self.stats.pieces += 1;
         self.stats.lines += clear.lines;
         self.stats.garbage_cleared += rows.garbage;
+        if self.hand.is_some() {
+            let facts = (placement.piece, dropped_rows, rows.garbage);
+            self.after_lock(facts, (clear, before), &mut attack, (news, tick));
+        }
         self.stats.attack += u64::from(attack.lines());
 
-        let (mut risen, mut finished) = (balance.holes.len() as u32, false);
-        if let Some(course) = &mut self.course {
-            self.ledger.receive(tick, course.attack_after_lock(self.stats.pieces).as_slice(), 0);
-            if clear.lines == 0 {
-                let (rows, pushed_out) = course.refill(&mut self.stack, &self.stats);
-                (risen, overflowed) = (risen + rows, overflowed | pushed_out);
-            }
-            finished = course.is_finished_by(&self.stats);
-        }
+        let posting = Posting {
+            tick,
+            horizon,
+            attack,
+            cleared: clear.lines > 0,
+            piece_index: self.stats.pieces - 1,
+            defence: self.hand.as_mut().map(|hand| hand.sway.take_defence()).unwrap_or_default(),
+        };
+        let balance = self.ledger.post(&rules.garbage, &posting);
+        let overflowed =
+            balance.holes.iter().fold(false, |over, &hole| self.stack.raise(hole) | over);
+        self.outgoing.extend(&balance.outgoing);
+        self.after_posting(&balance, news, tick);
+        let (dealt, pushed_out, finished) = self.follow_course(tick, clear);
 
         if finished {
             self.state = State::Out(Exit { tick, cause: ExitCause::Finished });
         } else if rules.top_out.lock_out && placement.bottom() >= VISIBLE_HEIGHT as i8 {
             self.state = State::Out(Exit { tick, cause: ExitCause::LockOut });
-        } else if rules.top_out.push_out && overflowed {
+        } else if rules.top_out.push_out && (overflowed || pushed_out) {
             self.state = State::Out(Exit { tick, cause: ExitCause::PushOut });
         } else {
             let next = self.bag.deal();
-            self.spawn(rules, tick, next);
+            self.spawn(rules, news, tick, next, rules.top_out.clutch);
         }
         Lock {
             placement,
@@ -355,39 +387,77 @@ impl Seat {
             cleared_rows: rows.mask,
             clear,
             attack,
+            boost: attack.lines() as i32 - earned as i32,
             cancelled: balance.cancelled,
             sent: balance.outgoing.iter().sum(),
-            risen,
+            risen: balance.holes.len() as u32 + dealt,
             posting,
         }
     }
 
+    /// A drill's part in a lock. Returns the rows that it raised, whether they pushed a block off
+    /// the top, and whether its goal is reached.
+    fn follow_course(&mut self, tick: Tick, clear: Clear) -> (u32, bool, bool) {
+        let Some(course) = &mut self.course else { return (0, false, false) };
+        self.ledger.receive(tick, course.attack_after_lock(self.stats.pieces).as_slice(), 0, None);
+        let (rows, pushed_out) =
+            if clear.lines == 0 { course.refill(&mut self.stack, &self.stats) } else { (0, false) };
+        (rows, pushed_out, course.is_finished_by(&self.stats))
+    }
+
     /// From a row a tick, a piece is on the stack before it can be steered, so nothing is judged.
     fn is_finesse_fault(&self, rules: &Rules, tick: Tick, placement: Placement) -> bool {
-        rules.gravity.at(tick, rules.score.level(self.stats.lines)) < Fixed::ONE
+        self.gravity(rules, tick) < Fixed::ONE
             && finesse::fewest(&rules.pieces, self.stack.board(), placement)
                 .is_some_and(|fewest| self.piece_presses > fewest)
     }
 
-    fn spawn(&mut self, rules: &Rules, tick: Tick, piece: Piece) {
+    fn spawn(&mut self, rules: &Rules, news: &News, tick: Tick, piece: Piece, clutch: bool) {
         self.piece_presses = 0;
-        let clutch = rules.top_out.clutch && self.streak.combo > 0;
+        let clutch = clutch && self.streak.combo > 0;
         self.state = match rules.pieces.spawn(self.stack.board(), piece, clutch) {
             Some(placement) => State::Playing(Falling::new(placement, rules.pieces.spawn)),
             None => State::Out(Exit { tick, cause: ExitCause::BlockOut }),
         };
+        if self.hand.is_some() && self.exit().is_none() {
+            self.react(Happening::of(Trigger::Spawn).with(Fact::Piece, piece as u32), news, tick);
+            self.meet_fate(tick);
+        }
     }
 
-    pub(crate) fn take_outgoing(&mut self) -> Vec<u32> {
+    pub(super) fn take_outgoing(&mut self) -> Vec<u32> {
         std::mem::take(&mut self.outgoing)
     }
 
-    pub(super) fn receive(&mut self, tick: Tick, parts: &[u32], crossed: u32) {
-        self.ledger.receive(tick, parts, crossed);
+    pub(super) fn take_mail(&mut self) -> Vec<(Rank, Mail)> {
+        self.hand.as_mut().map(|hand| std::mem::take(&mut hand.outbox)).unwrap_or_default()
+    }
+
+    /// For a seat that runs ahead, whose attacks and mail the settled match will deliver.
+    pub(crate) fn discard_outgoing(&mut self) {
+        _ = (self.take_outgoing(), self.take_mail());
+    }
+
+    pub(super) fn awaits(&self, happening: &Happening) -> bool {
+        self.hand.as_ref().is_some_and(|hand| hand.awaits(happening))
+    }
+
+    pub(super) fn receive(
+        &mut self,
+        tick: Tick,
+        parts: &[u32],
+        crossed: u32,
+        sender: Option<Rank>,
+    ) {
+        self.ledger.receive(tick, parts, crossed, sender);
+    }
+
+    pub(super) fn count_sent_by_card(&mut self, lines: u32) {
+        self.ledger.count_sent_by_card(lines);
     }
 
     /// Recomputes the ledger from that of `settled`, an earlier state of this seat that knows of
-    /// more attacks, and the locks made since. The board is not touched, and need not be.
+    /// more attacks, and the postings made since. The board is not touched, and need not be.
     pub(crate) fn rebase_ledger<'a>(
         &mut self,
         rules: &Rules,
@@ -403,12 +473,24 @@ impl Seat {
 
 #[cfg(test)]
 impl Seat {
-    /// Replaces the board, and puts `placement` in play.
+    /// Replaces the board, and puts `placement` in play. In the picture, `G` is garbage.
     pub(crate) fn arrange(&mut self, picture: &[&str], placement: Placement) {
-        use crate::rules::{Block, Board, SpawnRow};
-        self.stack = Stack::of(Board::from_picture(picture), Block::Piece(Piece::J));
+        use crate::rules::{Block, SpawnRow};
+        let row = |row: &&str| {
+            std::array::from_fn(|x| match row.as_bytes()[x] {
+                b'#' => Some(Block::Piece(Piece::J)),
+                b'G' => Some(Block::Garbage),
+                _ => None,
+            })
+        };
+        self.stack = Stack::from_blocks(&picture.iter().rev().map(row).collect::<Vec<_>>());
         assert!(self.stack.board().fits(placement));
         self.state = State::Playing(Falling::new(placement, SpawnRow::TwentyThenNineteen));
+    }
+
+    /// Sends lines as if a clear had.
+    pub(crate) fn attack(&mut self, lines: u32) {
+        self.outgoing.push(lines);
     }
 }
 

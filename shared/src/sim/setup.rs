@@ -3,11 +3,16 @@
 use serde::{Deserialize, Serialize};
 
 use super::Drill;
+use super::news::Rank;
 use crate::Name;
-use crate::rules::{self, Rules, RulesError};
+use crate::cards::Card;
+use crate::rules::{self, DraftRules, Rules, RulesError};
 
 /// The most players in one match.
 pub const MAX_PLAYERS: usize = 16;
+
+/// A full draft and a handicap.
+const MAX_OWN_CARDS: usize = DraftRules::MAX_DRAFTED + 1;
 
 /// One participant.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,12 +27,14 @@ pub struct Player {
     pub deal: u64,
     /// Players on one team win together and never attack each other. `None` plays alone.
     pub team: Option<u8>,
+    /// What they hold besides the rules' own cards: their handicap, and what they have drafted.
+    pub cards: Vec<Card>,
 }
 
 impl Player {
     /// A player on no team, with the common deal.
     pub fn new(name: Name, key: u64) -> Self {
-        Self { name, key, deal: 0, team: None }
+        Self { name, key, deal: 0, team: None, cards: Vec::new() }
     }
 
     pub(super) fn sides_with(&self, other: &Self) -> bool {
@@ -80,6 +87,11 @@ pub enum SetupError {
     /// The drill is outside its limits, or there are several players.
     #[error("{0}")]
     Drill(String),
+    /// A player has too many cards, or the rules allow none.
+    #[error(
+        "a player may bring {MAX_OWN_CARDS} cards, and only if garbage travels for 120 ticks at most"
+    )]
+    Cards,
 }
 
 impl Setup {
@@ -96,6 +108,10 @@ impl Setup {
             |(seat, player): (usize, &Player)| players[..seat].iter().any(|p| p.key == player.key);
         if players.iter().enumerate().any(repeats) {
             return Err(SetupError::SharedKey);
+        }
+        let most_cards = if rules.allows_cards() { MAX_OWN_CARDS } else { 0 };
+        if players.iter().any(|player| player.cards.len() > most_cards) {
+            return Err(SetupError::Cards);
         }
         Ok(Self { rules, seed, players, drill: None })
     }
@@ -146,6 +162,21 @@ impl Setup {
     /// The players, in seat order.
     pub fn players(&self) -> &[Player] {
         &self.players
+    }
+
+    /// Whether anyone holds a card.
+    pub fn has_cards(&self) -> bool {
+        self.rules.common_cards().next().is_some()
+            || self.players.iter().any(|player| !player.cards.is_empty())
+    }
+
+    pub(super) fn rank_of(&self, seat: usize) -> Rank {
+        self.players.iter().filter(|other| other.key < self.players[seat].key).count() as Rank
+    }
+
+    pub(super) fn seat_of(&self, rank: Rank) -> usize {
+        let mut seats = 0..self.players.len();
+        seats.find(|&seat| self.rank_of(seat) == rank).expect("keys differ, so every rank is taken")
     }
 
     #[cfg(test)]

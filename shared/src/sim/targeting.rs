@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::news::Rank;
 use super::random::{Purpose, Stream};
 use super::{Aim, Seat, Setup};
 
@@ -9,8 +10,8 @@ use super::{Aim, Seat, Setup};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Targeting {
     stream: Stream,
-    /// The key of the player whose attack was queued last.
-    pub(super) last_attacker: Option<u64>,
+    /// The opponent whose attack was queued last.
+    pub(super) last_attacker: Option<Rank>,
 }
 
 impl Targeting {
@@ -29,16 +30,16 @@ impl Targeting {
         match aim {
             Aim::Even => keep_least(&mut candidates, |seat| seats[seat].ledger().totals().received),
             Aim::Random => {}
-            Aim::Payback => keep_least(&mut candidates, |seat| {
-                Some(setup.players()[seat].key) != self.last_attacker
-            }),
+            Aim::Payback => {
+                keep_least(&mut candidates, |seat| Some(setup.rank_of(seat)) != self.last_attacker)
+            }
             Aim::Knockout => keep_least(&mut candidates, |seat| Reverse(seats[seat].load())),
         }
         candidates.get(self.stream.below(candidates.len() as u32) as usize).copied()
     }
 }
 
-fn keep_least<K: Ord>(candidates: &mut Vec<usize>, measure: impl Fn(usize) -> K) {
+pub(super) fn keep_least<T: Copy, K: Ord>(candidates: &mut Vec<T>, measure: impl Fn(T) -> K) {
     let least = candidates.iter().map(|&seat| measure(seat)).min();
     candidates.retain(|&seat| Some(measure(seat)) == least);
 }

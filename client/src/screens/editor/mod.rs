@@ -37,11 +37,7 @@ pub(super) struct Editor {
 impl Editor {
     /// On the position that free play has handed over, or else on an empty board.
     pub(super) fn new(shell: &mut Shell) -> Self {
-        shell
-            .position
-            .take()
-            .as_ref()
-            .map_or_else(|| Self::empty(shell.settings.cpu.rules.rules()), Self::of)
+        shell.position.take().as_ref().map_or_else(|| Self::empty(shell.rules().clone()), Self::of)
     }
 
     fn empty(rules: Rules) -> Self {

@@ -3,17 +3,19 @@
 mod history;
 
 use counterstack_bot::Opponent;
+use counterstack_shared::cards::Handicap;
 use counterstack_shared::files::{self, Home};
 use counterstack_shared::rules::Preset;
 use counterstack_shared::text;
 use macroquad::math::Rect;
 
 use super::lineup::Lineup;
-use super::{Alert, Next, Offline, Screen, keys};
+use super::{Alert, Next, Offline, Screen, keys, rules};
 use crate::messages::{tr, tr_with};
 use crate::offline::{Bout, Mode, Unrated};
 use crate::paint::{Canvas, Cut, Style, theme};
 use crate::records::{Rating, Records};
+use crate::rulebook;
 use crate::shell::Shell;
 use crate::ui::{GAP, List, Ui, cycle};
 
@@ -26,13 +28,16 @@ pub(super) struct Ladder {
     list: List,
     /// That of the selected opponent, if it is not its own.
     pace: Option<f64>,
+    /// The CPU's level of handicap or, below zero, the player's.
+    handicap: i32,
     suggestion: Opponent,
     ratings: Vec<Rating>,
 }
 
 impl Ladder {
     /// It opens on the opponent that was last played, or else on the suggestion.
-    pub(super) fn new(shell: &Shell) -> Self {
+    pub(super) fn new(shell: &mut Shell) -> Self {
+        shell.read_rules_again();
         let (roster, errors) = Opponent::roster(&shell.home);
         let suggestion = shell.records().suggestion();
         let last = shell.settings.cpu.opponent(&roster).unwrap_or_else(|| suggestion.clone());
@@ -43,6 +48,7 @@ impl Ladder {
             list: List::selecting(selected),
             roster,
             mistakes: errors.iter().map(ToString::to_string).collect(),
+            handicap: 0,
             suggestion,
             ratings: shell.records().ratings(),
         }
@@ -96,24 +102,40 @@ impl Ladder {
         ui.canvas.paragraph(inner, opponent.about(), Style::body(15.0));
     }
 
-    fn terms(&mut self, shell: &mut Shell, ui: &mut Ui, column: &mut Rect) {
+    fn terms(&mut self, shell: &mut Shell, ui: &mut Ui, column: &mut Rect) -> Next {
         let (own, pps) = (&self.roster[self.list.selected()], self.opponent().pieces_per_second());
         if let Some(step) = ui.stepper("pace", column.cut_top(LINE, 6.0), tr("pace"), &pace(pps)) {
             let paced = stepped(pps, step, own.pieces_per_second());
             self.pace = Some(paced).filter(|&pace| pace != own.pieces_per_second());
         }
-        let rules = &mut shell.settings.cpu.rules;
-        rules_choice(ui, column.cut_top(LINE, 2.0), rules);
-        let about = match rules {
-            Preset::Guideline => tr("rules_guideline"),
-            Preset::League => tr("rules_league"),
-            _ => tr("rules_standard"),
+        let next = rules::offline_choice(shell, ui, column.cut_top(LINE, 6.0));
+        let most = if shell.rules().allows_cards() { i32::from(Handicap::MAX.level()) } else { 0 };
+        let held_back = match self.handicap {
+            0 => tr("handicap_nobody").to_owned(),
+            level @ 1.. => tr_with("handicap_of", &[("name", &own.name()), ("level", &level)]),
+            level => tr_with("handicap_yours", &[("level", &-level)]),
         };
-        ui.canvas.text(
-            column.cut_top(22.0, 4.0).inset(16.0, 0.0),
-            about,
-            Style::body(13.0).muted(),
-        );
+        let step = ui.stepper("handicap", column.cut_top(LINE, 2.0), tr("handicap"), &held_back);
+        self.handicap = (self.handicap + step.unwrap_or(0)).clamp(-most, most);
+        let rules = shell.rules();
+        let about = match rules.name.as_str().parse().ok().filter(|_| rulebook::is_preset(rules)) {
+            _ if self.handicap != 0 && ui.focus() != Some("rules") => {
+                &rules::handicap_effect(self.handicap().1)
+            }
+            Some(Preset::Standard) => tr("rules_standard"),
+            Some(Preset::Guideline) => tr("rules_guideline"),
+            Some(Preset::League) => tr("rules_league"),
+            Some(Preset::Party) => tr("rules_party"),
+            _ => tr("rules_own"),
+        };
+        let place = column.cut_top(30.0, 2.0).inset(16.0, 0.0);
+        ui.canvas.fitted_paragraph(place, about, Style::body(13.0).muted());
+        next
+    }
+
+    /// Whose seat is held back, and how much.
+    fn handicap(&self) -> (usize, Handicap) {
+        (usize::from(self.handicap > 0), (self.handicap.unsigned_abs() as u8).into())
     }
 
     /// The ways to play other than a duel.
@@ -145,11 +167,11 @@ impl Screen for Ladder {
             ui.page(tr("menu_cpu"), if ui.canvas.bounds().w >= 840.0 { 1000.0 } else { 560.0 });
         let chosen = self.choose(shell.records(), ui, &mut column);
         self.card(shell.records(), ui, column.cut_top(150.0, GAP));
-        self.terms(shell, ui, &mut column);
-        let (opponent, rules) = (self.opponent(), shell.settings.cpu.rules.rules());
+        let editor = self.terms(shell, ui, &mut column);
+        let (opponent, rules) = (self.opponent(), shell.rules().clone());
         let label = match Unrated::check(Some(&opponent), &rules) {
-            Ok(_) => tr("start"),
-            Err(_) => tr("ladder_start_unrated"),
+            Ok(_) if self.handicap == 0 => tr("start"),
+            _ => tr("ladder_start_unrated"),
         };
         let start = ui.button("start", column.cut_top(54.0, GAP), label);
         let mut next = self.extras(shell, ui, column.cut_top(LINE - 4.0, GAP));
@@ -162,16 +184,16 @@ impl Screen for Ladder {
         // A newcomer needs the keys more than a graph of two points.
         if self.ratings.len() > 3 {
             history::draw(ui, column, &self.ratings, &self.roster);
-        } else if column.h >= 130.0 {
+        } else if column.h >= 110.0 {
             keys::guide(ui, column, &shell.settings.keys, keys::BASICS);
         }
         if start || chosen {
             shell.settings.cpu.set_opponent(opponent.name(), self.pace);
             return Next::open(Offline::start(shell, |name| {
-                Bout::new(Mode::duel(opponent.into()), name, rules)
+                Bout::with_handicap(Mode::duel(opponent.into()), name, rules, self.handicap())
             }));
         }
-        if back { Next::Back } else { next }
+        if back { Next::Back } else { editor.or(next) }
     }
 
     /// Files may have been edited and matches played meanwhile.
@@ -185,7 +207,7 @@ impl Screen for Ladder {
         if let Some(index) = fresh.roster.iter().position(is_new) {
             (fresh.list, fresh.pace) = (List::selecting(index), None);
         }
-        *self = fresh;
+        *self = Self { handicap: self.handicap, ..fresh };
     }
 }
 
@@ -233,12 +255,6 @@ fn stepped(pace: f64, step: i32, own: f64) -> f64 {
     let next = if step > 0 { tenths.floor() + 1.0 } else { tenths.ceil() - 1.0 } / 10.0;
     let passes_own = (own - pace) * (next - own) > 0.0;
     if passes_own { own } else { next.clamp(*Opponent::PACES.start(), *Opponent::PACES.end()) }
-}
-
-pub(super) fn rules_choice(ui: &mut Ui, rect: Rect, rules: &mut Preset) {
-    let chosen =
-        ui.choice("rules", rect, tr("rules"), rules.name(), Preset::ALL, |other| other == rules);
-    *rules = *chosen.unwrap_or(rules);
 }
 
 pub(super) fn why_unrated(why: Unrated) -> &'static str {

@@ -48,13 +48,15 @@ impl Ending {
         self.finished.is_due(ui, keys)
     }
 
-    /// Returns where to go, and whether to play again.
+    /// Returns where to go, and whether to play again. In a set with an end, `mid_set` says whether
+    /// that is still to come.
     pub(super) fn show(
         &mut self,
         shell: &Shell,
         ui: &mut Ui,
         bout: &Bout,
         wins: &[u32],
+        mid_set: Option<bool>,
     ) -> (Next, bool) {
         if let Some(why) = self.forfeit.take() {
             return (Next::open(Alert::new(tr("cpu_forfeit"), &why)), false);
@@ -77,13 +79,14 @@ impl Ending {
                     [left, right] => format!("{left} - {right}"),
                     _ => String::new(),
                 };
-                let offer = Some(if bout.mode().is_a_set() { tr("rematch") } else { tr("again") });
+                let (in_a_set, mid_set) = (mid_set.is_some(), mid_set == Some(true));
+                let offer = Some(match bout.mode().is_a_set() {
+                    true if mid_set => tr("next_round"),
+                    true => tr("rematch"),
+                    false => tr("again"),
+                });
                 let remark = self.remark.clone();
-                self.finished.show(
-                    ui,
-                    keys,
-                    &Standing { score, remark, offer, in_a_set: false, mid_set: false },
-                )
+                self.finished.show(ui, keys, &Standing { score, remark, offer, in_a_set, mid_set })
             }
         };
         match choice {

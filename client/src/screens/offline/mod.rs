@@ -1,12 +1,14 @@
 //! An offline game on the screen: its countdown, its play, its pause menu and its result.
 
 mod ending;
+mod party;
 mod pause;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 use counterstack_shared::Name;
+use counterstack_shared::cards::Card;
 use counterstack_shared::rules::Fixed;
 use counterstack_shared::sim::Aim;
 use macroquad::input::KeyCode;
@@ -40,6 +42,7 @@ enum Phase {
     Frozen,
     Paused,
     Over(Box<Ending>),
+    Drafting(party::Drafting),
     /// Thrown away, so there is nothing to save.
     Dropped,
 }
@@ -139,11 +142,15 @@ impl Offline {
             self.end(shell, Duration::ZERO);
         }
         self.drop_game(shell);
+        self.go_on(shell);
+    }
+
+    fn play_again(&mut self, shell: &mut Shell, hands: &[Vec<Card>]) {
         if !self.bout.mode().is_a_set() {
             self.recorder.end_set();
         }
         (self.bout, self.stage, self.told_of_lateness) =
-            (self.bout.again(), Stage::default(), false);
+            (self.bout.again(hands), Stage::default(), false);
         self.begin(shell, QUICK_COUNTDOWN);
     }
 
@@ -158,7 +165,7 @@ impl Offline {
     fn drop_game(&mut self, shell: &mut Shell) {
         if !matches!(
             std::mem::replace(&mut self.phase, Phase::Dropped),
-            Phase::Over(_) | Phase::Dropped
+            Phase::Over(_) | Phase::Drafting(_) | Phase::Dropped
         ) {
             self.recorder.discard();
             self.withdraw_offer(shell);
@@ -183,7 +190,7 @@ impl Offline {
             Phase::Running if self.bout.advance(passed, on_event) => {
                 self.recorder.note(self.bout.timeline())
             }
-            Phase::Running | Phase::Frozen | Phase::Paused | Phase::Over(_) | Phase::Dropped => {}
+            _ => {}
         }
         let running = matches!(self.phase, Phase::Running);
         let aim = self.bout.own_seat().map_or(Aim::default(), |seat| seat.aim());
@@ -270,7 +277,10 @@ impl Offline {
         let keeps_score = self.wins.len() > 1 && self.wins.iter().any(|&wins| wins > 0);
         for ((contender, mut notes), wins) in scene.contenders.iter_mut().zip(notes).zip(&self.wins)
         {
-            notes.extend(keeps_score.then(|| tr_with("note_wins", &[("wins", wins)])));
+            notes.extend(match self.goal() {
+                Some(goal) => Some(tr_with("note_wins_of", &[("wins", wins), ("goal", &goal)])),
+                None => keeps_score.then(|| tr_with("note_wins", &[("wins", wins)])),
+            });
             contender.note = notes.join(" · ");
         }
         self.stage.draw(&mut ui.canvas, area, &scene, ui.now);
@@ -280,12 +290,17 @@ impl Offline {
 impl Screen for Offline {
     fn frame(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
         self.play(shell, ui);
+        if matches!(self.phase, Phase::Drafting(_)) {
+            return self.draft(shell, ui);
+        }
+        let mid_set = self.goal().map(|_| !self.is_set_won());
         if let Phase::Over(ending) = &mut self.phase
             && ending.is_due(ui, &shell.settings.keys)
         {
-            let (next, again) = ending.show(shell, ui, &self.bout, &self.wins);
+            let (next, again) = ending.show(shell, ui, &self.bout, &self.wins, mid_set);
             if again {
                 self.restart(shell);
+                ui.change_screen(None);
             }
             return next;
         }
@@ -316,7 +331,9 @@ impl Screen for Offline {
     }
 
     fn close(&mut self, shell: &mut Shell) {
-        if !self.bout.has_begun() || matches!(self.phase, Phase::Over(_) | Phase::Dropped) {
+        if !self.bout.has_begun()
+            || matches!(self.phase, Phase::Over(_) | Phase::Drafting(_) | Phase::Dropped)
+        {
             return self.drop_game(shell);
         }
         self.bout.settle();

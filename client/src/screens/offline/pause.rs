@@ -9,6 +9,7 @@ use crate::offline::Mode;
 use crate::offline::suspended::{Kind, Suspended};
 use crate::paint::{Cut, theme};
 use crate::screens::editor::Editor;
+use crate::screens::rules::Sheet;
 use crate::screens::{Next, keys};
 use crate::shell::Shell;
 use crate::ui::{GAP, Intent, ROW, Ui};
@@ -17,7 +18,9 @@ impl Offline {
     pub(super) fn pause_menu(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
         let can_resume =
             self.bout.has_begun() && !self.is_out() && self.bout.game().outcome().is_none();
-        let count = 3 + usize::from(can_resume) + usize::from(self.is_free_play());
+        let has_cards = self.bout.game().setup().has_cards();
+        let count =
+            3 + usize::from(can_resume) + usize::from(self.is_free_play()) + usize::from(has_cards);
         let mut rows = ui.dialog((tr("paused"), theme::TEXT), "", count);
         let mut button =
             |ui: &mut Ui, id, label: &str| ui.button(id, rows.cut_top(ROW, GAP), label);
@@ -28,6 +31,9 @@ impl Offline {
         let restart = keys::with_key(tr("control_restart"), &shell.settings.keys, Control::Restart);
         if button(ui, "restart", &restart) || ui.commanded(&shell.settings.keys, Control::Restart) {
             self.restart(shell);
+        }
+        if has_cards && button(ui, "cards", tr("cards_in_play")) {
+            return Next::open(Sheet::of_match(self.bout.game().setup()));
         }
         if self.is_free_play() && button(ui, "edit", tr("edit_position")) {
             self.drop_game(shell);

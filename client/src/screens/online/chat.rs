@@ -26,6 +26,7 @@ pub(super) fn wording(notice: &Notice) -> String {
         Notice::TimedOut(name) => tr_with("notice_timed_out", &[("name", name)]),
         Notice::Kicked(name) => tr_with("notice_kicked", &[("name", name)]),
         Notice::NewHost(name) => tr_with("notice_new_host", &[("name", name)]),
+        Notice::Drafted(name, card) => tr_with("notice_drafted", &[("name", name), ("card", card)]),
         Notice::ShuttingDown => tr("notice_shutting_down").to_owned(),
         other => sentence(other),
     }

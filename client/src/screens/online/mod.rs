@@ -1,32 +1,33 @@
 //! Online play: one connection, shown as whichever of lobby, room, round and result it is in.
 
+mod arrival;
 mod chat;
 mod cpus;
+mod drafting;
 mod join_form;
 mod kept;
 pub(super) mod last_room;
 mod lobby;
 mod room;
+mod room_dialogs;
 mod room_settings;
 mod round;
 mod standing;
 
-use std::net::SocketAddr;
-
-use counterstack_server::{Config, Server, StartError};
+pub(crate) use arrival::Hosting;
 use counterstack_shared::Name;
 use counterstack_shared::net::{
-    Address, Invite, MemberId, Notice, Profile, Request, RoomName, RoomSettings, Round,
-    SessionError, SessionEvent,
+    Address, Invite, MemberId, Notice, Request, RoomSettings, Round, SessionError, SessionEvent,
 };
-use counterstack_shared::quic::{Client, load_or_create_key};
+use counterstack_shared::quic::Client;
 use counterstack_shared::rules::Rules;
 use counterstack_shared::sim::{Action, Aim};
 pub(super) use join_form::JoinForm;
 use macroquad::math::Rect;
 
 use super::result::{Choice, Finished};
-use super::{Alert, Next, Screen, Viewer};
+use super::rules::{Editor, Sheet};
+use super::{Alert, Next, Screen, Viewer, draft};
 use crate::input::{Control, Controls};
 use crate::library::{self, Recorder};
 use crate::messages::{sentence, tr, tr_with};
@@ -35,18 +36,11 @@ use crate::shell::Shell;
 use crate::stage::Stage;
 use crate::ui::{GAP, Intent, ROW, Ui};
 use cpus::Cpus;
+use drafting::Drafting;
 use kept::Kept;
 use last_room::LastRoom;
 use lobby::Lobby;
 use room::{RoomView, Wish};
-
-/// How to host. What is left out comes from the settings, or is generated.
-#[derive(Default)]
-pub(crate) struct Hosting {
-    pub(crate) room: Option<RoomName>,
-    pub(crate) listen: Option<SocketAddr>,
-    pub(crate) rules: Option<Rules>,
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum View {
@@ -57,6 +51,7 @@ enum View {
     /// The round, under the menu that Escape opens. It goes on meanwhile.
     RoundMenu,
     Result,
+    Draft,
 }
 
 pub(crate) struct Online {
@@ -71,6 +66,7 @@ pub(crate) struct Online {
     view: View,
     lobby: Lobby,
     room: RoomView,
+    drafting: Drafting,
     stage: Stage,
     controls: Controls,
     returning_as: Option<MemberId>,
@@ -84,78 +80,6 @@ pub(crate) struct Online {
 }
 
 impl Online {
-    pub(crate) fn join(shell: &Shell, invite: Invite, watch: bool) -> anyhow::Result<Self> {
-        let request = invite.room.clone().map(|room| Request::Join { room, watch });
-        Self::connect(shell, invite, request)
-    }
-
-    /// Goes back to the room that an earlier run of the game was in.
-    pub(super) fn resume(shell: &mut Shell, last: &LastRoom) -> anyhow::Result<Self> {
-        shell.play_as(last.name.clone());
-        let mut online = Self::join(shell, last.invite.clone(), false)?;
-        online.returning_as = Some(last.member);
-        Ok(online)
-    }
-
-    pub(crate) fn host(
-        shell: &mut Shell,
-        Hosting { room, listen, rules }: Hosting,
-    ) -> anyhow::Result<Self> {
-        let server = match shell.server.take() {
-            Some(server) => server,
-            None => {
-                let mut config = Config::default();
-                config.listen = listen.unwrap_or(shell.settings.online.listen);
-                match Server::start(&config, &shell.home) {
-                    // The invite carries the port, so unless one was asked for, any will do.
-                    Err(StartError::PortInUse(_)) if listen.is_none() => {
-                        config.listen.set_port(0);
-                        Server::start(&config, &shell.home)?
-                    }
-                    started => started?,
-                }
-            }
-        };
-        let (local, shared) = (server.local_invite(), server.invite());
-        shell.server = Some(server);
-        let mut online = Self::connect(
-            shell,
-            local,
-            Some(room.map_or(Request::Create, |room| Request::Join { room, watch: false })),
-        )?;
-        (online.hosted_at, online.own_rules) = (Some(shared.address), rules);
-        Ok(online)
-    }
-
-    fn connect(shell: &Shell, invite: Invite, request: Option<Request>) -> anyhow::Result<Self> {
-        let profile = Profile {
-            name: shell.settings.name.clone(),
-            key: load_or_create_key(&shell.home)?,
-            cpu: false,
-        };
-        let (mut client, came_by_lobby) =
-            (Client::new(invite, profile, shell.home.clone()), request.is_none());
-        request.into_iter().for_each(|request| client.session_mut().request(request));
-        Ok(Self {
-            cpus: Cpus::default(),
-            client,
-            hosted_at: None,
-            own_rules: None,
-            came_by_lobby,
-            view: View::Connecting,
-            lobby: Lobby::new(),
-            room: RoomView::new(None),
-            stage: Stage::default(),
-            controls: Controls::default(),
-            returning_as: None,
-            own_seat: None,
-            finished: None,
-            recorder: Recorder::new(&shell.library),
-            kept: None,
-            fetched: None,
-        })
-    }
-
     fn invite(&self) -> Invite {
         let invite = self.client.invite();
         Invite { address: self.hosted_at.clone().unwrap_or(invite.address), ..invite }
@@ -226,7 +150,9 @@ impl Online {
                 SessionEvent::Notice(notice) => {
                     let in_play = matches!(self.view, View::Round | View::RoundMenu)
                         && matches!(notice, Notice::Chat(..));
-                    if self.view != View::Room && !in_play {
+                    let is_shown =
+                        self.view == View::Draft && matches!(notice, Notice::Drafted(..));
+                    if self.view != View::Room && !in_play && !is_shown {
                         shell.inform(&chat::wording(&notice));
                     }
                     self.room.chat.add(notice);
@@ -308,15 +234,15 @@ impl Online {
             last_room::forget(&shell.home);
             shell.inform(tr("round_missed"));
         }
-        (self.view, self.room, self.finished) =
-            (View::Room, RoomView::new(self.own_rules.clone()), None);
+        (self.view, self.room, self.finished) = (View::Room, RoomView::new(), None);
+        shell.rulebook.read_again();
         if self.hosted_at.is_some() {
             use std::io::Write;
             _ = writeln!(std::io::stdout(), "{}", self.invite());
         }
         if let Some(rules) = self.own_rules.clone() {
             let mut settings = RoomSettings::default();
-            settings.rules = rules;
+            settings.set_rules(rules);
             self.client.session_mut().request(Request::Configure(Box::new(settings)));
         }
     }
@@ -333,7 +259,17 @@ impl Online {
         let (invite, running) = (self.invite(), self.live_round().is_some());
         let Some(room) = self.client.session().room() else { return Next::Stay };
         self.room.keeps_replays = self.client.session().keeps_replays();
-        match self.room.show(ui, &shell.home, room, &invite, running) {
+        let edited = shell.edited_rules.take().map(|rules| {
+            let mut settings = room.settings.clone();
+            settings.set_rules(rules);
+            Wish::Request(Request::Configure(Box::new(settings)))
+        });
+        match self.room.show(ui, shell, room, &invite, running).or(edited) {
+            Some(Wish::ReadRules) => return Next::open(Sheet::of_rules(&room.settings.rules)),
+            Some(Wish::EditRules) => {
+                return Next::open(Editor::new(room.settings.rules.clone(), shell));
+            }
+            Some(Wish::Draft) => self.view = View::Draft,
             Some(Wish::SeeReplays) => {
                 self.kept = Some(Kept::ask(self.client.session_mut(), invite.room))
             }
@@ -361,8 +297,11 @@ impl Online {
         };
         round::draw(ui, &mut self.stage, room, round, session.is_connected());
         if let Some(finished) = &mut self.finished {
-            self.view =
-                if finished.is_due(ui, &shell.settings.keys) { View::Result } else { View::Round };
+            self.view = match finished.is_due(ui, &shell.settings.keys) {
+                true if room.draft.offers.is_empty() => View::Result,
+                true => View::Draft,
+                false => View::Round,
+            };
             if ui.commanded(&shell.settings.keys, Control::Restart) {
                 self.client.session_mut().request(Request::Ready(true));
             }
@@ -387,6 +326,23 @@ impl Online {
         Next::Stay
     }
 
+    fn show_draft(&mut self, ui: &mut Ui) -> Next {
+        let session = self.client.session_mut();
+        let choice = match self.drafting.update(session) {
+            true => self.drafting.show(ui, session),
+            false => Some(draft::Choice::Go),
+        };
+        match (choice, session.round()) {
+            (Some(draft::Choice::SeeHands), Some(round)) => {
+                return Next::open(Sheet::of_match(round.setup()));
+            }
+            (Some(draft::Choice::Go), _) if self.finished.is_some() => self.view = View::Result,
+            (Some(_), _) => self.view = View::Room,
+            (None, _) => {}
+        }
+        Next::Stay
+    }
+
     fn show_result(&mut self, shell: &Shell, ui: &mut Ui) -> Next {
         let Some((finished, room)) = self.finished.as_ref().zip(self.client.session().room())
         else {
@@ -395,6 +351,7 @@ impl Online {
         let ready = standing::readiness(room);
         match finished.show(ui, &shell.settings.keys, &standing::standing(room)) {
             Some(Choice::Watch { review }) => return finished.watch(review),
+            Some(Choice::Rematch) if !room.draft.offers.is_empty() => self.view = View::Draft,
             // Out of habit, a player would hold up a set that goes on by itself.
             Some(Choice::Rematch) if room.roster.mid_set && ready == Some(true) => {}
             Some(Choice::Rematch) => {
@@ -442,8 +399,9 @@ impl Screen for Online {
             View::Room => self.show_room(shell, ui),
             View::Round | View::RoundMenu => self.show_round(shell, ui),
             View::Result => self.show_result(shell, ui),
+            View::Draft => self.show_draft(ui),
         };
-        if matches!(self.view, View::Lobby | View::Room | View::Result)
+        if matches!(self.view, View::Lobby | View::Room | View::Result | View::Draft)
             && !self.client.session().is_connected()
         {
             shell.inform(tr("round_reconnecting"));

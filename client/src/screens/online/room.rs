@@ -2,17 +2,18 @@
 
 use counterstack_bot::Opponent;
 use counterstack_shared::net::{Invite, Member, MemberId, Request, Room};
-use counterstack_shared::rules::Rules;
+
 use macroquad::math::Rect;
 
 use super::chat::Chat;
-use super::room_settings::SettingsPanel;
+use super::room_dialogs::{cpu_dialog, has_dialog, leave_dialog, member_dialog};
+use super::room_settings;
 use super::standing::{score_of, team_name};
 use crate::messages::{tr, tr_with};
 use crate::paint::{Canvas, Cut, Icon, Style, theme};
-use crate::screens::lineup;
+use crate::rulebook::Rulebook;
+use crate::shell::Shell;
 use crate::ui::{GAP, Intent, List, ROW, Ui};
-use counterstack_shared::files::Home;
 
 /// What the player asked for.
 pub(super) enum Wish {
@@ -20,6 +21,9 @@ pub(super) enum Wish {
     CopyInvite,
     SeatCpu(Box<Opponent>),
     WatchRound,
+    Draft,
+    ReadRules,
+    EditRules,
     SeeReplays,
     Leave,
 }
@@ -42,7 +46,7 @@ pub(super) struct RoomView {
     pub(super) chat: Chat,
     /// Whether the server does.
     pub(super) keeps_replays: bool,
-    settings: SettingsPanel,
+
     members: List,
     /// Which panel is shown where there is room for only one.
     tab: Tab,
@@ -52,11 +56,11 @@ pub(super) struct RoomView {
 }
 
 impl RoomView {
-    pub(super) fn new(own_rules: Option<Rules>) -> Self {
+    pub(super) fn new() -> Self {
         Self {
             chat: Chat::new(),
             keeps_replays: false,
-            settings: SettingsPanel::new(own_rules),
+
             members: List::default(),
             tab: Tab::Players,
             dialog: None,
@@ -67,30 +71,29 @@ impl RoomView {
     pub(super) fn show(
         &mut self,
         ui: &mut Ui,
-        home: &Home,
+        shell: &Shell,
         room: &Room,
         invite: &Invite,
         round_running: bool,
     ) -> Option<Wish> {
         let (me, dialog) = (room.roster.member(room.you)?, self.dialog);
-        let wish =
-            ui.beneath(dialog.is_some(), |ui| self.page(ui, room, me, invite, round_running));
+        let wish = ui.beneath(dialog.is_some(), |ui| {
+            self.page(ui, &shell.rulebook, room, me, invite, round_running)
+        });
         let Some(dialog) = dialog else { return wish };
         let (wish, stays) = match dialog {
             Dialog::Cpu => {
                 let (roster, chosen) =
-                    self.cpus.get_or_insert_with(|| (Opponent::roster(home).0, 0));
+                    self.cpus.get_or_insert_with(|| (Opponent::roster(&shell.home).0, 0));
                 cpu_dialog(ui, roster, chosen)
             }
-            Dialog::Leave => {
-                choose(ui, tr("room_leave_question"), vec![(tr("round_leave"), Wish::Leave)])
-            }
+            Dialog::Leave => leave_dialog(ui),
             Dialog::Member(id) => room
                 .roster
                 .member(id)
                 .map_or((None, false), |member| member_dialog(ui, room, member)),
         };
-        if wish.is_some() || !stays || ui.take(Intent::Back) {
+        if !stays || ui.take(Intent::Back) {
             self.dialog = None;
         }
         wish
@@ -99,6 +102,7 @@ impl RoomView {
     fn page(
         &mut self,
         ui: &mut Ui,
+        book: &Rulebook,
         room: &Room,
         me: &Member,
         invite: &Invite,
@@ -116,6 +120,8 @@ impl RoomView {
         if round_running {
             wishes
                 .push(ui.button("main", main, tr("room_watch_round")).then_some(Wish::WatchRound));
+        } else if room.draft.open_to(room.you).is_some() {
+            wishes.push(ui.button("main", main, tr("draft_pick")).then_some(Wish::Draft));
         } else {
             let (label, request) = match (me.watching, me.ready) {
                 (true, _) => (tr("room_take_seat"), Request::Watch(false)),
@@ -187,21 +193,25 @@ impl RoomView {
                         Style::display(17.0).muted(),
                     );
                 }
-                wishes.push(self.panel(ui, tab, inner, room).map(Wish::Request));
+                wishes.push(self.panel(ui, tab, inner, room, book));
             }
         }
         wishes.into_iter().flatten().next()
     }
 
-    fn panel(&mut self, ui: &mut Ui, tab: Tab, mut area: Rect, room: &Room) -> Option<Request> {
+    fn panel(
+        &mut self,
+        ui: &mut Ui,
+        tab: Tab,
+        mut area: Rect,
+        room: &Room,
+        book: &Rulebook,
+    ) -> Option<Wish> {
         let (is_host, players) =
             (room.roster.host == room.you, room.roster.players().count() as u8);
         match tab {
-            Tab::Chat => self.chat.show(ui, area),
-            Tab::Settings => self
-                .settings
-                .show(ui, area, &room.settings, players, is_host)
-                .map(|new| Request::Configure(Box::new(new))),
+            Tab::Chat => self.chat.show(ui, area).map(Wish::Request),
+            Tab::Settings => room_settings::show(ui, area, book, &room.settings, players, is_host),
             Tab::Players => {
                 let add =
                     (is_host && players < room.settings.seats).then(|| area.cut_bottom(44.0, GAP));
@@ -214,9 +224,8 @@ impl RoomView {
                     (members.len(), 52.0),
                     |canvas, row, index| member_row(canvas, row, room, members[index]),
                 );
-                if let Some(member) = chosen
-                    .map(|index| members[index])
-                    .filter(|member| !deeds(room, member).is_empty())
+                if let Some(member) =
+                    chosen.map(|index| members[index]).filter(|member| has_dialog(room, member))
                 {
                     self.dialog = Some(Dialog::Member(member.id));
                 }
@@ -247,6 +256,9 @@ fn status(room: &Room, me: &Member, round_running: bool) -> String {
             tr("room_one_team").to_owned()
         }
         () if !me.ready && !me.watching => tr("room_ready_up").to_owned(),
+        () if room.draft.offers.iter().any(|offer| offer.picked.is_none()) => {
+            tr("room_drafting").to_owned()
+        }
         () if unready.is_empty() => tr("room_starting").to_owned(),
         () => tr_with("room_waiting_for", &[("names", &unready.join(", "))]),
     }
@@ -273,12 +285,15 @@ fn member_row(canvas: &mut Canvas, mut row: Rect, room: &Room, member: &Member) 
     } else {
         tr_with("milliseconds", &[("ms", &member.ping_ms)])
     };
+    let level = member.handicap.level();
+    let handicap = (level > 0).then(|| tr_with("handicap_tag", &[("level", &level)]));
     let tags = [
         (member.id == room.you).then(|| tr("room_you")),
         (member.id == room.roster.host).then(|| tr("room_host")),
         member.cpu.then(|| tr("room_cpu")),
         member.watching.then(|| tr("room_watching")),
         team.as_deref(),
+        handicap.as_deref(),
         Some(&link),
     ];
     let mut lower = row.inset(0.0, 6.0);
@@ -294,58 +309,4 @@ fn member_row(canvas: &mut Canvas, mut row: Rect, room: &Room, member: &Member) 
         &tags.into_iter().flatten().collect::<Vec<_>>().join(" · "),
         Style::body(13.0).muted(),
     );
-}
-
-/// What this player may do about a member.
-fn deeds(room: &Room, member: &Member) -> Vec<(&'static str, Request)> {
-    let (is_host, is_self) = (room.roster.host == room.you, member.id == room.you);
-    let next_team = member
-        .team
-        .filter(|_| is_host || is_self)
-        .and_then(|team| team.wrapping_add(1).checked_rem(room.settings.teams));
-    let mut deeds = Vec::from_iter(
-        next_team.map(|team| (tr("room_change_team"), Request::Team { member: member.id, team })),
-    );
-    if is_host && !is_self {
-        deeds.extend(
-            [(tr("room_kick"), false), (tr("room_ban"), true)]
-                .map(|(label, ban)| (label, Request::Kick { member: member.id, ban })),
-        );
-    }
-    deeds
-}
-
-/// A dialog of choices and a way out. Returns the choice, and whether the dialog stays open.
-fn choose(ui: &mut Ui, title: &str, choices: Vec<(&'static str, Wish)>) -> (Option<Wish>, bool) {
-    let mut rows = ui.dialog((title, theme::TEXT), "", choices.len() + 1);
-    let chosen: Vec<Wish> = choices
-        .into_iter()
-        .filter_map(|(label, wish)| ui.button(label, rows.cut_top(ROW, GAP), label).then_some(wish))
-        .collect();
-    (chosen.into_iter().next(), !ui.button("cancel", rows, tr("cancel")))
-}
-
-fn member_dialog(ui: &mut Ui, room: &Room, member: &Member) -> (Option<Wish>, bool) {
-    // Enter twice must not kick anyone.
-    if member.team.is_none() {
-        ui.prefer_focus("cancel");
-    }
-    choose(
-        ui,
-        member.name.as_str(),
-        deeds(room, member)
-            .into_iter()
-            .map(|(label, request)| (label, Wish::Request(request)))
-            .collect(),
-    )
-}
-
-fn cpu_dialog(ui: &mut Ui, roster: &[Opponent], chosen: &mut usize) -> (Option<Wish>, bool) {
-    let mut rows = ui.dialog((tr("room_add_cpu"), theme::TEXT), "", 4);
-    lineup::picker(ui, "opponent", rows.cut_top(2.0 * ROW + GAP, GAP), roster, chosen);
-    let add = ui.button("add", rows.cut_top(ROW, GAP), tr("room_seat_cpu"));
-    (
-        add.then(|| Wish::SeatCpu(Box::new(roster[*chosen].clone()))),
-        !ui.button("cancel", rows, tr("cancel")),
-    )
 }

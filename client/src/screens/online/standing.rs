@@ -21,6 +21,8 @@ pub(super) fn readiness(room: &Room) -> Option<bool> {
 pub(super) fn standing(room: &Room) -> Standing {
     let others_ready = room.roster.players().all(|player| player.ready || player.id == room.you);
     let offer = readiness(room).map(|ready| match ready {
+        _ if room.draft.open_to(room.you).is_some() => tr("draft_pick"),
+        _ if !room.draft.offers.is_empty() => tr("draft_see"),
         true if room.roster.mid_set && others_ready => tr("result_next_round"),
         true => tr("result_waiting"),
         false if others_ready => tr("result_accept_rematch"),

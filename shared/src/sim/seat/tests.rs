@@ -9,11 +9,11 @@ fn upright_i(row: i8) -> Placement {
 
 fn seat(preset: Preset) -> (Rules, Seat) {
     let setup = Setup::sample(preset.rules(), 1, 1);
-    (preset.rules(), Seat::new(&setup, 0))
+    (preset.rules(), Seat::new(&setup, 0, None, &News::default()))
 }
 
 fn hard_drop(seat: &mut Seat, rules: &Rules, tick: Tick) -> Lock {
-    match seat.act(rules, tick, Action::HardDrop) {
+    match seat.act(rules, &News::default(), tick, Action::HardDrop) {
         Effect::Locked(lock) => lock,
         _ => panic!("a hard drop locks"),
     }
@@ -27,20 +27,20 @@ fn in_play(seat: &Seat) -> Piece {
 fn hold_works_once_a_piece_and_respawns_what_it_returns() {
     let (rules, mut seat) = seat(Preset::Standard);
     let (fresh, next) = (*seat.falling().unwrap(), seat.previews()[0]);
-    seat.act(&rules, 0, Action::Turn(Turn::Clockwise));
-    seat.act(&rules, 0, Action::Hold);
+    seat.act(&rules, &News::default(), 0, Action::Turn(Turn::Clockwise));
+    seat.act(&rules, &News::default(), 0, Action::Hold);
     assert_eq!((seat.held(), in_play(&seat)), (Some(fresh.placement().piece), next));
-    assert!(matches!(seat.act(&rules, 0, Action::Hold), Effect::Nothing));
+    assert!(matches!(seat.act(&rules, &News::default(), 0, Action::Hold), Effect::Nothing));
     hard_drop(&mut seat, &rules, 0);
-    seat.act(&rules, 0, Action::Hold);
+    seat.act(&rules, &News::default(), 0, Action::Hold);
     assert_eq!(seat.falling(), Some(&fresh));
 }
 
 #[test]
 fn drops_score_by_the_row() {
     let (rules, mut seat) = seat(Preset::Standard);
-    seat.act(&rules, 0, Action::SoftDrop(Stroke::Press));
-    seat.act(&rules, 0, Action::SoftDrop(Stroke::Repeat));
+    seat.act(&rules, &News::default(), 0, Action::SoftDrop(Stroke::Press));
+    seat.act(&rules, &News::default(), 0, Action::SoftDrop(Stroke::Repeat));
     hard_drop(&mut seat, &rules, 0);
     assert_eq!((seat.stats().score, seat.stats().presses), (2 + 17 * 2, 2));
 }
@@ -50,7 +50,7 @@ fn an_all_clear_is_judged_before_garbage_enters() {
     let (mut rules, mut seat) = seat(Preset::Standard);
     rules.garbage.blocking = crate::rules::Blocking::Limited;
     seat.arrange(&["#########."; 4], upright_i(10));
-    seat.receive(0, &[12], 0);
+    seat.receive(0, &[12], 0, None);
     let lock = hard_drop(&mut seat, &rules, 100);
     assert!(lock.clear.all_clear);
     assert_eq!((lock.cancelled, lock.risen, seat.stack().board().height()), (10, 2, 2));
@@ -60,8 +60,8 @@ fn an_all_clear_is_judged_before_garbage_enters() {
 fn garbage_is_ready_exactly_its_travel_time_after_it_was_sent_unless_news_is_late() {
     for (tick, late, risen) in [(119, 0, 0), (120, 0, 3), (124, 5, 0), (125, 5, 3), (180, 255, 3)] {
         let (rules, mut seat) = seat(Preset::Standard);
-        seat.receive(100, &[3], 0);
-        seat.act(&rules, tick, Action::Late(late));
+        seat.receive(100, &[3], 0, None);
+        seat.act(&rules, &News::default(), tick, Action::Late(late));
         assert_eq!(hard_drop(&mut seat, &rules, tick).risen, risen, "tick {tick}");
     }
 }
@@ -72,10 +72,10 @@ fn a_blocked_spawn_loses_and_so_does_a_blocked_hold() {
     for action in [Action::HardDrop, Action::Hold] {
         let (rules, mut seat) = seat(Preset::League);
         seat.arrange(&tower, upright_i(10));
-        seat.act(&rules, 7, action);
+        seat.act(&rules, &News::default(), 7, action);
         assert_eq!(seat.exit(), Some(Exit { tick: 7, cause: ExitCause::BlockOut }));
         assert!(matches!(
-            seat.act(&rules, 8, Action::Shift(Side::Left, Stroke::Press)),
+            seat.act(&rules, &News::default(), 8, Action::Shift(Side::Left, Stroke::Press)),
             Effect::Nothing
         ));
     }
@@ -116,7 +116,7 @@ fn garbage_that_pushes_a_block_off_the_top_loses_except_in_league() {
     ] {
         let (rules, mut seat) = seat(preset);
         seat.arrange(&["#........."; 38], upright_i(5));
-        seat.receive(0, &[lines], 0);
+        seat.receive(0, &[lines], 0, None);
         hard_drop(&mut seat, &rules, 100);
         assert_eq!(seat.exit().map(|exit| exit.cause), exit);
     }

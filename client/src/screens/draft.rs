@@ -1,0 +1,141 @@
+//! The choice of a card between two rounds, offline or online.
+
+use counterstack_shared::Name;
+use counterstack_shared::cards::Card;
+use counterstack_shared::sim::{Rehearsal, Timeline};
+use macroquad::input::KeyCode;
+use macroquad::math::Rect;
+
+use crate::messages::{card_name, describe, tr, tr_with};
+use crate::paint::{Cut, Style, theme};
+use crate::ui::{GAP, Id, ROW, Ui};
+
+/// One for each card that rules can offer.
+const PLACES: [(Id, KeyCode); 5] = [
+    ("first", KeyCode::Key1),
+    ("second", KeyCode::Key2),
+    ("third", KeyCode::Key3),
+    ("fourth", KeyCode::Key4),
+    ("fifth", KeyCode::Key5),
+];
+
+/// One loser's offer.
+pub(super) struct Spread {
+    pub(super) chooser: Name,
+    pub(super) is_own: bool,
+    pub(super) cards: Vec<Card>,
+    pub(super) picked: Option<usize>,
+    /// What each card would have done in the round just lost, if that is known.
+    rehearsals: Vec<Rehearsal>,
+}
+
+pub(super) enum Choice {
+    Pick(usize),
+    SeeHands,
+    /// The button that the caller named.
+    Go,
+    Back,
+}
+
+impl Spread {
+    /// `lost` is the round, and the chooser's seat in it.
+    pub(super) fn new(
+        chooser: Name,
+        is_own: bool,
+        cards: Vec<Card>,
+        lost: Option<(&Timeline, usize)>,
+    ) -> Self {
+        let rehearsals = lost.map(|(round, seat)| Rehearsal::of(round, seat, &cards));
+        Self { chooser, is_own, cards, picked: None, rehearsals: rehearsals.unwrap_or_default() }
+    }
+
+    /// `status` goes under the title, `others` under the cards, and `go` on a button.
+    pub(super) fn show(
+        &self,
+        ui: &mut Ui,
+        status: &str,
+        others: &str,
+        go: Option<&str>,
+    ) -> Option<Choice> {
+        let is_open = self.is_own && self.picked.is_none();
+        let (name, taken) =
+            (("name", &self.chooser as _), self.picked.and_then(|at| self.cards.get(at)));
+        let title = match taken {
+            Some(card) => tr_with("notice_drafted", &[name, ("card", &card_name(card))]),
+            None if is_open => tr("draft_pick").to_owned(),
+            None => tr_with("draft_choosing", &[name]),
+        };
+        let (mut column, back) = ui.page(&title, 1100.0);
+        ui.canvas.text(column.cut_top(26.0, GAP), status, Style::body(17.0).color(theme::AMBER));
+        let [hands, onward] = column.cut_bottom(ROW, GAP).centred(520.0, ROW).columns(GAP);
+        ui.canvas.text(column.cut_bottom(24.0, GAP), others, Style::body(15.0).muted().centre());
+        ui.prefer_focus(if is_open {
+            PLACES[0].0
+        } else if go.is_some() {
+            "go"
+        } else {
+            "hands"
+        });
+
+        let (count, side_by_side) = (self.cards.len().min(PLACES.len()) as f32, column.w >= 760.0);
+        let mut table = if side_by_side { column.centred(count * 370.0, 380.0) } else { column };
+        let size = (if side_by_side { table.w } else { table.h } + 14.0) / count - 14.0;
+        let mut choice = back.then_some(Choice::Back);
+        for (index, (card, (id, key))) in self.cards.iter().zip(PLACES).enumerate() {
+            let rect =
+                if side_by_side { table.cut_left(size, 14.0) } else { table.cut_top(size, 14.0) };
+            if ui.beneath(!is_open, |ui| ui.tile(id, rect) || ui.pressed(key)) {
+                choice = Some(Choice::Pick(index));
+            }
+            self.face(ui, rect, card, index);
+        }
+        let hands =
+            if go.is_some() { hands } else { hands.combine_with(onward).centred(hands.w, ROW) };
+        let sees_hands = ui.button("hands", hands, tr("cards_in_play"));
+        let goes = go.is_some_and(|label| ui.button("go", onward, label));
+        choice.or(sees_hands.then_some(Choice::SeeHands)).or(goes.then_some(Choice::Go))
+    }
+
+    fn face(&self, ui: &mut Ui, rect: Rect, card: &Card, index: usize) {
+        let (canvas, is_taken) = (&mut ui.canvas, self.picked == Some(index));
+        let roomy = rect.h > 200.0;
+        let mut inner = rect.inset(20.0, if roomy { 22.0 } else { 8.0 });
+        let mut heading = inner.cut_top(32.0, if roomy { 14.0 } else { 0.0 });
+        let mark = if is_taken { tr("draft_taken").to_owned() } else { (index + 1).to_string() };
+        let style = Style::display(15.0).color(if is_taken { theme::AMBER } else { theme::MUTED });
+        canvas.text(heading.cut_right(style.width(&mark) + 1.0, GAP), &mark, style);
+        canvas.text(heading, card_name(card), Style::display(26.0).color(theme::AMBER));
+        let note = self.rehearsals.get(index).map(|rehearsal| match rehearsal.firings {
+            0 => tr("draft_never").to_owned(),
+            1 => tr("draft_once").to_owned(),
+            count => tr_with("draft_firings", &[("count", &count)]),
+        });
+        canvas.text(
+            inner.cut_bottom(20.0, 2.0),
+            &note.unwrap_or_default(),
+            Style::body(14.0).muted(),
+        );
+        canvas.fitted_paragraph(
+            inner,
+            &describe(card),
+            Style::body(if roomy { 19.0 } else { 16.0 }),
+        );
+        if is_taken {
+            canvas.outline(rect, 16.0, 3.0, theme::AMBER);
+        } else if self.picked.is_some() {
+            canvas.rounded(rect, 16.0, theme::WELL.with_alpha(0.6));
+        }
+    }
+}
+
+/// What the losers other than `shown` have taken.
+pub(super) fn other_picks(spreads: &[Spread], shown: usize) -> String {
+    let others = spreads.iter().enumerate().filter(|&(index, _)| index != shown);
+    let line = |(_, spread): (_, &Spread)| match spread.picked.and_then(|at| spread.cards.get(at)) {
+        Some(card) => {
+            tr_with("notice_drafted", &[("name", &spread.chooser), ("card", &card_name(card))])
+        }
+        None => tr_with("draft_choosing", &[("name", &spread.chooser)]),
+    };
+    others.map(line).collect::<Vec<_>>().join("  ·  ")
+}

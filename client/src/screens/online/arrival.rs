@@ -1,0 +1,98 @@
+//! The ways into online play: joining, hosting and returning.
+
+use std::net::SocketAddr;
+
+use counterstack_server::{Config, Server, StartError};
+use counterstack_shared::net::{Invite, Profile, Request, RoomName};
+use counterstack_shared::quic::{Client, load_or_create_key};
+use counterstack_shared::rules::Rules;
+
+use super::{Cpus, Drafting, LastRoom, Lobby, Online, RoomView, View};
+use crate::input::Controls;
+use crate::library::Recorder;
+use crate::shell::Shell;
+use crate::stage::Stage;
+
+/// How to host. What is left out comes from the settings, or is generated.
+#[derive(Default)]
+pub(crate) struct Hosting {
+    pub(crate) room: Option<RoomName>,
+    pub(crate) listen: Option<SocketAddr>,
+    pub(crate) rules: Option<Rules>,
+}
+
+impl Online {
+    pub(crate) fn join(shell: &Shell, invite: Invite, watch: bool) -> anyhow::Result<Self> {
+        let request = invite.room.clone().map(|room| Request::Join { room, watch });
+        Self::connect(shell, invite, request)
+    }
+
+    /// Goes back to the room that an earlier run of the game was in.
+    pub(in crate::screens) fn resume(shell: &mut Shell, last: &LastRoom) -> anyhow::Result<Self> {
+        shell.play_as(last.name.clone());
+        let mut online = Self::join(shell, last.invite.clone(), false)?;
+        online.returning_as = Some(last.member);
+        Ok(online)
+    }
+
+    pub(crate) fn host(
+        shell: &mut Shell,
+        Hosting { room, listen, rules }: Hosting,
+    ) -> anyhow::Result<Self> {
+        let server = match shell.server.take() {
+            Some(server) => server,
+            None => {
+                let mut config = Config::default();
+                config.listen = listen.unwrap_or(shell.settings.online.listen);
+                match Server::start(&config, &shell.home) {
+                    // The invite carries the port, so unless one was asked for, any will do.
+                    Err(StartError::PortInUse(_)) if listen.is_none() => {
+                        config.listen.set_port(0);
+                        Server::start(&config, &shell.home)?
+                    }
+                    started => started?,
+                }
+            }
+        };
+        let (local, shared) = (server.local_invite(), server.invite());
+        shell.server = Some(server);
+        let mut online = Self::connect(
+            shell,
+            local,
+            Some(room.map_or(Request::Create, |room| Request::Join { room, watch: false })),
+        )?;
+        rules.iter().for_each(|rules| shell.rulebook.keep(rules));
+        (online.hosted_at, online.own_rules) = (Some(shared.address), rules);
+        Ok(online)
+    }
+
+    fn connect(shell: &Shell, invite: Invite, request: Option<Request>) -> anyhow::Result<Self> {
+        let profile = Profile {
+            name: shell.settings.name.clone(),
+            key: load_or_create_key(&shell.home)?,
+            cpu: false,
+        };
+        let (mut client, came_by_lobby) =
+            (Client::new(invite, profile, shell.home.clone()), request.is_none());
+        request.into_iter().for_each(|request| client.session_mut().request(request));
+        Ok(Self {
+            cpus: Cpus::default(),
+            client,
+            hosted_at: None,
+            own_rules: None,
+            came_by_lobby,
+            view: View::Connecting,
+            lobby: Lobby::new(),
+            room: RoomView::new(),
+            drafting: Drafting::default(),
+            stage: Stage::default(),
+            controls: Controls::default(),
+            returning_as: None,
+            own_seat: None,
+            finished: None,
+            recorder: Recorder::new(&shell.library),
+            kept: None,
+            fetched: None,
+        })
+    }
+}

@@ -1,0 +1,119 @@
+//! The rules editor's list of cards.
+
+use counterstack_shared::cards::Card;
+use counterstack_shared::rules::Rules;
+use counterstack_shared::text;
+use macroquad::math::Rect;
+
+use crate::messages::{card_name, describe, tr, tr_with};
+use crate::paint::{Cut, Style, theme};
+use crate::rulebook::Rulebook;
+use crate::ui::{GAP, List, Ui};
+
+pub(super) struct Cards {
+    list: List,
+    /// The rules' own, those in the player's files, and the game's. No two have one name.
+    known: Vec<Card>,
+    folder: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Use {
+    Unused,
+    Dealt,
+    Everyone,
+}
+
+fn use_of(card: &Card, rules: &Rules) -> Use {
+    let is_it = |other: &Card| other.name() == card.name();
+    match () {
+        () if rules.common_cards().any(is_it) => Use::Everyone,
+        () if rules.deck().any(is_it) => Use::Dealt,
+        () => Use::Unused,
+    }
+}
+
+/// `rules` with `card` put to its next use.
+fn advanced(card: &Card, rules: &Rules) -> Result<Rules, String> {
+    let (mut changed, before) = (rules.clone(), use_of(card, rules));
+    changed.cards.retain(|other| other.name() != card.name());
+    changed.cards.extend(match before {
+        Use::Unused if rules.draft.is_some() => Some(card.as_house_rule(false)),
+        Use::Unused | Use::Dealt => Some(card.as_house_rule(true)),
+        Use::Everyone => None,
+    });
+    changed.check().map(|()| changed).map_err(|error| error.to_string())
+}
+
+impl Cards {
+    pub(super) fn new(rules: &Rules, book: &Rulebook) -> Self {
+        let folder = text::printable(book.folder());
+        let mut cards = Self { list: List::selecting(0), known: Vec::new(), folder };
+        cards.read(rules, book);
+        cards
+    }
+
+    pub(super) fn read(&mut self, rules: &Rules, book: &Rulebook) {
+        let in_files = book.all().iter().flat_map(|rules| &rules.cards);
+        self.known.clear();
+        for card in rules.cards.iter().chain(in_files).chain(Card::shipped()) {
+            if self.known.iter().all(|known| known.name() != card.name()) {
+                self.known.push(card.clone());
+            }
+        }
+    }
+
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        area: Rect,
+        rules: &Rules,
+    ) -> Option<Result<Rules, String>> {
+        let mut area = ui.panel(area);
+        let hint = tr_with("rules_own_cards", &[("folder", &self.folder)]);
+        ui.canvas.text(area.cut_top(20.0, 6.0).inset(4.0, 0.0), &hint, Style::body(14.0).muted());
+        let (about, before) = (area.cut_bottom(86.0, 6.0), self.list.selected());
+        let rows = (self.known.len(), 38.0);
+        let chosen = ui.list("cards", area, &mut self.list, rows, |canvas, mut rect, index| {
+            let (label, color) = match use_of(&self.known[index], rules) {
+                Use::Unused => (tr("card_unused"), theme::MUTED),
+                Use::Dealt => (tr("card_dealt"), theme::TEXT),
+                Use::Everyone => (tr("card_everyone"), theme::AMBER),
+            };
+            canvas.text(rect.cut_right(130.0, GAP), label, Style::body(14.0).color(color).right());
+            canvas.text(rect, card_name(&self.known[index]), Style::display(17.0));
+        });
+        let card = &self.known[self.list.selected()];
+        ui.canvas.fitted_paragraph(about.inset(4.0, 0.0), &describe(card), Style::body(15.0));
+        // The first click only shows what a card does.
+        chosen.filter(|&index| index == before).map(|_| advanced(card, rules))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use counterstack_shared::rules::Preset;
+
+    use super::*;
+
+    #[test]
+    fn a_card_goes_round_the_uses_that_the_rules_have_for_it() {
+        let own = &Card::read_all("card Mine\nevery second\nscore 1").unwrap()[0];
+        for (preset, card, expected) in [
+            (Preset::Standard, own, &[Use::Everyone, Use::Unused][..]),
+            (Preset::Party, own, &[Use::Dealt, Use::Everyone, Use::Unused]),
+            (Preset::Party, &Card::shipped()[0], &[Use::Everyone, Use::Dealt]),
+        ] {
+            let mut rules = preset.rules();
+            for &wanted in expected {
+                rules = advanced(card, &rules).unwrap();
+                assert_eq!(use_of(card, &rules), wanted);
+            }
+            assert_eq!(rules, preset.rules());
+        }
+        let all = Card::shipped()
+            .iter()
+            .try_fold(Preset::League.rules(), |rules, card| advanced(card, &rules));
+        assert!(all.unwrap_err().ends_with("is 11, but must be from 0 to 10"));
+    }
+}

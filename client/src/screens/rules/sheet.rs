@@ -1,0 +1,75 @@
+//! Rules to read: how they differ from a preset, and every card in them or in play.
+
+use counterstack_shared::cards::Card;
+use counterstack_shared::rules::{Preset, Rules};
+use counterstack_shared::sim::Setup;
+
+use super::numbers;
+use crate::messages::{card_name, describe, tr, tr_with};
+use crate::paint::{Cut, Style, theme};
+use crate::rulebook::dials::{self, Reading};
+use crate::screens::{Next, Screen};
+use crate::shell::Shell;
+use crate::ui::{GAP, List, Ui};
+
+pub(in crate::screens) struct Sheet {
+    title: String,
+    nearest: Preset,
+    changes: Vec<Reading>,
+    /// Each with who holds it.
+    cards: Vec<(Card, String)>,
+    lists: [List; 2],
+}
+
+impl Sheet {
+    pub(in crate::screens) fn of_rules(rules: &Rules) -> Self {
+        let dealt = rules.deck().map(|card| (card.clone(), tr("card_dealt").to_owned()));
+        Self::new(rules, dealt)
+    }
+
+    pub(in crate::screens) fn of_match(setup: &Setup) -> Self {
+        let hands = setup.players().iter().flat_map(|player| {
+            player.cards.iter().map(|card| (card.clone(), player.name.to_string()))
+        });
+        Self::new(setup.rules(), hands)
+    }
+
+    fn new(rules: &Rules, others: impl Iterator<Item = (Card, String)>) -> Self {
+        let (nearest, mut changes) = dials::readings(rules);
+        changes.retain(|reading| reading.usual.is_some());
+        let common =
+            rules.common_cards().map(|card| (card.clone(), tr("card_everyone").to_owned()));
+        Self {
+            title: tr_with("rules_title", &[("name", &rules.name)]),
+            nearest,
+            changes,
+            cards: common.chain(others).collect(),
+            lists: Default::default(),
+        }
+    }
+}
+
+impl Screen for Sheet {
+    fn frame(&mut self, _: &mut Shell, ui: &mut Ui) -> Next {
+        let (mut column, back) = ui.page(&self.title, 720.0);
+        let summary = match self.changes.len() {
+            0 => tr_with("rules_unchanged", &[("preset", &self.nearest)]),
+            count => tr_with("rules_changes", &[("preset", &self.nearest), ("count", &count)]),
+        };
+        ui.canvas.text(column.cut_top(24.0, GAP), &summary, Style::body(16.0).muted());
+        let most = if self.cards.is_empty() { column.h } else { 5.0 * 44.0 };
+        let place = column.cut_top((self.changes.len() as f32 * 44.0).min(most), GAP);
+        let [changes, cards] = &mut self.lists;
+        ui.list("changes", place, changes, (self.changes.len(), 38.0), |canvas, rect, index| {
+            numbers::row(canvas, rect, &self.changes[index])
+        });
+        ui.list("cards", column, cards, (self.cards.len(), 92.0), |canvas, rect, index| {
+            let ((card, holder), mut rect) = (&self.cards[index], rect.inset(0.0, 6.0));
+            let mut heading = rect.cut_top(24.0, 0.0);
+            canvas.text(heading.cut_right(160.0, GAP), holder, Style::body(14.0).muted().right());
+            canvas.text(heading, card_name(card), Style::display(18.0).color(theme::AMBER));
+            canvas.fitted_paragraph(rect, &describe(card), Style::body(15.0));
+        });
+        Next::back_if(back)
+    }
+}

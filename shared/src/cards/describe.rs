@@ -1,0 +1,323 @@
+//! A card in plain words. They come from its effects alone, so they cannot disagree with it.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use super::Card;
+use super::effect::{
+    Comparison, Effect, End, Fact, Operator, Span, Stat, Step, Target, Test, Trigger, Value, Verb,
+    Whose,
+};
+use crate::text;
+
+/// The sentences that descriptions are made of, by key.
+pub type Phrases = BTreeMap<String, String>;
+
+static ENGLISH: LazyLock<Phrases> = LazyLock::new(|| {
+    text::from_toml(include_str!("../../cards/phrases.toml")).expect("the phrases are tested")
+});
+
+impl Card {
+    /// What it does, in English.
+    pub fn description(&self) -> String {
+        self.description_in(&ENGLISH)
+    }
+
+    /// What it does, in a translation of [`Card::phrases`]. What that lacks is in English.
+    pub fn description_in(&self, phrases: &Phrases) -> String {
+        let teller = |effect| Teller { phrases, effect, target: None, named: false };
+        let effects: Vec<String> = self.effects().iter().map(|it| teller(it).tell()).collect();
+        effects.join(phrases.get("between_effects").unwrap_or(&ENGLISH["between_effects"]))
+    }
+
+    /// The English phrases, for translating.
+    pub fn phrases() -> &'static Phrases {
+        &ENGLISH
+    }
+}
+
+struct Teller<'a> {
+    phrases: &'a Phrases,
+    effect: &'a Effect,
+    target: Option<Target>,
+    /// Whether the sentence has said who the target is, and a test may since have narrowed that.
+    named: bool,
+}
+
+impl Teller<'_> {
+    fn say(&self, key: &str, values: &[(&str, &str)]) -> String {
+        text::fill(self.phrases.get(key).unwrap_or_else(|| &ENGLISH[key]), values)
+    }
+
+    fn word(&self, key: &str) -> String {
+        self.say(key, &[])
+    }
+
+    fn pair(&self, key: &str, a: &str, b: &str) -> String {
+        self.say(key, &[("a", a), ("b", b)])
+    }
+
+    fn joined(&self, key: &str, parts: impl Iterator<Item = String>) -> String {
+        parts.reduce(|a, b| self.pair(key, &a, &b)).unwrap_or_default()
+    }
+
+    fn counted(&self, key: &str, n: &str, values: &[(&str, &str)]) -> String {
+        let key = if n == "1" { format!("{key}_one") } else { key.to_owned() };
+        self.say(&key, &[values, &[("n", n)]].concat())
+    }
+
+    fn tell(mut self) -> String {
+        // Runs of tests, each with the steps that follow it.
+        let mut clauses: Vec<(Vec<String>, Vec<String>)> = vec![Default::default()];
+        for (index, (step, _)) in self.effect.steps.iter().enumerate() {
+            if matches!(step, Step::If(_)) && !clauses[clauses.len() - 1].1.is_empty() {
+                clauses.push(Default::default());
+            }
+            let (tests, deeds) = clauses.last_mut().expect("there is always one");
+            match step {
+                Step::If(any) => tests.push(self.condition(any)),
+                Step::To(target) => deeds.extend(self.aim_at(*target, index)),
+                Step::Count(value) => deeds.push(self.say("count", &[("n", &self.value(value))])),
+                Step::SetCounter(value) => {
+                    deeds.push(self.say("set_counter", &[("n", &self.value(value))]))
+                }
+                Step::Do(verb, amount, span) => deeds.push(self.deed(*verb, amount, span)),
+            }
+        }
+        let mut clauses = clauses.into_iter().map(|(tests, deeds)| {
+            (self.joined("and", tests.into_iter()), deeds.join(&self.word("between_steps")))
+        });
+        let (test, first) = clauses.next().expect("there is always one");
+        let steps = clauses.fold(first, |before, (test, steps)| {
+            self.say("then_if", &[("before", &before), ("test", &test), ("steps", &steps)])
+        });
+        let key = if test.is_empty() { "effect" } else { "effect_if" };
+        self.say(key, &[("when", &self.when()), ("test", &test), ("steps", &steps)])
+    }
+
+    /// A target that is used once, or is plainly one player, is named where it is used.
+    fn aim_at(&mut self, target: Target, index: usize) -> Option<String> {
+        let later = self.effect.steps[index + 1..].iter();
+        let uses = later.take_while(|(step, _)| !matches!(step, Step::To(_)));
+        let is_plain = matches!(target, Target::Me | Target::Aimed | Target::Attacker);
+        (self.target, self.named) = (Some(target), false);
+        let choice = self.say("choose", &[("who", &self.who(target))]);
+        self.named = !is_plain && uses.count() > 1;
+        self.named.then_some(choice)
+    }
+
+    fn when(&self) -> String {
+        self.effect.triggers.iter().fold(String::new(), |before, &trigger| {
+            let period = |key, n: u32| ("every", self.counted(key, &n.to_string(), &[]));
+            let event = |key| ("when", self.word(key));
+            let (key, what) = match trigger {
+                Trigger::EverySeconds(n) => period("period_seconds", n),
+                Trigger::EveryPieces(n) => period("period_pieces", n),
+                Trigger::RoundStart => event("round_start"),
+                Trigger::Spawn => event("spawn"),
+                Trigger::Hold => event("hold"),
+                Trigger::Lock => event("lock"),
+                Trigger::Clear => event("clear"),
+                Trigger::ClearOf(rows) => {
+                    event(["single", "double", "triple", "quad"][usize::from(rows) - 1])
+                }
+                Trigger::Spin => event("spin"),
+                Trigger::AllClear => event("all_clear"),
+                Trigger::ComboBreak => event("combo_break"),
+                Trigger::ChainBreak => event("chain_break"),
+                Trigger::Rise => event("rise"),
+                Trigger::Sent => event("sent"),
+                Trigger::Cancelled => event("cancelled"),
+                Trigger::Attacked => event("attacked"),
+                Trigger::OpponentOut => event("opponent_out"),
+                Trigger::MateOut => event("mate_out"),
+                Trigger::Knockout => event("knockout"),
+            };
+            let key = if before.is_empty() { key.to_owned() } else { format!("or_{key}") };
+            self.say(&key, &[("a", &before), ("event", &what), ("period", &what)])
+        })
+    }
+
+    fn condition(&self, any: &[Vec<Test>]) -> String {
+        let all = |tests: &Vec<Test>| self.joined("and", tests.iter().map(|test| self.test(test)));
+        let whole = self.joined("or", any.iter().map(all));
+        let is_test = |(step, _): &&(Step, u8)| matches!(step, Step::If(_));
+        let among_others = self.effect.steps.iter().filter(is_test).count() > 1;
+        if any.len() > 1 && among_others { self.pair("brackets", &whole, "") } else { whole }
+    }
+
+    fn test(&self, test: &Test) -> String {
+        match test {
+            Test::Chance(percent) => self.say("chance", &[("n", &self.operand(percent))]),
+            Test::Piece(subject, pieces, wanted) => {
+                let pieces = self.joined("or", pieces.iter().map(|piece| format!("{piece:?}")));
+                self.pair(if *wanted { "is" } else { "is_none_of" }, &self.value(subject), &pieces)
+            }
+            Test::Compare(left, comparison, right) => {
+                let key = match comparison {
+                    Comparison::Is => "is",
+                    Comparison::IsNot => "is_not",
+                    Comparison::AtLeast => "at_least",
+                    Comparison::AtMost => "at_most",
+                    Comparison::MoreThan => "more_than",
+                    Comparison::LessThan => "less_than",
+                };
+                self.pair(key, &self.value(left), &self.value(right))
+            }
+        }
+    }
+
+    fn who(&self, target: Target) -> String {
+        self.word(match target {
+            _ if self.named && Some(target) == self.target => "chosen",
+            Target::Me => "me",
+            Target::Aimed => "aimed",
+            Target::Attacker => "attacker",
+            Target::Opponents => "opponents",
+            Target::Mates => "mates",
+            Target::Random => "random_opponent",
+            Target::Highest => "highest",
+            Target::Lowest => "lowest",
+            Target::Everyone => "everyone",
+        })
+    }
+
+    fn whose(&self, target: Target) -> String {
+        match target {
+            Target::Me => self.word("my"),
+            _ if self.named && Some(target) == self.target => self.word("whose_chosen"),
+            _ => self.say("whose", &[("who", &self.who(target))]),
+        }
+    }
+
+    /// In brackets, unless it is a plain number.
+    fn amount(&self, value: &Value) -> String {
+        let text = self.value(value);
+        if matches!(value, Value::Number(_)) { text } else { self.pair("brackets", &text, "") }
+    }
+
+    fn operand(&self, value: &Value) -> String {
+        match value {
+            Value::Sum(..) | Value::Random(_) => self.amount(value),
+            _ => self.value(value),
+        }
+    }
+
+    fn value(&self, value: &Value) -> String {
+        let of_a_lock = self.effect.triggers.iter().all(|trigger| trigger.tells(Fact::Dug));
+        self.word(match value {
+            Value::Number(number) => return number.to_string(),
+            Value::Of(whose, stat) => return self.stat(*whose, *stat),
+            Value::Random(ends) => {
+                return self.pair("random", &self.operand(&ends[0]), &self.operand(&ends[1]));
+            }
+            Value::Sum(operator, sides) => return self.sum(*operator, sides),
+            Value::Fact(Fact::Rows) => "rows",
+            Value::Fact(Fact::Lines) if of_a_lock => "lock_lines",
+            Value::Fact(Fact::Lines) => "lines",
+            Value::Fact(Fact::Dug) => "dug",
+            Value::Fact(Fact::Drop) => "drop",
+            Value::Fact(Fact::Length) => "length",
+            Value::Fact(Fact::Piece) => "piece",
+            Value::Counter => "counter",
+            Value::Seconds => "time",
+            Value::Opponents => "opponent_count",
+        })
+    }
+
+    fn sum(&self, operator: Operator, [left, right]: &[Value; 2]) -> String {
+        let (a, b) = (self.operand(left), self.operand(right));
+        match operator {
+            Operator::Plus => format!("{a} + {b}"),
+            Operator::Minus => format!("{a} - {b}"),
+            Operator::Times => format!("{a} × {b}"),
+            Operator::Over => format!("{a} ÷ {b}"),
+            Operator::Remainder => self.pair("remainder", &a, &b),
+            Operator::AtMost => self.pair("capped", &self.value(left), &b),
+            Operator::AtLeast => self.pair("floored", &self.value(left), &b),
+        }
+    }
+
+    fn stat(&self, whose: Whose, stat: Stat) -> String {
+        let owner = match whose {
+            Whose::My => Target::Me,
+            Whose::Their => self.target.unwrap_or(Target::Aimed),
+            Whose::Aimed => Target::Aimed,
+            Whose::Attacker => Target::Attacker,
+        };
+        let key = match stat {
+            Stat::Height => "height",
+            Stat::Holes => "holes",
+            Stat::Garbage => "garbage",
+            Stat::Waiting => "waiting",
+            Stat::Shield => "shield",
+            Stat::Combo => "combo",
+            Stat::Chain => "chain",
+            Stat::Pieces => "pieces",
+            Stat::Rows => "rows_cleared",
+            Stat::Attack => "attack",
+            Stat::Score => "score",
+            Stat::Held => "held",
+            Stat::Next => "next",
+        };
+        self.say(key, &[("whose", &self.whose(owner))])
+    }
+
+    fn deed(&self, verb: Verb, amount: &Value, span: &Span) -> String {
+        let (target, n) = (self.target.unwrap_or(verb.usual_target()), self.amount(amount));
+        let mine = target == Target::Me;
+        let now = mine && self.effect.triggers.iter().all(|trigger| trigger.always_clears());
+        let key = match verb {
+            Verb::Send => "send",
+            Verb::Add if now => "add_now",
+            Verb::Add => "add",
+            Verb::Scale if *span != Span::Once => "scale",
+            Verb::Scale if now => "scale_now",
+            Verb::Scale => "scale_next",
+            Verb::Shield => "add_shield",
+            Verb::Cancel => "cancel",
+            Verb::Delay => "delay",
+            Verb::Limit => "limit",
+            Verb::Scatter => "scatter",
+            Verb::LineUp => "line_up",
+            Verb::HolesIn => "holes_in",
+            Verb::Remove(_) => "remove",
+            Verb::Shift(_, false) => "shift_left",
+            Verb::Shift(_, true) => "shift_right",
+            Verb::Gravity => "gravity",
+            Verb::LockDelay => "lock_delay",
+            Verb::Previews => "previews",
+            Verb::Hold(false) => "hold_off",
+            Verb::Hold(true) => "hold_on",
+            Verb::Put(_, true) => "put_next",
+            Verb::Put(_, false) => "put",
+            Verb::Score => "add_score",
+            Verb::Win if mine => "win_me",
+            Verb::Win => "win",
+            Verb::Lose if mine => "lose_me",
+            Verb::Lose => "lose",
+        };
+        let from_top = matches!(verb, Verb::Remove(End::Top) | Verb::Shift(End::Top, _));
+        let piece =
+            if let Verb::Put(piece, _) = verb { format!("{piece:?}") } else { String::new() };
+        let deed = self.say(
+            key,
+            &[
+                ("n", &n),
+                ("lines", &self.counted("n_lines", &n, &[])),
+                ("rows", &self.counted("n_rows", &n, &[])),
+                ("end", &self.counted(if from_top { "top_rows" } else { "bottom_rows" }, &n, &[])),
+                ("who", &self.who(target)),
+                ("whose", &self.whose(target)),
+                ("piece", &piece),
+            ],
+        );
+        match span {
+            Span::Once => deed,
+            Span::Seconds(time) => {
+                self.counted("for_seconds", &self.amount(time), &[("deed", &deed)])
+            }
+            Span::Round => self.say("for_round", &[("deed", &deed)]),
+        }
+    }
+}

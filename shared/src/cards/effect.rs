@@ -1,0 +1,277 @@
+//! What a card's text means.
+
+use std::ops::RangeInclusive;
+
+use crate::rules::Piece;
+
+/// Its steps run in order, each at most once, so it always ends.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Effect {
+    /// Any one of them sets it off.
+    pub(crate) triggers: Vec<Trigger>,
+    /// Each with its cost, which is the number of its words.
+    pub(crate) steps: Vec<(Step, u8)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Trigger {
+    RoundStart,
+    EverySeconds(u32),
+    EveryPieces(u32),
+    Spawn,
+    Hold,
+    Lock,
+    Clear,
+    ClearOf(u8),
+    Spin,
+    AllClear,
+    ComboBreak,
+    ChainBreak,
+    Rise,
+    Sent,
+    Cancelled,
+    Attacked,
+    OpponentOut,
+    MateOut,
+    Knockout,
+}
+
+impl Trigger {
+    pub(super) fn tells(self, fact: Fact) -> bool {
+        let of_a_lock = self.always_clears()
+            || matches!(self, Self::EveryPieces(_) | Self::Lock | Self::Spin | Self::ComboBreak);
+        match fact {
+            Fact::Rows => of_a_lock || self == Self::Rise,
+            Fact::Lines => {
+                of_a_lock || matches!(self, Self::Sent | Self::Cancelled | Self::Attacked)
+            }
+            Fact::Dug | Fact::Drop => of_a_lock,
+            Fact::Length => matches!(self, Self::ComboBreak | Self::ChainBreak),
+            Fact::Piece => of_a_lock || matches!(self, Self::Spawn | Self::Hold),
+        }
+    }
+
+    pub(super) fn always_clears(self) -> bool {
+        matches!(self, Self::Clear | Self::ClearOf(_) | Self::AllClear | Self::ChainBreak)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Step {
+    /// Any one group, all of whose tests pass.
+    If(Vec<Vec<Test>>),
+    To(Target),
+    Count(Value),
+    SetCounter(Value),
+    Do(Verb, Value, Span),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Test {
+    Compare(Value, Comparison, Value),
+    /// In percent.
+    Chance(Value),
+    /// Whether it is among the pieces, and whether it should be.
+    Piece(Value, Vec<Piece>, bool),
+}
+
+impl Step {
+    /// Whether it has to be worked out for each target.
+    pub(crate) fn reads_target(tests: &[Vec<Test>]) -> bool {
+        tests.iter().flatten().any(|test| match test {
+            Test::Compare(left, _, right) => left.reads_target() || right.reads_target(),
+            Test::Chance(value) | Test::Piece(value, ..) => value.reads_target(),
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Comparison {
+    Is,
+    IsNot,
+    AtLeast,
+    AtMost,
+    MoreThan,
+    LessThan,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Target {
+    Me,
+    Aimed,
+    Attacker,
+    Opponents,
+    Mates,
+    Random,
+    Highest,
+    Lowest,
+    Everyone,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Value {
+    Number(i32),
+    Fact(Fact),
+    Of(Whose, Stat),
+    Counter,
+    Seconds,
+    Opponents,
+    Random(Box<[Value; 2]>),
+    Sum(Operator, Box<[Value; 2]>),
+}
+
+impl Value {
+    fn reads_target(&self) -> bool {
+        match self {
+            Self::Of(whose, _) => *whose == Whose::Their,
+            Self::Random(pair) | Self::Sum(_, pair) => pair.iter().any(Self::reads_target),
+            _ => false,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Operator {
+    Plus,
+    Minus,
+    Times,
+    Over,
+    Remainder,
+    AtMost,
+    AtLeast,
+}
+
+impl Operator {
+    /// Nothing overflows, and dividing by zero gives zero.
+    pub(crate) fn apply(self, left: i32, right: i32) -> i32 {
+        match self {
+            Self::Plus => left.saturating_add(right),
+            Self::Minus => left.saturating_sub(right),
+            Self::Times => left.saturating_mul(right),
+            Self::Over => left.checked_div(right).unwrap_or(0),
+            Self::Remainder => left.checked_rem_euclid(right).unwrap_or(0),
+            Self::AtMost => left.min(right),
+            Self::AtLeast => left.max(right),
+        }
+    }
+}
+
+/// Something about what has just happened.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fact {
+    Rows,
+    Lines,
+    Dug,
+    Drop,
+    Length,
+    Piece,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Whose {
+    My,
+    Their,
+    Aimed,
+    Attacker,
+}
+
+/// Something that anyone can see of a player.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stat {
+    Height,
+    Holes,
+    Garbage,
+    Waiting,
+    Shield,
+    Combo,
+    Chain,
+    Pieces,
+    Rows,
+    Attack,
+    Score,
+    Held,
+    Next,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Verb {
+    Send,
+    Add,
+    Scale,
+    Shield,
+    Cancel,
+    Delay,
+    Limit,
+    Scatter,
+    LineUp,
+    HolesIn,
+    Remove(End),
+    /// Rightwards if true.
+    Shift(End, bool),
+    Gravity,
+    LockDelay,
+    Previews,
+    Hold(bool),
+    /// As the very next piece if true.
+    Put(Piece, bool),
+    Score,
+    Win,
+    Lose,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum End {
+    Bottom,
+    Top,
+}
+
+impl Verb {
+    /// A written amount outside these is a mistake; one that is worked out stops at them.
+    pub(crate) fn amounts(self) -> RangeInclusive<i32> {
+        match self {
+            Self::Send | Self::Shield | Self::Remove(_) => 0..=20,
+            Self::Add => -20..=20,
+            Self::Scale => 0..=400,
+            Self::Cancel | Self::Shift(..) => 0..=40,
+            Self::Limit => 1..=40,
+            Self::HolesIn => 1..=10,
+            Self::Gravity => 0..=1200,
+            Self::LockDelay => 50..=5000,
+            Self::Previews => 0..=7,
+            Self::Score => -100_000..=100_000,
+            _ => 1..=1,
+        }
+    }
+
+    /// Whether it means nothing without a length of time.
+    pub(super) fn must_last(self) -> bool {
+        matches!(
+            self,
+            Self::Delay
+                | Self::Limit
+                | Self::Scatter
+                | Self::LineUp
+                | Self::HolesIn
+                | Self::Gravity
+                | Self::LockDelay
+                | Self::Previews
+                | Self::Hold(_)
+        )
+    }
+
+    /// Whom it acts on when no `to` line has said.
+    pub(crate) fn usual_target(self) -> Target {
+        if self == Self::Send { Target::Aimed } else { Target::Me }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Span {
+    Once,
+    Seconds(Value),
+    Round,
+}
+
+impl Span {
+    pub(crate) const SECONDS: RangeInclusive<i32> = 0..=600;
+}

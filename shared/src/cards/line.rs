@@ -1,0 +1,77 @@
+//! Reading one line of an effect.
+
+use super::effect::{Span, Step, Trigger, Value, Verb};
+use super::reader::Reader;
+use super::words::{COUNT, RESET_COUNTER, SET_COUNTER, TARGETS, TRIGGERS, VERBS};
+
+pub(super) enum Line {
+    When(Vec<Trigger>),
+    Step(Step),
+}
+
+impl Reader<'_> {
+    pub(super) fn line(&mut self) -> Option<Line> {
+        let start = self.at;
+        let timed = self.take("every");
+        self.at = start;
+        if timed || self.take("when|whenever") {
+            return self.several("or", Self::trigger).map(Line::When);
+        }
+        self.step().map(Line::Step)
+    }
+
+    fn trigger(&mut self) -> Option<Trigger> {
+        if !self.take("every") {
+            return self.one_of(TRIGGERS);
+        }
+        let (column, count) = (self.column(), self.number().unwrap_or(1));
+        self.within(column, "the wait", Value::Number(count), 1..=3600)?;
+        if self.take("seconds|second") {
+            return Some(Trigger::EverySeconds(count as u32));
+        }
+        self.take("pieces|piece").then_some(Trigger::EveryPieces(count as u32))
+    }
+
+    fn step(&mut self) -> Option<Step> {
+        if self.take("if") {
+            self.condition().map(Step::If)
+        } else if self.take("to") {
+            self.one_of(TARGETS).map(Step::To)
+        } else if self.take(COUNT) {
+            Some(Step::Count(self.amount.take()?.1))
+        } else if self.take(SET_COUNTER) {
+            Some(Step::SetCounter(self.amount.take()?.1))
+        } else if self.take(RESET_COUNTER) {
+            Some(Step::SetCounter(Value::Number(0)))
+        } else {
+            self.action()
+        }
+    }
+
+    fn action(&mut self) -> Option<Step> {
+        let verb = match self.one_of(VERBS)? {
+            Verb::Put(_, next) => Verb::Put(self.piece?, next),
+            verb => verb,
+        };
+        let written = self.amount.take().filter(|_| verb.amounts() != (1..=1));
+        let (column, amount) = written.unwrap_or((0, Value::Number(1)));
+        let amount = self.within(column, "the amount", amount, verb.amounts())?;
+        let span = if verb.must_last() || verb == Verb::Scale { self.span()? } else { Span::Once };
+        if span == Span::Once && verb.must_last() && self.is_done() {
+            let advice = "say how long this lasts: \"for 10 seconds\" or \"for the round\"";
+            return self.complain(self.column(), advice.to_owned());
+        }
+        Some(Step::Do(verb, amount, span))
+    }
+
+    fn span(&mut self) -> Option<Span> {
+        if self.take("for rest? of? round") {
+            Some(Span::Round)
+        } else if self.take("for # seconds|second") {
+            let (column, seconds) = self.amount.take()?;
+            self.within(column, "the time", seconds, Span::SECONDS).map(Span::Seconds)
+        } else {
+            Some(Span::Once)
+        }
+    }
+}

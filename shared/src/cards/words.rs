@@ -1,0 +1,138 @@
+//! The language's words. In a pattern, `a|b` is either word, `?` makes one optional, `#` is an
+//! amount and `@` a piece. "The", "a" and "an" may stand anywhere, and mean nothing.
+
+use super::effect::{Comparison, End, Fact, Stat, Target, Trigger, Value, Verb, Whose};
+use crate::rules::Piece;
+
+pub(super) type Table<T> = &'static [(&'static str, T)];
+
+pub(super) const TRIGGERS: Table<Trigger> = &[
+    ("round starts|begins", Trigger::RoundStart),
+    ("piece appears|spawns", Trigger::Spawn),
+    ("i hold piece?", Trigger::Hold),
+    ("piece locks", Trigger::Lock),
+    ("i place|lock piece", Trigger::Lock),
+    ("i clear rows|row|lines|line?", Trigger::Clear),
+    ("i clear single", Trigger::ClearOf(1)),
+    ("i clear double", Trigger::ClearOf(2)),
+    ("i clear triple", Trigger::ClearOf(3)),
+    ("i clear quad", Trigger::ClearOf(4)),
+    ("i spin", Trigger::Spin),
+    ("i make|get all clear", Trigger::AllClear),
+    ("my? combo breaks|ends", Trigger::ComboBreak),
+    ("my? back-to-back|b2b breaks|ends", Trigger::ChainBreak),
+    ("garbage rises", Trigger::Rise),
+    ("i send attack|lines|garbage", Trigger::Sent),
+    ("i attack", Trigger::Sent),
+    ("i cancel|offset garbage|attack?", Trigger::Cancelled),
+    ("i am attacked", Trigger::Attacked),
+    ("i receive attack|garbage", Trigger::Attacked),
+    ("opponent is knocked out", Trigger::OpponentOut),
+    ("team mate is knocked out", Trigger::MateOut),
+    ("i knock out opponent", Trigger::Knockout),
+];
+
+pub(super) const TARGETS: Table<Target> = &[
+    ("me|myself|self", Target::Me),
+    ("my? current? target", Target::Aimed),
+    ("my? attacker", Target::Attacker),
+    ("all|every? my? opponents|opponent", Target::Opponents),
+    ("my? team mates|mate", Target::Mates),
+    ("random opponent?", Target::Random),
+    ("highest stack|opponent", Target::Highest),
+    ("lowest stack|opponent", Target::Lowest),
+    ("everyone|everybody", Target::Everyone),
+];
+
+pub(super) const OWNERS: Table<Whose> = &[
+    ("my", Whose::My),
+    ("their", Whose::Their),
+    ("my? target's", Whose::Aimed),
+    ("my? attacker's", Whose::Attacker),
+];
+
+pub(super) const STATS: Table<Stat> = &[
+    ("height", Stat::Height),
+    ("holes", Stat::Holes),
+    ("garbage", Stat::Garbage),
+    ("waiting garbage?", Stat::Waiting),
+    ("shield", Stat::Shield),
+    ("combo", Stat::Combo),
+    ("back-to-back|b2b", Stat::Chain),
+    ("pieces", Stat::Pieces),
+    ("rows|lines cleared?", Stat::Rows),
+    ("attack", Stat::Attack),
+    ("score", Stat::Score),
+];
+
+pub(super) const PIECE_STATS: Table<Stat> =
+    &[("held piece", Stat::Held), ("next piece", Stat::Next)];
+
+pub(super) const VALUES: Table<Value> = &[
+    ("rows", Value::Fact(Fact::Rows)),
+    ("lines", Value::Fact(Fact::Lines)),
+    ("dug", Value::Fact(Fact::Dug)),
+    ("drop", Value::Fact(Fact::Drop)),
+    ("length", Value::Fact(Fact::Length)),
+    ("counter", Value::Counter),
+    ("time", Value::Seconds),
+    ("opponents", Value::Opponents),
+];
+
+pub(super) const COMPARISONS: Table<Comparison> = &[
+    ("is|are|=|==", Comparison::Is),
+    ("is|are not", Comparison::IsNot),
+    ("!=", Comparison::IsNot),
+    ("is|are? at least", Comparison::AtLeast),
+    (">=", Comparison::AtLeast),
+    ("is|are? at most", Comparison::AtMost),
+    ("<=", Comparison::AtMost),
+    ("is|are? more|greater than", Comparison::MoreThan),
+    (">", Comparison::MoreThan),
+    ("is|are? less|fewer than", Comparison::LessThan),
+    ("<", Comparison::LessThan),
+];
+
+pub(super) const PIECES: Table<Piece> = &[
+    ("i", Piece::I),
+    ("o", Piece::O),
+    ("t", Piece::T),
+    ("j", Piece::J),
+    ("l", Piece::L),
+    ("s", Piece::S),
+    ("z", Piece::Z),
+];
+
+pub(super) const COUNT: &str = "add # to counter";
+pub(super) const SET_COUNTER: &str = "set counter to #";
+pub(super) const RESET_COUNTER: &str = "reset counter";
+
+/// The piece of a [`Verb::Put`] here stands for whichever is written.
+pub(super) const VERBS: Table<Verb> = &[
+    ("send # lines|line?", Verb::Send),
+    ("add # lines|line? to attack", Verb::Add),
+    ("scale attack|attacks to|by # %|percent", Verb::Scale),
+    ("shield # lines|line?", Verb::Shield),
+    ("cancel # lines|line?", Verb::Cancel),
+    ("delay garbage", Verb::Delay),
+    ("limit garbage to # rows|row?", Verb::Limit),
+    ("scatter holes", Verb::Scatter),
+    ("line up holes", Verb::LineUp),
+    ("put holes in column #", Verb::HolesIn),
+    ("remove # bottom? rows|row?", Verb::Remove(End::Bottom)),
+    ("remove # top rows|row", Verb::Remove(End::Top)),
+    ("shift # bottom? rows|row? left", Verb::Shift(End::Bottom, false)),
+    ("shift # bottom? rows|row? right", Verb::Shift(End::Bottom, true)),
+    ("shift # top rows|row left", Verb::Shift(End::Top, false)),
+    ("shift # top rows|row right", Verb::Shift(End::Top, true)),
+    ("set gravity to #", Verb::Gravity),
+    ("set lock delay to # ms|milliseconds", Verb::LockDelay),
+    ("set previews to #", Verb::Previews),
+    ("turn hold off", Verb::Hold(false)),
+    ("turn hold on", Verb::Hold(true)),
+    ("put @ next", Verb::Put(Piece::I, true)),
+    ("put @ in queue", Verb::Put(Piece::I, false)),
+    ("score # points|point?", Verb::Score),
+    ("win", Verb::Win),
+    ("lose", Verb::Lose),
+];

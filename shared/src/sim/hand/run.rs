@@ -1,0 +1,216 @@
+//! Running one effect: from its steps and the moment to a list of deeds.
+
+use std::cmp::Reverse;
+
+use super::Moment;
+use crate::cards::effect::{
+    Comparison, Effect, Span, Stat, Step, Target, Test, Trigger, Value, Verb, Whose,
+};
+use crate::sim::Aim;
+use crate::sim::news::{Glance, Happening, Kind, Rank};
+use crate::sim::random::Stream;
+use crate::sim::sway::Deed;
+use crate::{TICKS_PER_SECOND, Tick};
+
+/// All that an effect can read.
+pub(super) struct Scene<'a> {
+    pub(super) moment: Moment<'a>,
+    pub(super) happening: &'a Happening,
+    pub(super) me: Rank,
+    pub(super) side: u16,
+    pub(super) heard_to: Tick,
+}
+
+impl Scene<'_> {
+    /// A player as of one travel time ago.
+    pub(super) fn glance(&self, rank: Rank) -> &Glance {
+        self.moment.news.glance(rank, self.heard_to)
+    }
+
+    fn stat(&self, rank: Rank, stat: Stat) -> i32 {
+        // What waits depends on the others, so even a player's own is old news.
+        let is_current = rank == self.me && stat != Stat::Waiting;
+        if is_current { self.moment.own } else { self.glance(rank) }.get(stat)
+    }
+
+    fn standing(&self, on_own_side: bool) -> Vec<Rank> {
+        let others = self.moment.news.ranks().filter(|&rank| rank != self.me);
+        let wanted = |&rank: &Rank| (self.side >> rank & 1 == 1) == on_own_side;
+        others.filter(wanted).filter(|&rank| self.glance(rank).standing).collect()
+    }
+
+    fn attacker(&self) -> Option<Rank> {
+        match self.happening.kind {
+            Kind::Plain(Trigger::Rise | Trigger::Attacked) => self.happening.sender,
+            _ => self.glance(self.me).last_attacker,
+        }
+    }
+}
+
+pub(super) struct Run<'a> {
+    scene: &'a Scene<'a>,
+    counter: &'a mut i32,
+    stream: &'a mut Stream,
+    /// Once chosen, so that one effect has one target.
+    aimed: Option<Option<Rank>>,
+}
+
+impl<'a> Run<'a> {
+    pub(super) fn new(scene: &'a Scene<'a>, counter: &'a mut i32, stream: &'a mut Stream) -> Self {
+        Self { scene, counter, stream, aimed: None }
+    }
+
+    /// Returns the deeds, and the words that it worked through.
+    pub(super) fn through(mut self, effect: &Effect, mark: u32) -> (Vec<(Rank, Deed)>, u32) {
+        let (mut deeds, mut words, mut chosen) = (Vec::new(), 0, None::<Vec<Rank>>);
+        for ((step, cost), index) in effect.steps.iter().zip(0..) {
+            words +=
+                u32::from(*cost) * chosen.as_ref().map_or(1, |ranks| ranks.len().max(1) as u32);
+            let first = chosen.as_ref().map(|ranks| ranks.first().copied());
+            match (step, &mut chosen) {
+                (Step::To(target), _) => chosen = Some(self.find(*target)),
+                (Step::If(tests), Some(ranks)) if Step::reads_target(tests) => {
+                    ranks.retain(|&rank| self.passes(tests, Some(Some(rank))));
+                    if ranks.is_empty() {
+                        break;
+                    }
+                }
+                (Step::If(tests), _) if self.passes(tests, first) => {}
+                (Step::If(_), _) => break,
+                (Step::Count(value), _) => {
+                    *self.counter = self.value(value, first).saturating_add(*self.counter)
+                }
+                (Step::SetCounter(value), _) => *self.counter = self.value(value, first),
+                (Step::Do(verb, amount, span), _) => {
+                    for to in chosen.clone().unwrap_or_else(|| self.find(verb.usual_target())) {
+                        let them = chosen.as_ref().map(|_| Some(to));
+                        let deed = self.deed(*verb, amount, span, them, mark.wrapping_add(index));
+                        deeds.extend(deed.map(|deed| (to, deed)));
+                    }
+                }
+            }
+        }
+        (deeds, words)
+    }
+
+    /// There is none if it would do nothing.
+    fn deed(
+        &mut self,
+        verb: Verb,
+        amount: &Value,
+        span: &Span,
+        them: Them,
+        line: u32,
+    ) -> Option<Deed> {
+        let within = |value: i32, range: std::ops::RangeInclusive<i32>| {
+            value.clamp(*range.start(), *range.end())
+        };
+        let amount = within(self.value(amount, them), verb.amounts());
+        let ticks = match span {
+            Span::Once => None,
+            Span::Seconds(time) => {
+                Some(within(self.value(time, them), Span::SECONDS) as u32 * TICKS_PER_SECOND)
+            }
+            Span::Round => Some(Tick::MAX),
+        };
+        let is_idle = ticks.map_or(amount == 0 && verb != Verb::Scale, |ticks| ticks == 0);
+        (!is_idle).then_some(Deed { verb, amount, ticks, line })
+    }
+
+    fn find(&mut self, target: Target) -> Vec<Rank> {
+        let scene = self.scene;
+        let height = |rank| scene.stat(rank, Stat::Height);
+        Vec::from_iter(match target {
+            Target::Me => Some(scene.me),
+            Target::Aimed => self.aimed(),
+            Target::Attacker => scene.attacker(),
+            Target::Random => self.opponent_with_least(|_| ()),
+            Target::Highest => self.opponent_with_least(|rank| Reverse(height(rank))),
+            Target::Lowest => self.opponent_with_least(height),
+            Target::Opponents => return scene.standing(false),
+            Target::Mates => return scene.standing(true),
+            Target::Everyone => {
+                return [vec![scene.me], scene.standing(true), scene.standing(false)].concat();
+            }
+        })
+    }
+
+    /// The opponent whom the player's aim picks.
+    fn aimed(&mut self) -> Option<Rank> {
+        let scene = self.scene;
+        let load =
+            |rank| scene.stat(rank, Stat::Height).saturating_add(scene.stat(rank, Stat::Waiting));
+        let aimed = self.aimed.unwrap_or_else(|| {
+            self.opponent_with_least(|rank| match scene.moment.aim {
+                Aim::Even => i64::from(scene.glance(rank).received),
+                Aim::Random => 0,
+                Aim::Payback => i64::from(scene.glance(scene.me).last_attacker != Some(rank)),
+                Aim::Knockout => -i64::from(load(rank)),
+            })
+        });
+        *self.aimed.insert(aimed)
+    }
+
+    /// Chance breaks a tie.
+    fn opponent_with_least<K: Ord>(&mut self, measure: impl Fn(Rank) -> K) -> Option<Rank> {
+        let mut ranks = self.scene.standing(false);
+        crate::sim::targeting::keep_least(&mut ranks, measure);
+        ranks.get(self.stream.below(ranks.len() as u32) as usize).copied()
+    }
+
+    fn passes(&mut self, any: &[Vec<Test>], them: Them) -> bool {
+        any.iter().any(|all| all.iter().all(|test| self.test(test, them)))
+    }
+
+    fn test(&mut self, test: &Test, them: Them) -> bool {
+        match test {
+            Test::Chance(percent) => self.value(percent, them) > self.stream.below(100) as i32,
+            Test::Piece(subject, pieces, wanted) => {
+                let found = self.value(subject, them);
+                pieces.iter().any(|&piece| piece as i32 == found) == *wanted
+            }
+            Test::Compare(left, comparison, right) => {
+                let (left, right) = (self.value(left, them), self.value(right, them));
+                match comparison {
+                    Comparison::Is => left == right,
+                    Comparison::IsNot => left != right,
+                    Comparison::AtLeast => left >= right,
+                    Comparison::AtMost => left <= right,
+                    Comparison::MoreThan => left > right,
+                    Comparison::LessThan => left < right,
+                }
+            }
+        }
+    }
+
+    fn value(&mut self, value: &Value, them: Them) -> i32 {
+        let scene = self.scene;
+        match value {
+            Value::Number(number) => *number,
+            Value::Fact(fact) => scene.happening.get(*fact),
+            Value::Counter => *self.counter,
+            Value::Seconds => ((scene.moment.tick + 1) / TICKS_PER_SECOND) as i32,
+            Value::Opponents => scene.standing(false).len() as i32,
+            Value::Of(whose, stat) => {
+                let rank = match whose {
+                    Whose::My => Some(scene.me),
+                    Whose::Their => them.unwrap_or_else(|| self.aimed()),
+                    Whose::Aimed => self.aimed(),
+                    Whose::Attacker => scene.attacker(),
+                };
+                let of_nobody = if matches!(stat, Stat::Held | Stat::Next) { -1 } else { 0 };
+                rank.map_or(of_nobody, |rank| scene.stat(rank, *stat))
+            }
+            Value::Random(ends) => {
+                let (a, b) = (self.value(&ends[0], them), self.value(&ends[1], them));
+                a.min(b).saturating_add_unsigned(self.stream.below(a.abs_diff(b).saturating_add(1)))
+            }
+            Value::Sum(operator, sides) => {
+                operator.apply(self.value(&sides[0], them), self.value(&sides[1], them))
+            }
+        }
+    }
+}
+
+/// Who "their" means, who may be nobody, if a `to` line has said.
+type Them = Option<Option<Rank>>;

@@ -1,0 +1,77 @@
+//! What a card would have done in a round that was played without it.
+
+use std::collections::BTreeMap;
+
+use super::hand::Rehearsed;
+use super::{Match, Timeline};
+use crate::cards::Card;
+use crate::cards::effect::{Fact, Stat, Verb};
+use crate::rules::Piece;
+use crate::{TICKS_PER_SECOND, Tick};
+
+/// A round, in hundredths of a line.
+const ROUND: i64 = 3000;
+
+/// A card, tried against the record of a round. Nothing that it does changes that round.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Rehearsal {
+    /// How often it would have fired.
+    pub firings: u32,
+    /// A rough guess at what that was worth to its holder, in hundredths of a line.
+    pub worth: i64,
+}
+
+impl Rehearsal {
+    /// One for each of `cards`, in the hand of `seat`.
+    ///
+    /// # Panics
+    /// If there is no such seat.
+    pub fn of(round: &Timeline, seat: usize, cards: &[Card]) -> Vec<Self> {
+        let mut game = Match::trying(round.game().setup().clone(), Some((seat, cards)));
+        while game.tick() < round.game().tick() && game.step(round.log(), &mut drop) {}
+        let tried = game.seats()[seat].cards().iter().filter_map(|held| {
+            let mut lasts_until = BTreeMap::new();
+            let worths = held.rehearsed.as_ref()?.iter().map(|it| {
+                // Renewing a term adds only the time that it did not already have.
+                let end = it.tick.saturating_add(it.deed.ticks.unwrap_or(0)).min(game.tick());
+                let covered = lasts_until.insert((it.deed.line, it.on_own_side), end).unwrap_or(0);
+                let good = good_for_target(it, end.saturating_sub(it.tick.max(covered)));
+                if it.on_own_side { good } else { -good }
+            });
+            Some(Self { firings: held.firings(), worth: worths.sum::<i64>().clamp(-ROUND, ROUND) })
+        });
+        tried.collect()
+    }
+}
+
+/// The figures are judgement, checked only for putting the game's own cards in a sane order.
+fn good_for_target(Rehearsed { deed, target, cause, .. }: &Rehearsed, ticks: Tick) -> i64 {
+    let amount = i64::from(deed.amount);
+    let each_second = |good: i64| good * i64::from(ticks) / i64::from(TICKS_PER_SECOND);
+    let size = i64::from(cause.get(Fact::Lines));
+    match deed.verb {
+        Verb::Send => -100 * amount,
+        Verb::Add => 100 * amount,
+        Verb::Scale if deed.ticks.is_some() => each_second(amount - 100) / 2,
+        Verb::Scale if cause.get(Fact::Rows) > 0 => (amount - 100) * size,
+        Verb::Scale => amount - 100,
+        Verb::Shield => 90 * amount,
+        Verb::Cancel => 90 * amount.min(size.max(target.get(Stat::Waiting).into())),
+        Verb::Remove(_) => 110 * amount.min(target.get(Stat::Height).into()),
+        Verb::Shift(..) => -60,
+        Verb::Delay => each_second(10),
+        Verb::Limit => each_second(4 / amount),
+        Verb::Scatter => each_second(-40),
+        Verb::LineUp | Verb::HolesIn => each_second(10),
+        Verb::Gravity => each_second(-(amount / 20).min(10)),
+        Verb::LockDelay => each_second((amount.min(600) - 500) / 100),
+        Verb::Previews => each_second(4 * (amount.min(3) - 3)),
+        Verb::Hold(on) => each_second(if on { 1 } else { -12 }),
+        Verb::Put(Piece::I | Piece::T, _) => 50,
+        Verb::Put(Piece::S | Piece::Z, _) => -40,
+        Verb::Put(..) | Verb::Score => 0,
+        Verb::Win => ROUND,
+        Verb::Lose => -ROUND,
+    }
+}

@@ -1,0 +1,225 @@
+//! Where a seat meets its cards: what it tells them, and what they change.
+
+use std::borrow::Cow;
+
+use super::{Exit, Seat, State};
+use crate::cards::effect::{End, Fact, Stat, Trigger, Verb};
+use crate::rules::{Attack, Block, Clear, Fixed, Piece, Rules, Spin, Streak};
+use crate::sim::hand::{HeldCard, Mail, Moment};
+use crate::sim::ledger::{Balance, Posting};
+use crate::sim::news::{Glance, Happening, Kind, Letter, News};
+use crate::sim::sway::Term;
+use crate::{TICKS_PER_SECOND, Tick};
+
+/// The latest term of one kind.
+macro_rules! term {
+    ($seat:expr, $kind:ident) => {
+        $seat.hand.as_ref().and_then(|hand| {
+            hand.sway.latest(|term| if let Term::$kind(value) = term { Some(value) } else { None })
+        })
+    };
+}
+
+impl Seat {
+    /// The player's cards: first those that everyone holds.
+    pub fn cards(&self) -> &[HeldCard] {
+        self.hand.as_ref().map_or(&[], |hand| &hand.cards)
+    }
+
+    /// The lines of garbage that will be absorbed instead of rising.
+    pub fn shield(&self) -> u32 {
+        self.hand.as_ref().map_or(0, |hand| hand.sway.shield)
+    }
+
+    /// What cards have changed for a time, oldest first. Each has the first tick without it, unless
+    /// it lasts the round.
+    pub fn terms(&self) -> impl Iterator<Item = (Term, Option<Tick>)> {
+        let terms = self.hand.iter().flat_map(|hand| hand.sway.terms());
+        terms.map(|(term, until)| (term, Some(until).filter(|&until| until != Tick::MAX)))
+    }
+
+    /// `rules` with the gravity, lock delay, previews and hold that cards have given this player.
+    pub fn rules_in_force<'a>(&self, rules: &'a Rules) -> Cow<'a, Rules> {
+        let mut changed = Cow::Borrowed(rules);
+        if let Some(speed) = self.forced_gravity() {
+            let gravity = &mut changed.to_mut().gravity;
+            (gravity.rows_per_tick, gravity.by_level, gravity.ramp) = (speed, false, None);
+        }
+        let now = (self.lock_delay(rules), self.previews().len() as u32, self.has_hold(rules));
+        if now != (rules.lock.delay_ticks, rules.pieces.previews, rules.pieces.hold) {
+            let Rules { lock, pieces, .. } = changed.to_mut();
+            (lock.delay_ticks, pieces.previews, pieces.hold) = now;
+        }
+        changed
+    }
+
+    pub(super) fn forced_gravity(&self) -> Option<Fixed> {
+        let per_tick = |rows: u32| (rows * Fixed::SCALE).div_ceil(TICKS_PER_SECOND);
+        term!(self, Gravity).map(|rows| Fixed::from_millionths(per_tick(rows)))
+    }
+
+    pub(super) fn lock_delay(&self, rules: &Rules) -> Tick {
+        term!(self, LockDelay).map_or(rules.lock.delay_ticks, |ms| ms * TICKS_PER_SECOND / 1000)
+    }
+
+    pub(super) fn has_hold(&self, rules: &Rules) -> bool {
+        term!(self, Hold).unwrap_or(rules.pieces.hold)
+    }
+
+    pub(super) fn preview_count(&self) -> usize {
+        term!(self, Previews).map_or(self.previews, |count| count as usize)
+    }
+
+    /// The tick before which this seat has needed news of the others.
+    pub(crate) fn heard_to(&self) -> Tick {
+        self.hand.as_ref().map_or(0, |hand| hand.heard_to)
+    }
+
+    /// The cards' part of a tick, which comes before gravity. Returns what it asked of the ledger.
+    pub(crate) fn play_cards(&mut self, rules: &Rules, news: &News, tick: Tick) -> Option<Posting> {
+        self.falling()?;
+        self.hear(news, tick, self.horizon(rules, tick));
+        if (tick + 1).is_multiple_of(TICKS_PER_SECOND) {
+            self.react(Happening::new(Kind::Second((tick + 1) / TICKS_PER_SECOND)), news, tick);
+        }
+        self.meet_fate(tick);
+        let sway = &mut self.hand.as_mut()?.sway;
+        sway.expire(tick + 1);
+        let posting =
+            sway.is_cancelling().then(|| Posting::cancelling(tick, sway.take_defence()))?;
+        self.ledger.post(&rules.garbage, &posting);
+        Some(posting)
+    }
+
+    /// Takes in the letters that were sent before `horizon`.
+    pub(super) fn hear(&mut self, news: &News, tick: Tick, horizon: Tick) {
+        let Some(hand) = self.hand.as_mut().filter(|hand| hand.heard_to < horizon) else { return };
+        for letter in news.letters(hand.me, std::mem::replace(&mut hand.heard_to, horizon)..horizon)
+        {
+            match letter {
+                Letter::Happened(happening) => self.react(happening, news, tick),
+                Letter::Deed(deed) => self.hand.iter_mut().for_each(|it| it.sway.take(deed, tick)),
+            }
+        }
+        self.take_gifts();
+    }
+
+    pub(super) fn react(&mut self, happening: Happening, news: &News, tick: Tick) {
+        if self.hand.as_ref().is_some_and(|hand| hand.awaits(&happening)) {
+            let moment = Moment { tick, own: &self.glance(), aim: self.aim, news };
+            self.hand.iter_mut().for_each(|hand| hand.react(&happening, moment));
+            self.take_gifts();
+        }
+    }
+
+    /// Pieces and points, which need not wait for a lock.
+    fn take_gifts(&mut self) {
+        let shown = self.preview_count();
+        let Some(hand) = &mut self.hand else { return };
+        for verb in hand.sway.pieces.drain(..) {
+            if let Verb::Put(piece, next) = verb {
+                self.bag.insert(if next { 0 } else { shown }, piece);
+            }
+        }
+        let points = std::mem::take(&mut hand.sway.points);
+        self.stats.score = self.stats.score.saturating_add_signed(points);
+    }
+
+    /// A lock, before its attack is spent. `before` is the streak that it followed.
+    pub(super) fn after_lock(
+        &mut self,
+        (piece, dropped_rows, dug): (Piece, u32, u32),
+        (clear, before): (Clear, Streak),
+        attack: &mut Attack,
+        (news, tick): (&News, Tick),
+    ) {
+        // Streaks are counted as the screen shows them, where the first clear makes none.
+        let ended = |before: u32, after: u32| if after == 0 { before.saturating_sub(1) } else { 0 };
+        let length = ended(before.combo, self.streak.combo)
+            .max(ended(before.back_to_back, self.streak.back_to_back));
+        let (pieces, spin) = (self.stats.pieces, clear.spin != Spin::None);
+        let happening = Happening::new(Kind::Lock { pieces, spin, all_clear: clear.all_clear })
+            .with(Fact::Rows, clear.lines)
+            .with(Fact::Lines, attack.lines())
+            .with(Fact::Dug, dug)
+            .with(Fact::Drop, dropped_rows)
+            .with(Fact::Length, length)
+            .with(Fact::Piece, piece as u32);
+        self.react(happening, news, tick);
+        self.hand.iter_mut().filter(|_| clear.lines > 0).for_each(|hand| hand.sway.adjust(attack));
+    }
+
+    /// A lock, once its garbage has risen.
+    pub(super) fn after_posting(&mut self, balance: &Balance, news: &News, tick: Tick) {
+        let Some(hand) = &mut self.hand else { return };
+        hand.sway.shield -= balance.shielded;
+        // These two depend on attacks that may still be unheard of, so they come back as news.
+        let sent = balance.outgoing.iter().sum();
+        for (trigger, lines) in [(Trigger::Cancelled, balance.cancelled), (Trigger::Sent, sent)] {
+            let happening = Happening::of(trigger).with(Fact::Lines, lines);
+            hand.outbox.extend(
+                (lines > 0).then_some((hand.me, Mail::Letter(Letter::Happened(happening)))),
+            );
+        }
+        if let rows @ 1.. = balance.holes.len() as u32 {
+            let rise = Happening::of(Trigger::Rise).with(Fact::Rows, rows);
+            self.react(rise.sent_by(balance.sender, 0), news, tick);
+        }
+        self.move_rows();
+    }
+
+    pub(super) fn move_rows(&mut self) {
+        for (verb, count) in self.hand.iter_mut().flat_map(|hand| hand.sway.rows.drain(..)) {
+            let height = self.stack.board().height();
+            let rows = |end| match end {
+                End::Bottom => 0..count.min(height),
+                End::Top => height.saturating_sub(count)..height,
+            };
+            match verb {
+                Verb::Remove(end) => self.stack.remove(rows(end)),
+                Verb::Shift(end, rightwards) => self.stack.shift(rows(end), rightwards),
+                _ => {}
+            }
+        }
+    }
+
+    /// Ends the player's match if a card has said so.
+    pub(super) fn meet_fate(&mut self, tick: Tick) {
+        let fate = self.hand.as_ref().and_then(|hand| hand.sway.fate);
+        if let Some(cause) = fate.filter(|_| self.exit().is_none()) {
+            self.state = State::Out(Exit { tick, cause });
+        }
+    }
+
+    pub(in crate::sim) fn glance(&self) -> Glance {
+        let (board, mut glance) = (self.stack.board(), Glance::default());
+        let height = board.height();
+        let (_, holes) = board.rows()[..height].iter().rfold((0, 0), |(above, holes), &row| {
+            (above | row, holes + (above & !row).count_ones())
+        });
+        let rows = self.stack.blocks()[..height].iter();
+        for (stat, value) in [
+            (Stat::Height, height as u64),
+            (Stat::Holes, holes.into()),
+            (Stat::Garbage, rows.filter(|row| row.contains(&Some(Block::Garbage))).count() as u64),
+            (Stat::Waiting, self.ledger.waiting()),
+            (Stat::Shield, self.shield().into()),
+            (Stat::Combo, self.streak.combo.saturating_sub(1).into()),
+            (Stat::Chain, self.streak.back_to_back.saturating_sub(1).into()),
+            (Stat::Pieces, self.stats.pieces.into()),
+            (Stat::Rows, self.stats.lines.into()),
+            (Stat::Attack, self.stats.attack),
+            (Stat::Score, self.stats.score),
+        ] {
+            glance.stats[stat as usize] = value.try_into().unwrap_or(i32::MAX);
+        }
+        for (stat, piece) in
+            [(Stat::Held, self.held), (Stat::Next, self.previews().first().copied())]
+        {
+            glance.stats[stat as usize] = piece.map_or(-1, |piece| piece as i32);
+        }
+        glance.standing = self.exit().is_none();
+        glance.received = self.ledger.totals().received.try_into().unwrap_or(u32::MAX);
+        glance
+    }
+}

@@ -1,0 +1,180 @@
+//! What cards, the player's own or anyone's, have done to one player.
+
+use super::ExitCause;
+use super::ledger::Defence;
+use crate::Tick;
+use crate::cards::effect::Verb;
+use crate::rules::Attack;
+
+const MAX_SHIELD: u32 = 20;
+const MAX_BONUS: i32 = 40;
+const MAX_CANCEL: u32 = 100;
+const MAX_PERCENT: u32 = 1000;
+const MAX_TERMS: usize = 32;
+/// Changes to the stack or the queue that may wait at once.
+const MAX_CHORES: usize = 16;
+
+/// One action, worked out, for one player.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Deed {
+    pub(super) verb: Verb,
+    pub(super) amount: i32,
+    /// How long it lasts, unless it happens once.
+    pub(super) ticks: Option<Tick>,
+    /// Stands for the line of the card, so that doing it again renews it rather than adds to it.
+    pub(super) line: u32,
+}
+
+/// A change that a card makes for a time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Term {
+    /// Attacks are scaled to this percentage.
+    Attack(u32),
+    /// Pieces fall this many rows a second.
+    Gravity(u32),
+    /// The lock delay is this many milliseconds.
+    LockDelay(u32),
+    /// This many previews are shown.
+    Previews(u32),
+    /// Hold is on, or off.
+    Hold(bool),
+    /// At most this many rows rise on a lock. At 0, garbage is delayed.
+    Rise(u32),
+    /// New garbage has its holes so.
+    Holes(Holes),
+}
+
+/// Where a card puts the holes of new garbage.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Holes {
+    /// In another column on every row.
+    Scattered,
+    /// Where the last one was.
+    LinedUp,
+    /// In this column, from 0.
+    Column(u8),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Lasting {
+    term: Term,
+    line: u32,
+    /// The first tick without it.
+    until: Tick,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Sway {
+    /// The latest last.
+    terms: Vec<Lasting>,
+    /// For the next clear.
+    bonus: i32,
+    next_percent: Option<u32>,
+    /// Hundredths of a line that scaling has left over, so that small attacks are scaled fairly.
+    carry: u32,
+    pub(super) shield: u32,
+    cancel: u32,
+    /// These wait for the piece in play to lock, so that the stack never moves under it.
+    pub(super) rows: Vec<(Verb, usize)>,
+    pub(super) pieces: Vec<Verb>,
+    pub(super) points: i64,
+    pub(super) fate: Option<ExitCause>,
+}
+
+impl Sway {
+    /// Garbage is not taken here: it goes to the ledger, as any attack does.
+    pub(super) fn take(&mut self, Deed { verb, amount, ticks, line }: Deed, tick: Tick) {
+        let size = amount.unsigned_abs();
+        let term = match verb {
+            Verb::Scale if ticks.is_some() => Term::Attack(size),
+            Verb::Gravity => Term::Gravity(size),
+            Verb::LockDelay => Term::LockDelay(size),
+            Verb::Previews => Term::Previews(size),
+            Verb::Hold(on) => Term::Hold(on),
+            Verb::Delay => Term::Rise(0),
+            Verb::Limit => Term::Rise(size),
+            Verb::Scatter => Term::Holes(Holes::Scattered),
+            Verb::LineUp => Term::Holes(Holes::LinedUp),
+            Verb::HolesIn => Term::Holes(Holes::Column(size as u8 - 1)),
+            _ => return self.take_once(verb, amount),
+        };
+        self.terms.retain(|lasting| lasting.line != line);
+        let until = tick.saturating_add(ticks.unwrap_or(0));
+        self.terms.extend((self.terms.len() < MAX_TERMS).then_some(Lasting { term, line, until }));
+    }
+
+    fn take_once(&mut self, verb: Verb, amount: i32) {
+        let size = amount.unsigned_abs();
+        match verb {
+            Verb::Add => self.bonus = (self.bonus + amount).clamp(-MAX_BONUS, MAX_BONUS),
+            Verb::Scale => self.next_percent = Some(scaled(self.next_percent.unwrap_or(100), size)),
+            Verb::Shield => self.shield = (self.shield + size).min(MAX_SHIELD),
+            Verb::Cancel => self.cancel = (self.cancel + size).min(MAX_CANCEL),
+            Verb::Remove(_) | Verb::Shift(..) if self.rows.len() < MAX_CHORES => {
+                self.rows.push((verb, size as usize))
+            }
+            Verb::Put(..) if self.pieces.len() < MAX_CHORES => self.pieces.push(verb),
+            Verb::Score => self.points += i64::from(amount),
+            Verb::Win => _ = self.fate.get_or_insert(ExitCause::Finished),
+            Verb::Lose => _ = self.fate.get_or_insert(ExitCause::Card),
+            _ => {}
+        }
+    }
+
+    /// Drops what does not last into `tick`.
+    pub(super) fn expire(&mut self, tick: Tick) {
+        self.terms.retain(|lasting| lasting.until > tick);
+    }
+
+    /// Oldest first, each with the first tick without it.
+    pub(super) fn terms(&self) -> impl DoubleEndedIterator<Item = (Term, Tick)> {
+        self.terms.iter().map(|lasting| (lasting.term, lasting.until))
+    }
+
+    /// Where two terms disagree, the later holds for as long as it lasts.
+    pub(super) fn latest<T>(&self, pick: impl Fn(Term) -> Option<T>) -> Option<T> {
+        self.terms().rev().find_map(|(term, _)| pick(term))
+    }
+
+    /// A clear's attack with its bonus added, and then scaled.
+    pub(super) fn adjust(&mut self, attack: &mut Attack) {
+        let lasting = self.terms.iter().filter_map(|lasting| match lasting.term {
+            Term::Attack(percent) => Some(percent),
+            _ => None,
+        });
+        let percent = lasting.fold(self.next_percent.take().unwrap_or(100), scaled);
+        let lines = attack.lines().saturating_add_signed(std::mem::take(&mut self.bonus));
+        let hundredths = lines * percent + self.carry;
+        self.carry = hundredths % 100;
+        let mut left = hundredths / 100;
+        for part in [&mut attack.surge, &mut attack.all_clear] {
+            *part = (*part).min(left);
+            left -= *part;
+        }
+        attack.clear = left;
+    }
+
+    pub(super) fn is_cancelling(&self) -> bool {
+        self.cancel > 0
+    }
+
+    pub(super) fn take_defence(&mut self) -> Defence {
+        let limits = self.terms().filter_map(|(term, _)| match term {
+            Term::Rise(rows) => Some(rows as u8),
+            _ => None,
+        });
+        Defence {
+            most_rows: limits.min(),
+            holes: self
+                .latest(|term| if let Term::Holes(holes) = term { Some(holes) } else { None }),
+            cancel: std::mem::take(&mut self.cancel) as u8,
+            shield: self.shield as u8,
+        }
+    }
+}
+
+fn scaled(percent: u32, by: u32) -> u32 {
+    (percent * by / 100).min(MAX_PERCENT)
+}
