@@ -7,7 +7,10 @@ use std::str::FromStr;
 use counterstack_shared::files::Home;
 use counterstack_shared::rules::Rules;
 
+#[cfg(feature = "native")]
 use crate::tbp::CommandLine;
+#[cfg(not(feature = "native"))]
+use crate::worker::CommandLine;
 use crate::{Guest, Opponent, OpponentError, Pilot, Threaded};
 
 /// A program has no pace of its own.
@@ -103,7 +106,7 @@ impl FromStr for Cpu {
         let (path, (own, errors)) = (Path::new(given), Opponent::own(&Home::locate()));
         if let Some(opponent) = own.into_iter().find(|opponent| opponent.is_called(given)) {
             Ok(opponent.into())
-        } else if path.exists() || given.contains(['.', '/', '\\']) {
+        } else if counterstack_shared::files::exists(path) || given.contains(['.', '/', '\\']) {
             from_file(path)
         } else {
             // The name may be in a file that has a mistake.

@@ -26,7 +26,7 @@ mod adviser;
 mod arena;
 #[cfg(feature = "cli")]
 mod command;
-#[cfg(feature = "native")]
+#[cfg(any(feature = "native", target_family = "wasm"))]
 mod cpu;
 mod draft;
 mod engine;
@@ -43,12 +43,14 @@ mod thread;
 #[cfg(feature = "cli")]
 mod train;
 mod view;
+#[cfg(target_family = "wasm")]
+pub mod worker;
 
 pub use adviser::Adviser;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use command::run_command;
-#[cfg(feature = "native")]
+#[cfg(any(feature = "native", target_family = "wasm"))]
 pub use cpu::Cpu;
 pub use draft::draft;
 pub use guest::Guest;
@@ -56,6 +58,8 @@ pub use opponent::{Opponent, OpponentError};
 pub use pilot::{Immediate, Mind, Pilot};
 #[cfg(feature = "native")]
 pub use thread::Threaded;
+#[cfg(target_family = "wasm")]
+pub use worker::Threaded;
 
 pub use question::{Answer, Ghost, Question};
 use view::{Move, PieceSet, Plight, Rival, Threat, View};

@@ -2,7 +2,7 @@
 
 mod character;
 mod file;
-#[cfg(feature = "native")]
+#[cfg(any(feature = "native", target_family = "wasm"))]
 mod folder;
 mod ladder;
 

@@ -11,8 +11,10 @@ use crate::{Move, Opponent, Rival, View};
 
 /// A position to think about. It is complete in itself, so it can be answered on any thread.
 #[derive(Clone, Debug)]
+#[cfg_attr(target_family = "wasm", derive(serde::Serialize, serde::Deserialize))]
 pub struct Question {
     pub(crate) serial: u64,
+    #[cfg_attr(target_family = "wasm", serde(with = "crate::worker::rules"))]
     pub(crate) rules: Arc<Rules>,
     pub(crate) view: View,
     pub(crate) style: Style,
@@ -21,6 +23,7 @@ pub struct Question {
 
 /// The move for a [`Question`].
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(target_family = "wasm", derive(serde::Serialize, serde::Deserialize))]
 pub struct Answer {
     pub(crate) serial: u64,
     pub(crate) choice: Option<Move>,
@@ -29,6 +32,7 @@ pub struct Answer {
 
 /// Where a plan puts a piece, on the board as it is before any of the plan's clears.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(target_family = "wasm", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Ghost {
     /// The piece.

@@ -10,9 +10,11 @@ use counterstack_shared::sim::{Incoming, Seat};
 /// What a person in the seat would see. It has no seed, no unseen piece and no garbage hole, so
 /// nothing hidden can change a move.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(target_family = "wasm", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct View {
     /// When the piece in play is meant to lock.
     pub(crate) tick: Tick,
+    #[cfg_attr(target_family = "wasm", serde(with = "crate::worker::board"))]
     pub(crate) board: Board,
     /// How many of the board's bottom rows are garbage.
     pub(crate) garbage_rows: u8,
@@ -81,6 +83,7 @@ pub(crate) fn rules_for(rules: &Arc<Rules>, seat: &Seat) -> Arc<Rules> {
 
 /// An attack in the garbage meter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(target_family = "wasm", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Threat {
     pub(crate) lines: u32,
     /// Ticks until it can rise.
@@ -99,6 +102,7 @@ impl Threat {
 
 /// What can be seen of an opponent.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(target_family = "wasm", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Rival {
     pub(crate) plight: Plight,
     /// Their board and pieces, unless they are out.
@@ -126,6 +130,7 @@ impl Rival {
 /// By how many rows a player's stack, with all the garbage that waits for it, is above a height at
 /// which they would be at ease.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(target_family = "wasm", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Plight(u8);
 
 impl Plight {
@@ -153,6 +158,7 @@ impl Plight {
 
 /// Some of the seven pieces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(target_family = "wasm", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct PieceSet(u8);
 
 impl PieceSet {
@@ -189,6 +195,7 @@ impl FromIterator<Piece> for PieceSet {
 
 /// Where a piece should go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(target_family = "wasm", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Move {
     /// Whether to hold first, and place what comes out.
     pub(crate) hold: bool,

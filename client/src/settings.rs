@@ -1,16 +1,17 @@
 //! The settings file. A file with a mistake is reported and left alone, never overwritten.
 
-use std::net::SocketAddr;
+use std::net::{Ipv6Addr, SocketAddr};
 use std::path::{Path, PathBuf};
 
 use counterstack_bot::Opponent;
 use counterstack_shared::files::{self, FileError, Home};
+use counterstack_shared::net::DEFAULT_PORT;
 use counterstack_shared::rules::Preset;
 use counterstack_shared::{Name, text};
 use serde::Deserialize;
 use toml_edit::{DocumentMut, Item, Value};
 
-use crate::input::{Bindings, Handling};
+use crate::input::{Bindings, Control, Handling, Moved, Spot, TouchSettings};
 
 const VERSION: u32 = 1;
 const TEMPLATE: &str = include_str!("../assets/settings.toml");
@@ -22,6 +23,7 @@ pub(crate) struct Settings {
     pub(crate) name: Name,
     pub(crate) handling: Handling,
     pub(crate) keys: Bindings,
+    pub(crate) touch: TouchSettings,
     pub(crate) cpu: CpuSettings,
     pub(crate) online: OnlineSettings,
 }
@@ -51,7 +53,7 @@ pub(crate) struct OnlineSettings {
 
 impl Default for OnlineSettings {
     fn default() -> Self {
-        Self { listen: counterstack_server::Config::default().listen, last_invite: String::new() }
+        Self { listen: (Ipv6Addr::UNSPECIFIED, DEFAULT_PORT).into(), last_invite: String::new() }
     }
 }
 
@@ -62,6 +64,7 @@ impl Default for Settings {
             name: Name::new(""),
             handling: Handling::default(),
             keys: Bindings::default(),
+            touch: TouchSettings::default(),
             cpu: CpuSettings::default(),
             online: OnlineSettings::default(),
         }
@@ -118,6 +121,7 @@ impl Settings {
             .handling
             .check()
             .and_then(|()| settings.keys.check())
+            .and_then(|()| settings.touch.check())
             .and_then(|()| settings.cpu.check())
             .map_err(|why| complain(&why))?;
 
@@ -125,11 +129,25 @@ impl Settings {
     }
 
     /// Everything that the game itself can change, as table, key and value.
-    fn values(&self) -> [(Option<&'static str>, &'static str, Option<Value>); 8] {
+    fn values(&self) -> [(Option<&'static str>, &'static str, Option<Value>); 13] {
         let number = |number: f64| {
             if number.fract() == 0.0 { Value::from(number as i64) } else { Value::from(number) }
         };
+        let spots = |moved: &Moved| {
+            let entry = |(control, spot): (&Control, &Spot)| {
+                (
+                    control.key(),
+                    Value::from_iter([spot.x, spot.y, spot.size].map(|it| it.round() as i64)),
+                )
+            };
+            (!moved.is_empty()).then(|| Value::from_iter(moved.iter().map(entry)))
+        };
         [
+            (Some("touch"), "gestures", Some(self.touch.gestures.into())),
+            (Some("touch"), "drop_guard_ms", Some(i64::from(self.touch.drop_guard_ms).into())),
+            (Some("touch"), "swipe", Some(i64::from(self.touch.swipe).into())),
+            (Some("touch"), "portrait", spots(&self.touch.portrait)),
+            (Some("touch"), "landscape", spots(&self.touch.landscape)),
             (None, "name", Some(self.name.as_str().into())),
             (Some("handling"), "das_ms", Some(number(self.handling.das_ms))),
             (Some("handling"), "arr_ms", Some(number(self.handling.arr_ms))),
@@ -173,7 +191,6 @@ mod tests {
     use macroquad::input::KeyCode;
 
     use super::*;
-    use crate::input::Control;
 
     fn parse(text: &str) -> Result<Settings, String> {
         Settings::parse(Path::new("settings.toml"), text).map_err(|error| error.to_string())
@@ -220,6 +237,10 @@ mod tests {
                 "[keys]\nhold = 'Q'\nleft = 'q'",
                 "settings.toml: under [keys], Q is given to two controls",
             ),
+            (
+                "[touch.portrait]\nhold = [1, 1, 5]",
+                "settings.toml: the size of the hold button is 5, but must be from 40 to 240",
+            ),
             ("[cpu]\npace = 99", "settings.toml: cpu.pace is 99, but must be from 0.2 to 20"),
             (
                 "version = 2\nnew_thing = 1",
@@ -239,6 +260,7 @@ mod tests {
         let mut changed = before.clone();
         (changed.name, changed.handling.das_ms) = (Name::new("\"ねこ\" #1"), 83.5);
         changed.cpu.set_opponent("Owl", Some(3.0));
+        changed.touch.landscape.insert(Control::TurnHalf, [-70.0, 300.0, 88.0].into());
 
         let path = Settings::path(&home);
         std::fs::write(

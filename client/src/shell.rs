@@ -3,7 +3,6 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-use counterstack_server::Server;
 use counterstack_shared::files::Home;
 use counterstack_shared::rules::{Preset, Rules};
 use counterstack_shared::sim::{Match, Timeline};
@@ -12,6 +11,7 @@ use counterstack_shared::{Name, text};
 use crate::library::{Library, Note, Notes, Recorder};
 use crate::messages::{sentence, tr_with};
 use crate::paint::{Canvas, Cut, Style, theme};
+use crate::platform::Host;
 use crate::records::{Feat, RecordBook, Records};
 use crate::rulebook::Rulebook;
 use crate::settings::Settings;
@@ -26,7 +26,7 @@ pub(crate) struct Shell {
     unsaved: Option<Settings>,
     book: RecordBook,
     /// Kept until the game closes, so that a host who leaves their room does not end it for others.
-    pub(crate) server: Option<Server>,
+    pub(crate) host: Option<Host>,
     /// A position of free play, on its way to the editor.
     pub(crate) position: Option<Match>,
     pub(crate) rulebook: Rulebook,
@@ -59,7 +59,7 @@ impl Shell {
             unsaved: None,
             settings,
             book,
-            server: None,
+            host: None,
             position: None,
             toast: None,
         };

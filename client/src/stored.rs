@@ -73,7 +73,7 @@ pub(crate) trait Stored: Default + Serialize + DeserializeOwned {
 /// Moves a damaged file out of the way, and returns where to.
 pub(crate) fn set_aside(path: &Path) -> Result<PathBuf, FileError> {
     let mut names = (1..).map(|copy| path.with_extension(format!("damaged-{copy}.json")));
-    let backup = names.find(|name| !name.exists()).expect("the numbers do not run out");
-    std::fs::rename(path, &backup).map_err(|error| FileError::contents(&backup, error))?;
+    let backup = names.find(|name| !files::exists(name)).expect("the numbers do not run out");
+    files::rename(path, &backup)?;
     Ok(backup)
 }

@@ -1,15 +1,23 @@
 //! The server's certificate: its own lasting one, or one that an authority issued.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use counterstack_shared::files::{self, FileError};
 use counterstack_shared::net::Fingerprint;
 use counterstack_shared::quic::{ALPN, crypto, fingerprint_of};
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
+use rustls::server::{ClientHello, ResolvesServerCert};
+use rustls::sign::CertifiedKey;
+
+use crate::passes::Passes;
+
+/// WebTransport runs over HTTP/3.
+pub(crate) const BROWSER_ALPN: &[u8] = b"h3";
 
 pub(crate) struct Identity {
-    pub(crate) tls: rustls::ServerConfig,
+    key: Arc<CertifiedKey>,
     pub(crate) fingerprint: Fingerprint,
 }
 
@@ -38,20 +46,42 @@ impl Identity {
             chain.first().and_then(|leaf| fingerprint_of(leaf).ok()).ok_or_else(no_certificate)?;
         let key = PrivateKeyDer::from_pem_slice(pem(key_path)?.as_bytes())
             .map_err(|_| FileError::contents(key_path, "it holds no private key in PEM form"))?;
+        let key = CertifiedKey::from_der(chain, key, &crypto()).map_err(|error| {
+            FileError::contents(
+                key_path,
+                format_args!("the key does not suit the certificate: {error}"),
+            )
+        })?;
+        Ok(Self { key: Arc::new(key), fingerprint })
+    }
+
+    /// With `passes`, browsers are taken too, and are shown those instead.
+    pub(crate) fn tls(self, passes: Option<Arc<Passes>>) -> rustls::ServerConfig {
+        let protocols = [ALPN].into_iter().chain(passes.as_ref().map(|_| BROWSER_ALPN));
+        let protocols = protocols.map(<[u8]>::to_vec).collect();
         let mut tls = rustls::ServerConfig::builder_with_provider(crypto())
             .with_protocol_versions(&[&rustls::version::TLS13])
             .expect("ring supports TLS 1.3")
             .with_no_client_auth()
-            .with_single_cert(chain, key)
-            .map_err(|error| {
-                FileError::contents(
-                    key_path,
-                    format_args!("the key does not suit the certificate: {error}"),
-                )
-            })?;
-        tls.alpn_protocols = vec![ALPN.to_vec()];
+            .with_cert_resolver(Arc::new(Resolver { identity: self.key, passes }));
+        tls.alpn_protocols = protocols;
         // Clients verify the certificate on every connection, so resumption would only cost memory.
         tls.send_tls13_tickets = 0;
-        Ok(Self { tls, fingerprint })
+        tls
+    }
+}
+
+#[derive(Debug)]
+struct Resolver {
+    identity: Arc<CertifiedKey>,
+    passes: Option<Arc<Passes>>,
+}
+
+impl ResolvesServerCert for Resolver {
+    fn resolve(&self, hello: ClientHello<'_>) -> Option<Arc<CertifiedKey>> {
+        let is_game = hello.alpn().is_some_and(|mut offered| offered.any(|name| name == ALPN));
+        let pass =
+            self.passes.as_ref().filter(|_| !is_game).map(|it| it.current(files::unix_time()));
+        Some(pass.unwrap_or_else(|| self.identity.clone()))
     }
 }

@@ -17,6 +17,8 @@ mod hub;
 mod identity;
 mod limits;
 mod metrics;
+mod page;
+mod passes;
 mod room;
 #[cfg(test)]
 mod simulation;
@@ -24,17 +26,21 @@ mod simulation;
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::thread::JoinHandle;
 
-use counterstack_shared::files::{FileError, Home};
-use counterstack_shared::net::{DEFAULT_PORT, Fingerprint, Invite};
+use counterstack_shared::files::{self, FileError, Home};
+use counterstack_shared::net::{DEFAULT_PORT, Fingerprint, Invite, PageAt};
+use counterstack_shared::text::Line;
 use serde::Deserialize;
 use tokio::sync::mpsc;
 
-use endpoint::Order;
+use endpoint::{Order, Site};
+use hub::Hub;
 use identity::Identity;
 pub use limits::Limits;
 pub use metrics::Metrics;
+pub use page::{Page, PageError};
 
 /// How a server is set up. The default needs nothing else.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,6 +52,27 @@ pub struct Config {
     pub certificate: Option<Certificate>,
     /// What clients may use.
     pub limits: Limits,
+    /// A page to serve, whose players join the same rooms.
+    pub web: Option<Web>,
+}
+
+/// How a server takes browsers.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Web {
+    /// The TCP address to listen on, for the page and for WebSocket.
+    pub listen: SocketAddr,
+    /// What to serve.
+    pub page: Page,
+    /// The page's public address, if a proxy stands before the server.
+    pub url: Option<String>,
+}
+
+impl Web {
+    /// With no proxy.
+    pub fn new(listen: SocketAddr, page: Page) -> Self {
+        Self { listen, page, url: None }
+    }
 }
 
 impl Default for Config {
@@ -54,6 +81,7 @@ impl Default for Config {
             listen: SocketAddr::new(Ipv6Addr::UNSPECIFIED.into(), DEFAULT_PORT),
             certificate: None,
             limits: Limits::default(),
+            web: None,
         }
     }
 }
@@ -75,6 +103,9 @@ pub enum StartError {
     /// Another program has the port.
     #[error("UDP port {0} is in use; is another server running?")]
     PortInUse(u16),
+    /// Another program has the page's port.
+    #[error("TCP port {0} is in use, so the page cannot be served there")]
+    WebPortInUse(u16),
     /// The address cannot be listened on.
     #[error("cannot listen on {0}: {1}")]
     Listen(SocketAddr, io::Error),
@@ -93,6 +124,7 @@ pub enum StartError {
 #[derive(Debug)]
 pub struct Server {
     address: SocketAddr,
+    page_at: Option<PageAt>,
     fingerprint: Fingerprint,
     metrics: Metrics,
     orders: mpsc::UnboundedSender<Order>,
@@ -106,7 +138,7 @@ impl Server {
     /// See [`StartError`].
     pub fn start(config: &Config, home: &Home) -> Result<Self, StartError> {
         config.limits.check().map_err(StartError::Limits)?;
-        let Identity { tls, fingerprint } = match &config.certificate {
+        let identity = match &config.certificate {
             Some(Certificate { chain, key }) => Identity::load(chain, key)?,
             None => Identity::own(&home.path("server.pem"))?,
         };
@@ -114,8 +146,11 @@ impl Server {
             io::ErrorKind::AddrInUse => StartError::PortInUse(config.listen.port()),
             _ => StartError::Listen(config.listen, error),
         };
-        let socket = endpoint::bind(config.listen).map_err(failed)?;
+        let socket = endpoint::bind_udp(config.listen).map_err(failed)?;
         let address = socket.local_addr().map_err(failed)?;
+        let (web, page_at) = config.web.as_ref().map(listen_for_browsers).transpose()?.unzip();
+        let (fingerprint, passes) = (identity.fingerprint, Arc::<passes::Passes>::default());
+        let tls = identity.tls(web.as_ref().map(|_| passes.clone()));
         let cap_bytes = Some(config.limits.replays_mib << 20).filter(|&bytes| bytes > 0);
         let archive =
             cap_bytes.map(|bytes| archive::disk::open(home.path("server-replays"), bytes));
@@ -123,15 +158,25 @@ impl Server {
         let (orders, inbox) = mpsc::unbounded_channel();
         let metrics = Metrics::default();
         let (limits, counters) = (config.limits.clone(), metrics.clone());
+        let announced = page_at.clone();
         // The runtime cannot change threads, so it is made on the server's.
         let (report, opened) = std::sync::mpsc::channel();
         let serve = move || {
             let served = endpoint::runtime().and_then(|runtime| {
                 let _inside = runtime.enter();
                 let endpoint = endpoint::open(socket, tls)?;
+                let site = web.map(|(listener, page)| {
+                    let (listener, quic_port) =
+                        (tokio::net::TcpListener::from_std(listener)?, address.port());
+                    io::Result::Ok(Site { listener, page, quic_port, fingerprint, passes })
+                });
+                let listeners = (endpoint, site.transpose()?);
                 _ = report.send(Ok(()));
-                let task = runtime
-                    .spawn_local(endpoint::serve(endpoint, limits, archive, counters, inbox));
+                let mut hub = Hub::new(limits.clone(), counters.clone(), files::entropy());
+                hub.keep_replays(archive);
+                hub.announce_page(announced);
+                let task =
+                    runtime.spawn_local(endpoint::serve(listeners, hub, limits, counters, inbox));
                 Ok(runtime.block_on(task)?)
             });
             _ = report.send(served);
@@ -141,12 +186,17 @@ impl Server {
         let thread =
             std::thread::Builder::new().name("server".to_owned()).spawn(serve).map_err(failed)?;
         opened.recv().expect("the thread reports before it ends").map_err(failed)?;
-        Ok(Self { address, fingerprint, metrics, orders, thread: Some(thread) })
+        Ok(Self { address, page_at, fingerprint, metrics, orders, thread: Some(thread) })
     }
 
     /// The address that it listens on, with the real port if it was given 0.
     pub fn address(&self) -> SocketAddr {
         self.address
+    }
+
+    /// Where its page is, if it serves one. See [`Invite::link`].
+    pub fn page(&self) -> Option<&PageAt> {
+        self.page_at.as_ref()
     }
 
     /// An invite to its lobby for other machines. If it listens everywhere, this has the machine's
@@ -199,6 +249,17 @@ impl Server {
     pub async fn stopped(&self) {
         self.orders.closed().await;
     }
+}
+
+fn listen_for_browsers(web: &Web) -> Result<((std::net::TcpListener, Page), PageAt), StartError> {
+    let failed = |error: io::Error| match error.kind() {
+        io::ErrorKind::AddrInUse => StartError::WebPortInUse(web.listen.port()),
+        _ => StartError::Listen(web.listen, error),
+    };
+    let listener = endpoint::bind_tcp(web.listen).map_err(failed)?;
+    let port = PageAt::Port(listener.local_addr().map_err(failed)?.port());
+    let at = web.url.as_deref().map_or(port, |url| PageAt::Url(Line::new(url)));
+    Ok(((listener, web.page.clone()), at))
 }
 
 impl Drop for Server {

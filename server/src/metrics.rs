@@ -17,6 +17,7 @@ pub struct Metrics {
     pub(crate) pauses: Counter,
     pub(crate) resyncs: Counter,
     pub(crate) slow_readers: Counter,
+    connections_made: Family<[(&'static str, &'static str); 1], Counter>,
     refusals: Family<[(&'static str, String); 1], Counter>,
 }
 
@@ -27,11 +28,16 @@ impl Metrics {
         self.refusals.get_or_create(&[("reason", reason)]).inc();
     }
 
+    pub(crate) fn count_connection(&self, transport: &'static str) {
+        self.connections_made.get_or_create(&[("transport", transport)]).inc();
+    }
+
     /// The current values, in the OpenMetrics text format.
     pub fn to_text(&self) -> String {
         let this = self.clone();
         let mut registry = Registry::with_prefix("counterstack");
         registry.register("connections", "Open connections", this.connections);
+        registry.register("connections_made", "Connections, by transport", this.connections_made);
         registry.register("rooms", "Open rooms", this.rooms);
         registry.register("rounds_running", "Rounds in progress", this.rounds_running);
         registry.register("rounds_finished", "Rounds that reached a result", this.rounds_finished);

@@ -15,6 +15,8 @@ use super::stats::Pairs;
 /// What a card should score: plainly worth having, and far from deciding a round.
 const FAIR: RangeInclusive<f64> = 0.52..=0.72;
 
+const GAMES_FOR_A_VERDICT: u32 = 100;
+
 /// Rounds, by the name of their rules, and cards, by name.
 #[derive(Debug, Default)]
 pub(crate) struct Balance {
@@ -167,7 +169,7 @@ impl Display for Findings {
         }
         let row = |CardFigures { name, games, score, score_interval, firings_per_game, .. }: &_| {
             let remark = match score {
-                score if FAIR.contains(score) => "",
+                score if FAIR.contains(score) || *games < GAMES_FOR_A_VERDICT => "",
                 score if score < FAIR.start() => "weak",
                 _ => "strong",
             };

@@ -5,9 +5,10 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use anyhow::{Context, bail};
+use counterstack_shared::files::load_or_create_key;
 use counterstack_shared::files::{self, Home};
 use counterstack_shared::net::{Invite, Notice, Profile, Request, Room, SessionEvent};
-use counterstack_shared::quic::{Client, load_or_create_key};
+use counterstack_shared::quic::Client;
 use counterstack_shared::replay::{Recording, Replay, Summary};
 use counterstack_shared::{Name, text};
 

@@ -9,6 +9,7 @@ const UNIT: f32 = 0.01;
 
 /// What a player values, in hundredths of a line of attack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(target_family = "wasm", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Habits {
     /// For each row of the highest column: from the floor, from row 10 and from row 15.
     height: [i32; 3],

@@ -30,6 +30,18 @@ impl From<Vec<Technique>> for Skills {
     }
 }
 
+/// For a worker, as the bits that they are.
+#[cfg(target_family = "wasm")]
+impl Skills {
+    pub(super) fn write<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_u8(self.0)
+    }
+
+    pub(super) fn read<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        serde::Deserialize::deserialize(from).map(Self)
+    }
+}
+
 impl Skills {
     pub(crate) const ALL: Self = Self(u8::MAX);
 

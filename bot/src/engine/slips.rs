@@ -6,6 +6,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use crate::Move;
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize)]
+#[cfg_attr(target_family = "wasm", derive(serde::Serialize))]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Slips {
     /// The most by which a first move is misjudged, in lines of attack.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{Habits, Network, Skills, Slips, Taste, Temper};
 
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(target_family = "wasm", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Style {
     /// The most pieces to look ahead, the current one included.
     pub(crate) depth: usize,
@@ -14,6 +15,10 @@ pub(crate) struct Style {
     pub(crate) sight: Sight,
     /// The chance of working out what a rival in view is about to send.
     pub(crate) prediction: f32,
+    #[cfg_attr(
+        target_family = "wasm",
+        serde(serialize_with = "Skills::write", deserialize_with = "Skills::read")
+    )]
     pub(crate) skills: Skills,
     pub(crate) slips: Slips,
     pub(crate) judge: Judge,
@@ -39,6 +44,7 @@ impl Style {
 
 /// How much of the view is heeded. Each includes those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize)]
+#[cfg_attr(target_family = "wasm", derive(serde::Serialize))]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Sight {
     Board,
@@ -48,8 +54,16 @@ pub(crate) enum Sight {
 
 /// What decides how good a position is.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(target_family = "wasm", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Judge {
     /// Rules of thumb, for opponents that should stack as a person does.
     Habits(Habits),
-    Network(Arc<Network>, Temper),
+    Network(
+        #[cfg_attr(
+            target_family = "wasm",
+            serde(skip, default = "crate::worker::embedded_network")
+        )]
+        Arc<Network>,
+        Temper,
+    ),
 }

@@ -15,6 +15,7 @@ const HOPE: [f32; 2] = [0.4, 0.85];
 const HOPE_ROWS: i32 = 6;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(target_family = "wasm", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Taste {
     pub(crate) likes: Likes,
     pub(crate) keeps: Keeps,
@@ -26,6 +27,7 @@ pub(crate) struct Taste {
 
 /// What each of these is worth, beyond what it sends.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(target_family = "wasm", derive(serde::Serialize))]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Likes {
     pub(crate) quads: f32,
@@ -41,6 +43,7 @@ pub(crate) struct Likes {
 
 /// What it costs to give each of these up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(target_family = "wasm", derive(serde::Serialize))]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Keeps {
     pub(crate) well: f32,

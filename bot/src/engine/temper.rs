@@ -10,6 +10,7 @@ use crate::Plight;
 /// Worth is in lines of attack. These figures are tuned by who wins in self-play, and are kept with
 /// the network's weights.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[cfg_attr(target_family = "wasm", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub(crate) struct Temper {
     /// The cost of topping out.

@@ -31,15 +31,11 @@ impl Opponent {
     /// each file that could not be used.
     pub fn own(home: &Home) -> (Vec<Self>, Vec<OpponentError>) {
         let (folder, mut opponents, mut errors) = (Self::folder(home), Vec::new(), Vec::new());
-        let listing = folder.read_dir().inspect_err(|error| {
-            if error.kind() != std::io::ErrorKind::NotFound {
-                errors.push(failure(FileError::contents(&folder, error)));
-            }
+        let mut paths = files::list(&folder).unwrap_or_else(|error| {
+            errors.push(failure(error));
+            Vec::new()
         });
-        let entries = listing.into_iter().flatten().flatten();
-        let mut paths: Vec<PathBuf> =
-            entries.map(|entry| entry.path()).filter(|path| is_opponent(path)).collect();
-        paths.sort();
+        paths.retain(|path| is_opponent(path));
         if paths.len() > MAX_FILES {
             let why = format!(
                 "it has {} opponents, and only the first {MAX_FILES} are read",
@@ -72,10 +68,10 @@ impl Opponent {
     }
 }
 
-/// Notepad adds `.txt`, and editors and macOS leave hidden files beside the real ones.
+/// Notepad adds `.txt`.
 fn is_opponent(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    !name.starts_with('.') && name.trim_end_matches(".txt").ends_with(".toml") && !path.is_dir()
+    name.trim_end_matches(".txt").ends_with(".toml")
 }
 
 fn failure(error: FileError) -> OpponentError {

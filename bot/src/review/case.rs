@@ -14,12 +14,14 @@ const REACTION_TICKS: Tick = 15;
 
 /// One placement to judge. It is complete in itself, so it can be judged on any thread.
 #[derive(Clone, Debug)]
+#[cfg_attr(target_family = "wasm", derive(serde::Serialize, serde::Deserialize))]
 pub struct Case {
     pub(super) seat: usize,
     pub(super) piece: usize,
     /// The first tick by whose start the player had all of the view.
     pub(super) tick: Tick,
     pub(super) pieces_to_top_out: Option<usize>,
+    #[cfg_attr(target_family = "wasm", serde(with = "crate::worker::rules"))]
     pub(super) rules: Arc<Rules>,
     pub(super) view: View,
     pub(super) played: Move,

@@ -13,6 +13,7 @@ const CAREFUL_NODES: u64 = 4500;
 
 /// How bad a move is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(target_family = "wasm", derive(serde::Serialize, serde::Deserialize))]
 pub enum Mark {
     /// It loses 3 lines or more.
     Inaccuracy,
@@ -31,6 +32,7 @@ impl Mark {
 
 /// What the engine makes of one placement.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(target_family = "wasm", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Judgement {
     /// Whose it was.

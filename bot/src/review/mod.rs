@@ -18,10 +18,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[cfg(any(feature = "native", target_family = "wasm"))]
+#[cfg_attr(feature = "native", path = "threads.rs")]
+#[cfg_attr(not(feature = "native"), path = "workers.rs")]
+mod bench;
 mod case;
 mod judgement;
 mod reasons;
-#[cfg(feature = "native")]
+#[cfg(any(feature = "native", target_family = "wasm"))]
 mod reviewer;
 
 use std::collections::BTreeMap;
@@ -29,7 +33,7 @@ use std::collections::BTreeMap;
 pub use case::Case;
 pub use judgement::{Judgement, Mark};
 pub use reasons::Reason;
-#[cfg(feature = "native")]
+#[cfg(any(feature = "native", target_family = "wasm"))]
 pub use reviewer::Reviewer;
 
 /// The loss, in lines, at which a move's accuracy has fallen by a factor of e.

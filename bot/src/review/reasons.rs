@@ -13,6 +13,7 @@ const DANGER_ROWS: u32 = 14;
 /// Something that holds of the played move and not of the better one. All but the last four are
 /// facts of the board, not findings of the engine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(target_family = "wasm", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Reason {
     /// It topped out.

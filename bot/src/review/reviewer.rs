@@ -1,17 +1,15 @@
 //! A review that is made in the background.
 
-use std::sync::mpsc::{Receiver, channel};
-use std::sync::{Arc, Mutex};
-
 use counterstack_shared::replay::Replay;
 
-use super::{Case, Judgement, Review};
+use super::bench::Bench;
+use super::{Case, Review};
 
-/// Judges a round on threads of its own, which end when it is dropped.
+/// Judges a round in the background, until it is dropped.
 #[derive(Debug)]
 pub struct Reviewer {
     review: Review,
-    judgements: Receiver<Judgement>,
+    bench: Bench,
     total: usize,
 }
 
@@ -20,21 +18,12 @@ impl Reviewer {
     pub fn start(replay: &Replay, first: usize) -> Self {
         let mut cases = Case::all(replay);
         cases.sort_by_key(|case| (case.seat != first, case.seat));
-        let (total, (outbox, judgements)) = (cases.len(), channel());
-        let queue = Arc::new(Mutex::new(cases.into_iter()));
-        for _ in 0..std::thread::available_parallelism().map_or(1, usize::from) {
-            let (queue, outbox) = (queue.clone(), outbox.clone());
-            std::thread::spawn(move || {
-                let next = || queue.lock().ok()?.next();
-                std::iter::from_fn(next).try_for_each(|case| outbox.send(case.judge()).ok())
-            });
-        }
-        Self { review: Review::default(), judgements, total }
+        Self { review: Review::default(), total: cases.len(), bench: Bench::take_up(cases) }
     }
 
     /// Takes in what has been judged since the last call. It never waits.
     pub fn poll(&mut self) {
-        self.review.extend(self.judgements.try_iter());
+        self.review.extend(self.bench.judged());
     }
 
     /// The review as of the last [`Reviewer::poll`].
@@ -48,8 +37,9 @@ impl Reviewer {
     }
 
     /// Waits for the whole review.
+    #[cfg(feature = "native")]
     pub fn finish(mut self) -> Review {
-        self.review.extend(self.judgements.iter());
+        self.review.extend(self.bench.0.iter());
         self.review
     }
 }

@@ -4,7 +4,8 @@ use macroquad::input::KeyCode;
 use serde::Deserialize;
 
 /// Something that a key can be bound to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Control {
     Left,
     Right,
@@ -37,6 +38,26 @@ impl Control {
         Self::Redo,
         Self::Restart,
     ];
+
+    /// Its name in the settings file.
+    pub(crate) fn key(self) -> &'static str {
+        const KEYS: [&str; Control::ALL.len()] = [
+            "left",
+            "right",
+            "soft_drop",
+            "hard_drop",
+            "turn_clockwise",
+            "turn_anticlockwise",
+            "turn_half",
+            "hold",
+            "aim",
+            "hint",
+            "undo",
+            "redo",
+            "restart",
+        ];
+        KEYS[self as usize]
+    }
 }
 
 /// A key, which the settings file knows by name.

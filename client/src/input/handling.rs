@@ -4,10 +4,9 @@ use std::time::Duration;
 
 use counterstack_shared::rules::{HEIGHT, Turn};
 use counterstack_shared::sim::{Action, Aim, Side, Stroke};
-use macroquad::input::KeyCode;
 use serde::Deserialize;
 
-use super::{Bindings, Control, Input};
+use super::{Bindings, Control, Input, Source};
 
 /// The `[handling]` table of the settings file, in milliseconds.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
@@ -50,7 +49,7 @@ fn millis(ms: f64) -> Duration {
 /// A held key that repeats.
 #[derive(Clone, Copy, Debug)]
 struct Held {
-    key: KeyCode,
+    source: Source,
     control: Control,
     /// How long it has counted.
     charge: Duration,
@@ -87,29 +86,40 @@ impl Controls {
         aim: Aim,
         mut act: impl FnMut(Action) -> bool,
     ) {
+        let meaning = |&event: &Input| match event {
+            Input::KeyDown { key, repeat: false, .. } => {
+                Some(Input::Press(Source::Key(key), bindings.control(key)?))
+            }
+            Input::KeyUp(key) => Some(Input::Release(Source::Key(key))),
+            other => Some(other),
+        };
+        let events = || events.iter().filter_map(meaning);
         // Events carry no time. A key that is released in this frame gets no credit for it, so that
         // a slow frame cannot turn a tap into a slide.
         let elapsed = now.saturating_sub(std::mem::replace(&mut self.now, now));
         for index in self.active().into_iter().flatten() {
             let held = &mut self.held[index];
-            if !events
-                .iter()
-                .any(|&event| event == Input::KeyUp(held.key) || event == Input::FocusLost)
+            if !events()
+                .any(|event| event == Input::Release(held.source) || event == Input::FocusLost)
             {
                 held.charge += elapsed;
             }
         }
         self.repeat(handling, &mut act);
-        for &event in events {
+        for event in events() {
             match event {
-                Input::KeyDown { key, repeat: false, .. } => {
-                    let Some(control) = bindings.control(key) else { continue };
+                Input::Press(source, control) => {
                     press(control, handling, aim).map(&mut act);
                     if matches!(control, Control::Left | Control::Right | Control::SoftDrop) {
-                        self.held.push(Held { key, control, charge: Duration::ZERO, repeats: 0 });
+                        self.held.push(Held {
+                            source,
+                            control,
+                            charge: Duration::ZERO,
+                            repeats: 0,
+                        });
                     }
                 }
-                Input::KeyUp(key) => self.held.retain(|held| held.key != key),
+                Input::Release(source) => self.held.retain(|held| held.source != source),
                 Input::FocusLost => self.held.clear(),
                 _ => continue,
             }
@@ -177,7 +187,7 @@ mod tests {
     use counterstack_shared::Name;
     use counterstack_shared::rules::{Facing, Placement, Preset};
     use counterstack_shared::sim::{Event, Match, Setup};
-    use macroquad::input::KeyCode::{Down, Left, Right, Space, X};
+    use macroquad::input::KeyCode::{self, Down, Left, Right, Space, X};
 
     use super::*;
 

@@ -1,16 +1,21 @@
 //! The window's events, in the order that they happened, and what the keys mean in play.
 
 mod bindings;
+mod gestures;
 mod handling;
+mod pad;
+mod touch;
 
 use std::collections::VecDeque;
 
 use macroquad::input::{KeyCode, MouseButton};
 use macroquad::math::{Vec2, vec2};
-use macroquad::miniquad::{self, EventHandler, KeyMods};
+use macroquad::miniquad::{EventHandler, KeyMods, TouchPhase};
 
 pub(crate) use bindings::{Bindings, Control};
 pub(crate) use handling::{Controls, Handling};
+pub(crate) use pad::{Moved, Pad, Spot};
+pub(crate) use touch::{Fingers, TouchSettings};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Input {
@@ -22,14 +27,28 @@ pub(crate) enum Input {
     },
     KeyUp(KeyCode),
     Char(char),
-    /// In pixels. A finger is a pointer too.
+    /// In pixels.
     PointerMoved(Vec2),
     PointerDown(Vec2),
     PointerUp(Vec2),
+    /// The press is over, and was no click.
+    PointerCancelled,
     /// Positive is up.
     Wheel(f32),
     /// No release will come for any key that is down.
     FocusLost,
+    /// A finger, at a point in pixels. The first one down is the pointer too.
+    Touch(u64, TouchPhase, Vec2),
+    /// What a finger has come to mean.
+    Press(Source, Control),
+    Release(Source),
+}
+
+/// Something that can hold a control down.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Source {
+    Key(KeyCode),
+    Finger(u64),
 }
 
 impl Input {
@@ -51,6 +70,8 @@ pub(crate) struct Inbox {
     /// Kept here because the platform's own repeat flag is wrong after a change of focus.
     held: Vec<KeyCode>,
     unfocused: bool,
+    /// The finger that is the pointer.
+    pointing: Option<u64>,
 }
 
 impl Inbox {
@@ -75,8 +96,8 @@ impl Inbox {
     }
 
     /// Reads the clipboard. Releases are lost while that waits, so every key counts as released.
-    pub(crate) fn paste(&mut self) -> String {
-        let text = miniquad::window::clipboard_get().unwrap_or_default();
+    pub(crate) fn paste(&mut self, what: &str) -> String {
+        let text = crate::platform::paste(what);
         self.events.extend(self.held.drain(..).map(Input::KeyUp));
         text
     }
@@ -125,6 +146,23 @@ impl EventHandler for Inbox {
         self.events.extend((button == MouseButton::Left).then_some(Input::PointerUp(vec2(x, y))));
     }
 
+    fn touch_event(&mut self, phase: TouchPhase, id: u64, x: f32, y: f32) {
+        let at = vec2(x, y);
+        self.events.push_back(Input::Touch(id, phase, at));
+        if phase == TouchPhase::Started && self.pointing.is_none() {
+            self.pointing = Some(id);
+        }
+        if self.pointing == Some(id) {
+            self.events.push_back(match phase {
+                TouchPhase::Started => Input::PointerDown(at),
+                TouchPhase::Moved => Input::PointerMoved(at),
+                TouchPhase::Ended => Input::PointerUp(at),
+                TouchPhase::Cancelled => Input::PointerCancelled,
+            });
+            self.pointing.take_if(|_| matches!(phase, TouchPhase::Ended | TouchPhase::Cancelled));
+        }
+    }
+
     fn mouse_wheel_event(&mut self, _: f32, y: f32) {
         self.events.extend((y != 0.0).then_some(Input::Wheel(y.signum())));
     }
@@ -136,6 +174,7 @@ impl EventHandler for Inbox {
     fn window_minimized_event(&mut self) {
         self.unfocused = true;
         self.held.clear();
+        self.pointing = None;
         self.events.push_back(Input::FocusLost);
     }
 }

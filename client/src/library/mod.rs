@@ -23,7 +23,7 @@ use crate::offline::suspended::Suspended;
 use crate::stored::{self, Stored, Trouble};
 
 /// The most automatic replays that are kept.
-pub(crate) const CAP: usize = 500;
+pub(crate) const CAP: usize = if crate::platform::IS_BROWSER { 200 } else { 500 };
 
 pub(crate) type Title = Line<60>;
 
@@ -94,15 +94,9 @@ impl Library {
 
     /// Newest first.
     pub(crate) fn files(&self) -> Result<Vec<PathBuf>, FileError> {
-        let listing = match self.folder.read_dir() {
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(Vec::new()),
-            listing => listing.map_err(|error| FileError::contents(&self.folder, error))?,
-        };
-        let mut paths: Vec<PathBuf> =
-            listing.flatten().map(|entry| entry.path()).filter(|path| is_replay(path)).collect();
-        paths.sort_by_cached_key(|path| {
-            std::cmp::Reverse((path.metadata().and_then(|file| file.modified()).ok(), path.clone()))
-        });
+        let mut paths = files::list(&self.folder)?;
+        paths.retain(|path| is_replay(path));
+        paths.sort_by_cached_key(|path| std::cmp::Reverse((files::modified(path), path.clone())));
         Ok(paths)
     }
 
@@ -129,19 +123,20 @@ impl Library {
         let loose = notes.replays.iter().filter(|(name, note)| is_loose(name, note));
         let mut automatic: Vec<(i64, String)> =
             loose.filter_map(|(name, note)| Some((note.recorded_at?, name.clone()))).collect();
-        automatic
-            .retain(|(_, name)| self.path(name).exists() || notes.replays.remove(name).is_none());
+        automatic.retain(|(_, name)| {
+            files::exists(&self.path(name)) || notes.replays.remove(name).is_none()
+        });
         automatic.sort();
         for (_, name) in automatic.iter().rev().skip(CAP) {
             // One that cannot be removed now is tried again next time.
-            if std::fs::remove_file(self.path(name)).is_ok() {
+            if files::remove(&self.path(name)).is_ok() {
                 notes.replays.remove(name);
             }
         }
     }
 
     pub(crate) fn delete(&self, replay: &Path) -> Result<(), FileError> {
-        std::fs::remove_file(replay).map_err(|error| FileError::contents(replay, error))?;
+        files::remove(replay)?;
         self.edit(|notes| _ = notes.replays.remove(&name_of(replay)))
     }
 

@@ -1,7 +1,5 @@
 //! Writing a set to disk while it is played.
 
-use std::fs::File;
-use std::io::{Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use counterstack_shared::files::{self, FileError, REPLAY_EXTENSION};
@@ -24,10 +22,9 @@ pub(crate) struct Recorder {
 
 /// A round that is being appended to.
 struct Open {
-    file: File,
     journal: Journal,
     /// The file's length after its last whole entry, and the tick that this was for.
-    length: u64,
+    length: usize,
     tick: Tick,
 }
 
@@ -86,12 +83,8 @@ impl Recorder {
             (self.with(Replay::of(timeline, files::unix_time())), self.path.is_none());
         let (journal, bytes) = Journal::begin(&recording);
         let path = self.write(&recording, &bytes)?;
-        let file = File::options()
-            .write(true)
-            .open(&path)
-            .map_err(|error| FileError::contents(&path, error))?;
-        self.open =
-            Some(Open { file, journal, length: bytes.len() as u64, tick: timeline.game().tick() });
+
+        self.open = Some(Open { journal, length: bytes.len(), tick: timeline.game().tick() });
         self.library.edit(|notes| {
             if is_new {
                 *notes.of(&path) =
@@ -113,11 +106,12 @@ impl Recorder {
         };
         let (journal, entry) = open.journal.entry(Replay::of(timeline, files::unix_time()));
         open.tick = tick;
-        match open.file.seek(SeekFrom::Start(open.length)).and_then(|_| open.file.write_all(&entry))
+        if self
+            .path
+            .as_ref()
+            .is_some_and(|path| files::write_after(path, open.length, &entry).is_ok())
         {
-            Ok(()) => (open.journal, open.length) = (journal, open.length + entry.len() as u64),
-            // A reader passes over a torn end, so this is only tidiness.
-            Err(_) => _ = open.file.set_len(open.length),
+            (open.journal, open.length) = (journal, open.length + entry.len());
         }
     }
 

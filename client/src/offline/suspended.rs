@@ -60,7 +60,9 @@ impl Suspended {
         let left = notes.filter_map(|(name, note)| {
             Some((note.recorded_at, library.path(&name), note.suspended?))
         });
-        let latest = left.filter(|(_, path, _)| path.is_file()).max_by_key(|&(at, ..)| at);
+        let latest = left
+            .filter(|(_, path, _)| counterstack_shared::files::exists(path))
+            .max_by_key(|&(at, ..)| at);
         latest.map(|(_, path, suspended)| (path, suspended))
     }
 

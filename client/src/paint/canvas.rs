@@ -9,6 +9,10 @@ use super::shapes::{Icon, Shape};
 
 /// Every screen is laid out to fit this, and the window is scaled until it does.
 const LEAST_SIZE: Vec2 = vec2(480.0, 720.0);
+/// A window under this many points high, such as a phone on its side, would make that too small to
+/// read or touch. If it is wide enough, screens are laid out for [`SHORT_SIZE`] instead.
+const SHORT_POINTS: f32 = 560.0;
+const SHORT_SIZE: Vec2 = vec2(940.0, 540.0);
 /// Within macroquad's default of 5000 indices for one draw call.
 const QUADS_PER_MESH: usize = 800;
 /// Larger pictures are stretched from this size, so that any one fits the atlas.
@@ -37,7 +41,9 @@ impl Canvas {
 
     pub(crate) fn begin(&mut self, pixels: Vec2, dpi: f32) {
         let pixels = pixels.max(Vec2::splat(16.0));
-        self.scale = (pixels / LEAST_SIZE).min_element();
+        let short =
+            if pixels.y / dpi < SHORT_POINTS { (pixels / SHORT_SIZE).min_element() } else { 0.0 };
+        self.scale = (pixels / LEAST_SIZE).min_element().max(short);
         (self.size, self.dpi) = (pixels / self.scale, dpi);
     }
 
@@ -50,6 +56,16 @@ impl Canvas {
 
     pub(crate) fn bounds(&self) -> Rect {
         Rect::new(0.0, 0.0, self.size.x, self.size.y)
+    }
+
+    pub(crate) fn is_short(&self) -> bool {
+        self.size.y < LEAST_SIZE.y - 1.0
+    }
+
+    /// In the window system's own units, which on a page are CSS pixels.
+    pub(crate) fn in_points(&self, rect: Rect) -> Rect {
+        let [x, y, w, h] = [rect.x, rect.y, rect.w, rect.h].map(|it| it * self.scale / self.dpi);
+        Rect::new(x, y, w, h)
     }
 
     pub(crate) fn pixels_per_unit(&self) -> f32 {

@@ -5,12 +5,14 @@ mod atlas;
 mod canvas;
 mod figures;
 mod geometry;
+mod qr;
 mod shapes;
 mod text;
 pub(crate) mod theme;
 
 pub(crate) use canvas::Canvas;
 pub(crate) use geometry::Cut;
+pub(crate) use qr::Qr;
 pub(crate) use shapes::Icon;
 pub(crate) use text::Style;
 #[cfg(test)]

@@ -30,6 +30,10 @@ pub(crate) enum Icon {
     ToStart,
     ToEnd,
     Star,
+    Down,
+    Drop,
+    Clockwise,
+    Anticlockwise,
 }
 
 impl Shape {
@@ -96,6 +100,14 @@ impl Icon {
                 (Vec2::from_angle(turn.abs()) * at.length() - Vec2::X).dot(vec2(0.39, 0.92))
             }
             Self::Step => triangle(-0.75, 0.5).min(stroke(vec2(0.6, -0.55), vec2(0.6, 0.55))),
+            Self::Down => Self::Right.distance(vec2(at.y, at.x)),
+            Self::Drop => Self::Step.distance(vec2(at.y, at.x)),
+            Self::Clockwise => {
+                // Three quarters of a ring, with a head at the top that points into the gap.
+                let ring = ((at.length() - 0.6).abs() - 0.14).max(at.x.min(-at.y));
+                ring.min((-at.x).max((at.x - 0.6) * 0.55 + (at.y + 0.6).abs() * 0.84))
+            }
+            Self::Anticlockwise => Self::Clockwise.distance(vec2(-at.x, at.y)),
             Self::Left => Self::Right.distance(-at),
             Self::ToStart => Self::ToEnd.distance(-at),
         }

@@ -1,6 +1,6 @@
 //! Measuring, wrapping and drawing text.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use ab_glyph::{Font, FontRef, PxScale};
 use macroquad::color::Color;
@@ -9,11 +9,11 @@ use macroquad::math::{Rect, Vec2, vec2};
 use super::atlas::{Key, Picture};
 use super::{Canvas, theme};
 
-/// Glyphs are read when first drawn, so a font with thousands of kanji costs nothing at start-up.
+/// Between them these have every glyph of the game's own words.
 static FONTS: LazyLock<[FontRef<'static>; 2]> = LazyLock::new(|| {
     let files: [&[u8]; 2] = [
         include_bytes!("../../assets/fonts/Oxanium-Bold.ttf"),
-        include_bytes!("../../assets/fonts/MPLUS1-Medium.ttf"),
+        include_bytes!("../../assets/fonts/MPLUS1-Subset.ttf"),
     ];
     files.map(|file| FontRef::try_from_slice(file).expect("the embedded fonts are valid"))
 });
@@ -75,7 +75,7 @@ impl Style {
     }
 
     fn advance(self, c: char) -> f32 {
-        let font = font_for(self.face, c);
+        let Some(font) = font_for(self.face, c) else { return self.size };
         font.h_advance_unscaled(font.glyph_id(c)) * self.size / units_per_em(font)
     }
 
@@ -104,9 +104,14 @@ impl Style {
     }
 }
 
-fn font_for(face: Face, c: char) -> &'static FontRef<'static> {
-    let own = &FONTS[face as usize];
-    if own.glyph_id(c).0 == 0 { &FONTS[Face::Body as usize] } else { own }
+/// There is none while the font for a rare glyph is on its way to a browser.
+fn font_for(face: Face, c: char) -> Option<&'static FontRef<'static>> {
+    static WHOLE: OnceLock<FontRef<'static>> = OnceLock::new();
+    let mut embedded = [face, Face::Body].into_iter().map(|face| &FONTS[face as usize]);
+    embedded.find(|font| font.glyph_id(c).0 != 0).or(WHOLE.get()).or_else(|| {
+        let font = FontRef::try_from_slice(crate::platform::whole_font()?).ok()?;
+        Some(WHOLE.get_or_init(|| font))
+    })
 }
 
 fn units_per_em(font: &FontRef<'_>) -> f32 {
@@ -118,8 +123,7 @@ pub(crate) fn has_glyph(c: char) -> bool {
     FONTS[Face::Body as usize].glyph_id(c).0 != 0
 }
 
-fn rasterise(face: Face, c: char, pixels_per_em: f32) -> Picture {
-    let font = font_for(face, c);
+fn rasterise(font: &FontRef<'_>, c: char, pixels_per_em: f32) -> Picture {
     let scale = PxScale::from(pixels_per_em * font.height_unscaled() / units_per_em(font));
     let Some(outline) = font.outline_glyph(font.glyph_id(c).with_scale(scale)) else {
         return Picture { width: 0, height: 0, offset: Vec2::ZERO, pixels: Vec::new() };
@@ -162,8 +166,12 @@ impl Canvas {
             rect.center().y + style.size * CAP_HEIGHT / 2.0,
         );
         for c in text.chars() {
+            let Some(font) = font_for(style.face, c) else {
+                pen.x += style.advance(c);
+                continue;
+            };
             let sprite = self.sprite(Key::Glyph(style.face, c, quarter_pixels as u16), || {
-                rasterise(style.face, c, quarter_pixels / 4.0)
+                rasterise(font, c, quarter_pixels / 4.0)
             });
             let corner = (pen * scale).round() + sprite.offset;
             self.quad(

@@ -184,7 +184,7 @@ impl Dial {
         let text =
             rules.cards.iter().fold(whole.to_string(), |text, card| format!("{text}\n{card}"));
         Rules::from_text(&text).map_err(|error| match error {
-            RulesError::Text(error) => error.message().to_owned(),
+            RulesError::Text(error) => error.message().replacen(self.key, self.label, 1),
             other => other.to_string(),
         })
     }
@@ -241,7 +241,7 @@ mod tests {
         let rules = Rules::from_text("card Thorns").unwrap();
         let dial = |key| all().into_iter().find(|dial| dial.key == key).unwrap();
         let error = dial("pieces.previews").typed(&rules, "8").unwrap_err();
-        assert_eq!(error, "pieces.previews is 8, but must be from 0 to 7");
+        assert_eq!(error, "Previews is 8, but must be from 0 to 7");
         assert_eq!(dial("lock.resets").typed(&rules, "x").unwrap_err(), "\"x\" is not a number.");
         let heavy = dial("gravity.rows_per_tick").typed(&rules, " 0,5").unwrap();
         assert_eq!(

@@ -2,7 +2,7 @@
 
 pub(crate) mod dials;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use counterstack_shared::files::{self, FileError, Home};
 use counterstack_shared::rules::{Preset, Rules};
@@ -33,15 +33,10 @@ impl Rulebook {
 
     /// Files are edited while the game runs.
     pub(crate) fn read_again(&mut self) {
-        let entries = self.folder.read_dir().into_iter().flatten().flatten();
-        let is_rules = |path: &PathBuf| {
-            let hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes()[0] == b'.');
-            let ending = path.extension().unwrap_or_default();
-            !hidden && EXTENSIONS.iter().any(|known| ending.eq_ignore_ascii_case(known))
-        };
-        let mut paths: Vec<PathBuf> = entries.map(|entry| entry.path()).filter(is_rules).collect();
-        paths.sort();
         (self.all, self.mistakes) = (Preset::ALL.iter().map(|it| it.rules()).collect(), Vec::new());
+        let listed =
+            files::list(&self.folder).inspect_err(|error| self.mistakes.push(error.to_string()));
+        let paths = listed.into_iter().flatten().filter(|path| is_rule_file(path));
         for path in paths {
             match files::read_rules(&path) {
                 Ok(rules) => self.list(rules),
@@ -94,6 +89,11 @@ impl Rulebook {
         self.read_again();
         saved
     }
+}
+
+pub(crate) fn is_rule_file(path: &Path) -> bool {
+    let ending = path.extension().unwrap_or_default();
+    EXTENSIONS.iter().any(|known| ending.eq_ignore_ascii_case(known))
 }
 
 /// Whether these are a preset's rules, and not just called so.

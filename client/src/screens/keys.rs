@@ -29,8 +29,8 @@ pub(super) fn label(control: Control) -> &'static str {
 }
 
 /// `words`, with the first key of `control` after them.
-pub(super) fn with_key(words: &str, keys: &Bindings, control: Control) -> String {
-    keys.names(control).first().map_or(words.to_owned(), |key| format!("{words} ({key})"))
+pub(super) fn with_key(ui: &Ui, words: &str, keys: &Bindings, control: Control) -> String {
+    keys.names(control).first().map_or(words.to_owned(), |key| ui.with_key(words, key))
 }
 
 /// A panel of `controls` and their keys, at the top of `area`. Returns its height.

@@ -43,11 +43,12 @@ impl Screen for Lineup {
     fn frame(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
         let title = if self.watching { tr("lineup_watch") } else { tr("lineup_several") };
         let (mut column, back) = ui.page(title, 560.0);
+        let line = ((column.h - 60.0) / (self.chosen.len() + 3) as f32 - GAP).min(ROW);
         if !self.watching {
             let count = self.chosen.len();
             if let Some(step) = ui.stepper(
                 "count",
-                column.cut_top(ROW, GAP),
+                column.cut_top(line, GAP),
                 tr("lineup_count"),
                 &count.to_string(),
             ) {
@@ -55,16 +56,17 @@ impl Screen for Lineup {
                 self.chosen.resize(count, self.chosen[self.chosen.len() - 1]);
             }
         }
-        let height = if self.chosen.len() <= 3 { 100.0 } else { ROW };
+        let height = if self.chosen.len() <= 3 && !ui.canvas.is_short() { 100.0 } else { line };
         for (id, chosen) in SEATS.into_iter().zip(&mut self.chosen) {
             picker(ui, id, column.cut_top(height, GAP), &self.roster, chosen);
         }
         if !self.watching {
             let value = if self.teamed { tr("lineup_teamed") } else { tr("lineup_each_alone") };
-            self.teamed ^=
-                ui.stepper("teamed", column.cut_top(ROW, GAP), tr("lineup_sides"), value).is_some();
+            self.teamed ^= ui
+                .stepper("teamed", column.cut_top(line, GAP), tr("lineup_sides"), value)
+                .is_some();
         }
-        let next = rules::offline_choice(shell, ui, column.cut_top(ROW, GAP));
+        let next = rules::offline_choice(shell, ui, column.cut_top(line, GAP));
         if ui.button("start", column.cut_top(60.0, GAP), tr("start")) {
             let rules = shell.rules().clone();
             return Next::open(Offline::start(shell, |name| Bout::new(self.mode(), name, rules)));
@@ -86,7 +88,7 @@ pub(super) fn picker(ui: &mut Ui, id: Id, mut rect: Rect, roster: &[Opponent], c
     ui.canvas.mosaic(rect.cut_left(rect.h.min(84.0), GAP), opponent.face());
     let step = ui.stepper(
         id,
-        rect.cut_top(ROW, 4.0),
+        rect.cut_top(ROW.min(rect.h), 4.0),
         &pace(opponent.pieces_per_second()),
         opponent.name(),
     );

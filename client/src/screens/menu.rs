@@ -17,6 +17,7 @@ use super::{Hosting, Next, Offline, Online, Screen};
 use crate::messages::{tr, tr_with};
 use crate::offline::suspended::{Kind, Suspended};
 use crate::paint::{Canvas, Cut, Style, theme};
+use crate::platform::{self, Host};
 use crate::shell::Shell;
 use crate::ui::{GAP, Intent, ROW, Ui};
 
@@ -55,8 +56,10 @@ impl Menu {
     fn entries(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
         let all = ui.canvas.bounds().inset(24.0, 20.0);
         let offers = u8::from(self.interrupted.is_some()) + u8::from(self.suspended.is_some());
-        let entries = 5.0 + f32::from(offers);
-        let entry_height = ((all.h - ROW - 134.0) / entries - GAP).min(74.0);
+        let can_host = !platform::IS_BROWSER || platform::home_server().is_some();
+        let entries = 4.0 + f32::from(offers + u8::from(can_host));
+        let entry_height =
+            ((all.h - ROW - if all.w >= 880.0 { 0.0 } else { 134.0 }) / entries - GAP).min(74.0);
         let height = entries * (entry_height + GAP) + ROW;
         let mut column = if all.w >= 880.0 {
             let [mut left, right] = all.centred(1000.0, height.max(520.0)).columns(80.0);
@@ -98,7 +101,7 @@ impl Menu {
         if entry(ui, "practice", tr("menu_practice"), tr("menu_practice_detail")) {
             next = Next::open(Practice);
         }
-        if entry(ui, "host", tr("menu_host"), tr("menu_host_detail")) {
+        if can_host && entry(ui, "host", tr("menu_host"), tr("menu_host_detail")) {
             next =
                 Next::open_or_explain(Online::host(shell, Hosting::default()), tr("cannot_host"));
         }
@@ -112,9 +115,10 @@ impl Menu {
         if ui.button("settings", settings, tr("settings")) {
             next = Next::open(SettingsForm::new(shell));
         }
-        if ui.button("quit", quit, tr("menu_quit")) {
-            self.confirming_quit =
-                shell.server.as_ref().is_some_and(|server| server.connections() > 0);
+        if platform::IS_BROWSER {
+            ui.button("full screen", quit, tr("full_screen")).then(platform::toggle_full_screen);
+        } else if ui.button("quit", quit, tr("menu_quit")) {
+            self.confirming_quit = shell.host.as_ref().is_some_and(Host::has_guests);
             return Next::back_if(!self.confirming_quit);
         }
         next

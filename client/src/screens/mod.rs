@@ -3,6 +3,7 @@
 mod alert;
 mod draft;
 mod editor;
+mod hands;
 mod keys;
 mod ladder;
 mod lineup;
@@ -14,6 +15,7 @@ mod replays;
 mod result;
 mod rules;
 mod settings;
+mod touch_layout;
 mod viewer;
 
 pub(crate) use alert::Alert;
@@ -99,9 +101,14 @@ impl Screens {
             .iter_mut()
             .fold(false, |wanted, (screen, _)| screen.covered_frame(shell, ui) | wanted);
         let mut next = top.frame(shell, ui);
-        let dropped = macroquad::input::get_dropped_files().into_iter().find_map(|file| file.path);
+        let dropped = crate::platform::opened_file();
         if let Some(file) = dropped.filter(|_| !top.is_playing() && matches!(next, Next::Stay)) {
-            next = Next::open_or_explain(replays::import(shell, &file), tr("cannot_open_replay"));
+            next = match crate::rulebook::is_rule_file(&file) {
+                true => Next::open(rules::import(shell, &file)),
+                false => {
+                    Next::open_or_explain(replays::import(shell, &file), tr("cannot_open_replay"))
+                }
+            };
         }
         *focus = ui.focus();
         match if wanted_back { Next::Back } else { next } {

@@ -149,7 +149,7 @@ impl Finished {
     pub(super) fn show(&self, ui: &mut Ui, keys: &Bindings, standing: &Standing) -> Option<Choice> {
         self.show_around(ui, keys, standing.offer, |ui, mut column| {
             self.heading(ui, &mut column, standing);
-            if let Some(chart) = &self.chart {
+            if let Some(chart) = self.chart.as_ref().filter(|_| !ui.canvas.is_short()) {
                 let rect = ui.panel(column.cut_bottom(92.0, GAP)).inset(0.0, -6.0);
                 ui.canvas.text(
                     Rect { h: 14.0, ..rect },
@@ -180,7 +180,10 @@ impl Finished {
         offer: Option<&str>,
         middle: impl FnOnce(&mut Ui, Rect),
     ) -> Option<Choice> {
-        let (all, players) = (ui.canvas.bounds().inset(16.0, 20.0), self.summary.players.len());
+        let (all, players) = (
+            ui.canvas.bounds().inset(16.0, if ui.canvas.is_short() { 6.0 } else { 20.0 }),
+            self.summary.players.len(),
+        );
         let mut column = all.centred(if players <= 2 { 520.0 } else { 640.0 }, 680.0);
         if players <= 2 && all.w >= 1000.0 {
             let side = Rect { w: (column.x - all.x - 24.0).min(290.0), ..column.inset(0.0, 60.0) };
@@ -189,15 +192,23 @@ impl Finished {
                 stage::draw_board(&mut ui.canvas, Rect { x, ..side }, &self.game, self.own, seat);
             }
         }
-        let [review, watch, leave] = column.cut_bottom(ROW, GAP).columns(GAP);
+        let mut foot = column.cut_bottom(ROW, GAP);
+        let main = offer.map(|_| match ui.canvas.is_short() {
+            true => {
+                foot = Rect { y: foot.y, h: foot.h, ..all.centred(900.0, all.h) };
+                foot.cut_right(foot.w * 0.42, GAP)
+            }
+            false => column.cut_bottom(56.0, 14.0),
+        });
+        let [review, watch, leave] = foot.columns(GAP);
         ui.prefer_focus(if offer.is_some() { "rematch" } else { "leave" });
-        let rematch = offer.is_some_and(|offer| {
-            let label = keys::with_key(offer, keys, Control::Restart);
-            ui.button("rematch", column.cut_bottom(56.0, 14.0), &label)
-                || ui.commanded(keys, Control::Restart)
+        let rematch = offer.zip(main).is_some_and(|(offer, place)| {
+            let label = keys::with_key(ui, offer, keys, Control::Restart);
+            ui.button("rematch", place, &label) || ui.commanded(keys, Control::Restart)
         });
         middle(ui, column);
-        let review = ui.button("review", review, tr("review_key")) || ui.pressed(KeyCode::V);
+        let review =
+            ui.button("review", review, &ui.with_key(tr("review"), "V")) || ui.pressed(KeyCode::V);
         let (watch, leave) = (
             ui.button("watch", watch, tr("watch_replay")),
             ui.button("leave", leave, tr("back")) || ui.take(Intent::Back),

@@ -83,10 +83,20 @@ pub(crate) fn check_rules(given: &str) -> anyhow::Result<()> {
         Some(format!("\n  {} is {value}, not {}", dial.key, usual.as_ref()?))
     };
     let card = |card: &Card| format!("\n  {}. {}", card.name(), card.description());
-    let sections: [(String, String); 3] = [
+    let banned = |name: &counterstack_shared::Name| {
+        let known = Card::shipped().iter().find(|card| card.is_called(name.as_str()));
+        known.map_or(format!("\n  {name}, but the game has no card of that name"), |it| {
+            format!("\n  {}", it.name())
+        })
+    };
+    let sections: [(String, String); 4] = [
         (format!("They differ from {preset}:"), readings.iter().filter_map(change).collect()),
         ("Everyone holds:".to_owned(), rules.common_cards().map(card).collect()),
         ("Losers draft from:".to_owned(), rules.deck().map(card).collect()),
+        (
+            "Not dealt:".to_owned(),
+            rules.draft.iter().flat_map(|it| &it.without).map(banned).collect(),
+        ),
     ];
     let sections = sections.iter().filter(|(_, lines)| !lines.is_empty());
     let details: String =

@@ -86,8 +86,9 @@ impl Ui {
 
     /// A button for the pointer only, where the keys are busy with something else.
     pub(crate) fn corner_button(&mut self, rect: Rect, icon: Icon) -> bool {
-        let color =
-            if rect.contains(self.pointer.at) { theme::TEXT } else { theme::MUTED.with_alpha(0.6) };
+        let is_lit = self.by_touch || rect.contains(self.pointer.at);
+        let color = if is_lit { theme::TEXT } else { theme::MUTED.with_alpha(0.6) };
+        self.mark("corner", rect);
         self.canvas.icon(icon, rect.center(), rect.h * 0.4, color);
         self.clicked(rect)
     }
@@ -96,7 +97,14 @@ impl Ui {
     pub(crate) fn link(&mut self, rect: Rect, label: &str) -> bool {
         let color =
             if self.live && rect.contains(self.pointer.at) { theme::TEXT } else { theme::MUTED };
-        self.canvas.text(rect, label, Style::body(14.0).color(color).centre());
+        if self.by_touch {
+            self.canvas.rounded(rect.inset(3.0, 5.0), RADIUS, theme::CONTROL.with_alpha(0.7));
+        }
+        self.canvas.text(
+            rect,
+            label,
+            Style::body(if self.by_touch { 17.0 } else { 14.0 }).color(color).centre(),
+        );
         self.clicked(rect)
     }
 

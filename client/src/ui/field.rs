@@ -7,6 +7,7 @@ use macroquad::math::Rect;
 use super::{Id, Intent, Ui};
 use crate::input::Input;
 use crate::paint::{Cut, Style, theme};
+use crate::platform;
 
 pub(crate) struct Field {
     chars: Vec<char>,
@@ -14,6 +15,26 @@ pub(crate) struct Field {
     /// Whether all of it is selected, so that typing replaces it.
     selected: bool,
     max_chars: usize,
+}
+
+/// A field, for a platform that edits text itself.
+#[cfg_attr(not(target_family = "wasm"), expect(dead_code, reason = "only a browser does"))]
+pub(crate) struct Typing<'a> {
+    pub(crate) id: Id,
+    /// In points.
+    pub(crate) place: Rect,
+    pub(crate) text: String,
+    pub(crate) hint: &'a str,
+    pub(crate) max_chars: usize,
+    /// Whether keys should go to it. A phone's keyboard comes up only when it is tapped.
+    pub(crate) has_focus: bool,
+}
+
+/// What has become of it.
+pub(crate) struct Typed {
+    pub(crate) text: String,
+    pub(crate) entered: bool,
+    pub(crate) took_focus: bool,
 }
 
 impl Field {
@@ -68,10 +89,20 @@ impl Ui {
     /// Returns whether Enter was pressed in it.
     pub(crate) fn field(&mut self, id: Id, rect: Rect, field: &mut Field, hint: &str) -> bool {
         let response = self.control(id, rect);
+        self.frame(rect, response, theme::WELL);
+        let (place, has_focus) = (self.canvas.in_points(rect), response.focused && !self.by_touch);
+        let typing =
+            Typing { id, place, text: field.text(), hint, max_chars: field.max_chars, has_focus };
+        if let Some(Typed { text, entered, took_focus }) =
+            self.live.then(|| platform::edit_text(&typing)).flatten()
+        {
+            *field = Field { selected: false, ..Field::new(&text, field.max_chars) };
+            self.focus = if took_focus { Some(id) } else { self.focus };
+            return entered;
+        }
         if response.focused {
             self.type_into(field);
         }
-        self.frame(rect, response, theme::WELL);
         let (inner, style) = (rect.inset(14.0, 0.0), Style::body(17.0));
         let width = |chars: &[char]| style.width(&String::from_iter(chars));
         // Long text scrolls, so that the cursor stays in sight.
@@ -130,7 +161,7 @@ impl Ui {
                 Input::Char(c) => field.insert(c.encode_utf8(&mut [0; 4])),
                 Input::KeyDown { key: KeyCode::V, command: true, .. }
                 | Input::KeyDown { key: KeyCode::Insert, shift: true, .. } => {
-                    field.insert(&text::plain(&self.inbox.paste(), field.max_chars));
+                    field.insert(&text::plain(&self.inbox.paste(""), field.max_chars));
                 }
                 Input::KeyDown { key, command, .. } => field.edit(key, command),
                 _ => {}

@@ -7,6 +7,7 @@ use super::{Id, Intent, Response, Ui};
 use crate::paint::{Canvas, Cut, theme};
 
 const ROW_GAP: f32 = 6.0;
+const ROW_MARK: Id = "row";
 
 #[derive(Default)]
 pub(crate) struct List {
@@ -16,6 +17,8 @@ pub(crate) struct List {
     shows_selection: bool,
     /// Whether to scroll the selection to the middle when it is next drawn.
     centring: bool,
+    /// The first row in view when the drag in progress began.
+    dragged_from: Option<usize>,
 }
 
 impl List {
@@ -70,6 +73,12 @@ impl Ui {
             if self.live && self.pointer.held_from.is_some_and(|from| lane.contains(from)) {
                 first = (self.pointer.at.y - lane.y) / lane.h * count as f32 - in_view as f32 / 2.0;
             }
+            let drag = self.drag().filter(|(from, _)| rect.contains(*from));
+            list.dragged_from = drag.map(|_| list.dragged_from.unwrap_or(list.first));
+            if let Some(((from, to), start)) = drag.zip(list.dragged_from) {
+                self.pointer.scrolled |= (from.y - to.y).abs() > row_height / 2.0;
+                first = start as f32 + (from.y - to.y) / (row_height + ROW_GAP);
+            }
             list.first = (first.round() as usize).min(count - in_view);
             list.selected = list.selected.clamp(list.first, list.first + in_view - 1);
             let row = lane.h / count as f32;
@@ -85,6 +94,7 @@ impl Ui {
         let mut chosen = (response.activated && !self.pointer.released).then_some(list.selected);
         for index in list.first..list.first + in_view {
             let row = rect.cut_top(row_height, ROW_GAP);
+            self.mark(ROW_MARK, row);
             if self.clicked(row) {
                 (list.selected, chosen) = (index, Some(index));
             }

@@ -16,7 +16,8 @@ use macroquad::math::{Rect, Vec2, vec2};
 
 use crate::input::{Bindings, Control, Inbox, Input};
 use crate::paint::Canvas;
-pub(crate) use field::Field;
+use crate::platform;
+pub(crate) use field::{Field, Typed, Typing};
 pub(crate) use grid::Grid;
 pub(crate) use list::List;
 pub(crate) use page::{GAP, ROW};
@@ -45,6 +46,8 @@ struct Pointer {
     /// Where the press that is still held began.
     held_from: Option<Vec2>,
     wheel: f32,
+    /// Whether the press has scrolled something, and so is no click.
+    scrolled: bool,
 }
 
 /// What a control needs in order to draw and act.
@@ -62,6 +65,11 @@ pub(crate) struct Ui {
     /// This frame's events.
     pub(crate) events: Vec<Input>,
     pub(crate) now: Duration,
+    /// Whether the player last used a finger, rather than keys or a mouse.
+    pub(crate) by_touch: bool,
+    playing: bool,
+    /// Places that take touches but never the focus.
+    marks: Vec<(Id, Rect)>,
     /// Until a control takes it.
     intent: Option<Intent>,
     pointer: Pointer,
@@ -80,6 +88,9 @@ impl Ui {
             inbox: Inbox::default(),
             events: Vec::new(),
             now: Duration::ZERO,
+            by_touch: platform::is_for_touch(),
+            playing: false,
+            marks: Vec::new(),
             intent: None,
             pointer: Pointer { at: Vec2::NEG_ONE, ..Pointer::default() },
             focus: None,
@@ -92,8 +103,14 @@ impl Ui {
     /// While `playing`, keys belong to the game and only Escape is an intent.
     pub(crate) fn begin(&mut self, now: Duration, playing: bool) {
         (self.now, self.events, self.live) = (now, self.inbox.take(playing), true);
-        let held_from = self.pointer.held_from.filter(|_| !self.pointer.released);
-        let mut pointer = Pointer { at: self.pointer.at, held_from, ..Pointer::default() };
+        // A thumb that was on the board when play ended must not click what appears under it.
+        let goes_on =
+            std::mem::replace(&mut self.playing, playing) == playing && !self.pointer.released;
+        let (held_from, scrolled) =
+            (self.pointer.held_from.filter(|_| goes_on), self.pointer.scrolled && goes_on);
+        // A finger that has lifted hovers over nothing.
+        let at = if self.by_touch && held_from.is_none() { Vec2::NEG_ONE } else { self.pointer.at };
+        let mut pointer = Pointer { at, held_from, scrolled, ..Pointer::default() };
         for &event in &self.events {
             if let Input::PointerMoved(at) | Input::PointerDown(at) | Input::PointerUp(at) = event {
                 (pointer.at, pointer.moved) = (at / self.canvas.pixels_per_unit(), true);
@@ -103,8 +120,11 @@ impl Ui {
                     (pointer.pressed, pointer.held_from) = (true, Some(pointer.at))
                 }
                 Input::PointerUp(_) => pointer.released = true,
+                Input::PointerCancelled => pointer.held_from = None,
+                Input::Touch(..) => self.by_touch = true,
                 Input::Wheel(turn) => pointer.wheel += turn,
                 Input::KeyDown { key, repeat, shift, .. } => {
+                    self.by_touch = false;
                     self.intent = intent_of(key, repeat, shift)
                         .filter(|&intent| !playing || intent == Intent::Back);
                 }
@@ -114,9 +134,37 @@ impl Ui {
         self.pointer = pointer;
     }
 
-    /// Moves the focus with an intent that no control took.
-    pub(crate) fn end(&mut self) {
+    /// Returns any trouble that the platform has for the player.
+    pub(crate) fn end(&mut self) -> Option<String> {
         self.canvas.flush();
+        let shown = self
+            .controls
+            .iter()
+            .chain(&self.marks)
+            .map(|&(id, rect)| (id, self.canvas.in_points(rect)));
+        let trouble = platform::frame_drawn(&shown.collect::<Vec<_>>(), self.playing);
+        self.marks.clear();
+        self.move_focus();
+        trouble
+    }
+
+    /// Notes where something can be touched.
+    pub(crate) fn mark(&mut self, id: Id, rect: Rect) {
+        self.marks.push((id, rect));
+    }
+
+    /// Where the press that is held began, and where it now is.
+    pub(crate) fn drag(&self) -> Option<(Vec2, Vec2)> {
+        Some((self.pointer.held_from.filter(|_| self.live)?, self.pointer.at))
+    }
+
+    /// `label` with the key that does the same, for someone who has keys.
+    pub(crate) fn with_key(&self, label: &str, key: &str) -> String {
+        if self.by_touch { label.to_owned() } else { format!("{label} ({key})") }
+    }
+
+    /// With an intent that no control took.
+    fn move_focus(&mut self) {
         let (controls, intent) = (std::mem::take(&mut self.controls), self.intent.take());
         if std::mem::take(&mut self.screen_changed) {
             return;
@@ -198,6 +246,7 @@ impl Ui {
     fn clicked(&self, rect: Rect) -> bool {
         self.live
             && self.pointer.released
+            && !self.pointer.scrolled
             && rect.contains(self.pointer.at)
             && self.pointer.held_from.is_some_and(|from| rect.contains(from))
     }

@@ -23,9 +23,14 @@ impl Ui {
     /// A heading with a way back, over a column at most `width` wide. Returns the column, and
     /// whether the player asked to go back.
     pub(crate) fn page(&mut self, title: &str, width: f32) -> (Rect, bool) {
-        let mut column = self.canvas.bounds().inset(20.0, 24.0).centred(width, 760.0);
-        let mut heading = column.cut_top(56.0, 16.0);
+        let (all, is_short) = (self.canvas.bounds(), self.canvas.is_short());
+        // On a phone, the buttons at the foot of a page belong by the thumbs.
+        let tallest = if all.w < 600.0 { 1100.0 } else { 760.0 };
+        let mut column = all.inset(20.0, if is_short { 8.0 } else { 24.0 }).centred(width, tallest);
+        let mut heading =
+            if is_short { column.cut_top(44.0, 6.0) } else { column.cut_top(56.0, 16.0) };
         let arrow = heading.cut_left(44.0, 12.0).centred(44.0, 44.0);
+        self.mark("back", arrow);
         self.canvas.rounded(
             arrow,
             22.0,
@@ -33,7 +38,7 @@ impl Ui {
         );
         self.canvas.icon(Icon::Left, arrow.center(), 16.0, theme::TEXT);
         self.canvas.text(heading, title, Style::display(34.0));
-        (column, self.clicked(arrow) || self.take(Intent::Back))
+        (column, self.clicked(arrow.inset(-12.0, -6.0)) || self.take(Intent::Back))
     }
 
     /// Returns the room inside it.

@@ -11,7 +11,8 @@ use std::net::{IpAddr, Ipv6Addr};
 use std::time::Duration;
 
 use counterstack_shared::net::{
-    Channel, ClientMessage, Hello, Message, Packet, Refusal, Request, ServerMessage, negotiate,
+    Channel, ClientMessage, Hello, Message, Packet, PageAt, Refusal, Request, ServerMessage,
+    negotiate,
 };
 use counterstack_shared::text::Line;
 
@@ -60,6 +61,7 @@ pub(crate) struct Hub {
     rooms: Rooms,
     connections_made: u64,
     sweep_at: Duration,
+    page: Option<PageAt>,
 }
 
 /// One subscriber has one IPv4 address but a whole IPv6 /64.
@@ -83,11 +85,16 @@ impl Hub {
             rooms: Rooms::default(),
             connections_made: 0,
             sweep_at: Duration::ZERO,
+            page: None,
         }
     }
 
     pub(crate) fn keep_replays(&mut self, archive: Option<Archive>) {
         self.context.archive = archive;
+    }
+
+    pub(crate) fn announce_page(&mut self, page: Option<PageAt>) {
+        self.page = page;
     }
 
     pub(crate) fn poll_output(&mut self) -> Option<Output> {
@@ -214,6 +221,9 @@ impl Hub {
                 };
                 tracing::debug!(connection = id.0, address = %connection.address, name = hello.name.as_str(), "connected");
                 connection.stage = Stage::Known(hello);
+                if let Some(page) = self.page.clone() {
+                    self.context.send(id, &ServerMessage::Page(page));
+                }
                 if self.context.archive.is_some() {
                     self.context.send(id, &ServerMessage::KeepsReplays);
                 }
@@ -257,6 +267,16 @@ impl Hub {
         }
         let result = match request {
             Request::Leave => Ok(()),
+            // The client has already taken the name, so only showing it can be refused.
+            Request::Rename(name) => {
+                if let Some(Stage::Known(hello)) =
+                    self.connections.get_mut(&id).map(|it| &mut it.stage)
+                {
+                    hello.name = name.clone();
+                }
+                self.in_room(id, |room, _| room.rename(id, name, allowed));
+                Ok(())
+            }
             _ if !allowed => Err(Refusal::TooManyMessages),
             Request::ListRooms => {
                 self.context.send(id, &ServerMessage::Rooms(self.rooms.listings()));

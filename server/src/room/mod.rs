@@ -23,6 +23,9 @@ use crate::limits::Allowance;
 use audience::Audience;
 use referee::Referee;
 
+/// How long a room that has had no round waits for its host, who on a phone has to leave the page
+/// to send the link.
+const INVITING: Duration = Duration::from_secs(180);
 /// A change of ping alone is passed on at most this often.
 const PING_REFRESH: Duration = Duration::from_secs(3);
 
@@ -336,9 +339,13 @@ impl Room {
     /// Does all that is due, and returns when something next will be.
     pub(crate) fn update(&mut self, context: &mut Context) -> Option<Duration> {
         let now = context.now;
+        let awaited = Some(self.host).filter(|_| self.round.is_none());
         let expiry = |occupant: &Occupant| {
             if let Link::DownSince(since) = occupant.link {
-                Some(since + RETURN_GRACE)
+                Some(
+                    since
+                        + if Some(occupant.member.id) == awaited { INVITING } else { RETURN_GRACE },
+                )
             } else {
                 None
             }

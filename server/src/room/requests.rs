@@ -1,5 +1,6 @@
 //! What the members of a room can ask for.
 
+use counterstack_shared::Name;
 use counterstack_shared::cards::Handicap;
 use counterstack_shared::net::{
     ChatText, MemberId, Notice, Refusal, Request, RoomSettings, ServerMessage,
@@ -38,10 +39,10 @@ impl Room {
             }
             Request::Pick(place) => self.pick(context, asker, place),
             Request::Handicap { member, handicap } if member == asker => {
-                self.hold_back(member, handicap)?
+                self.hold_back(context, member, handicap)?
             }
             Request::Handicap { member, handicap } => {
-                as_host.and_then(|()| self.hold_back(member, handicap))?
+                as_host.and_then(|()| self.hold_back(context, member, handicap))?
             }
             Request::Configure(settings) => {
                 as_host.and_then(|()| self.configure(context, *settings))?
@@ -53,6 +54,16 @@ impl Room {
         }
         self.roster_changed = true;
         Ok(())
+    }
+
+    /// A round in progress keeps the name that it began with.
+    pub(crate) fn rename(&mut self, connection: ConnectionId, name: Name, show: bool) {
+        let Some(index) = self.index_on(connection) else { return };
+        if show && name != self.occupants[index].member.name {
+            self.occupants[index].member.name = self.unused_name(&name);
+            self.roster_changed = true;
+        }
+        self.occupants[index].hello.name = name;
     }
 
     fn require_not_playing(&self, member: MemberId) -> Result<(), Refusal> {
@@ -105,7 +116,12 @@ impl Room {
         Ok(())
     }
 
-    fn hold_back(&mut self, member: MemberId, handicap: Handicap) -> Result<(), Refusal> {
+    fn hold_back(
+        &mut self,
+        context: &mut Context,
+        member: MemberId,
+        handicap: Handicap,
+    ) -> Result<(), Refusal> {
         let index = self.index_of(member).ok_or_else(|| bad_settings("there is no such player"))?;
         if self.is_playing() {
             return Err(Refusal::RoundInProgress);
@@ -114,6 +130,10 @@ impl Room {
         }
         // The score stands, so that friends can find their level in the middle of a set.
         if std::mem::replace(&mut self.occupants[index].member.handicap, handicap) != handicap {
+            self.tell(
+                context,
+                Notice::Handicap(self.occupants[index].member.name.clone(), handicap),
+            );
             self.unready_everyone();
             self.arrive_ready = false;
         }
@@ -139,7 +159,8 @@ impl Room {
             self.occupants.iter_mut().for_each(|it| it.member.handicap = Handicap::default());
         }
         // Nobody is held to a game that they did not agree to.
-        if (&now.rules, now.first_to, now.teams) != (&before.rules, before.first_to, before.teams) {
+        if now.starts_afresh(&before) {
+            self.tell(context, Notice::NewTerms(now.rules.name.clone()));
             self.call_off_set();
         }
         self.unready_everyone();

@@ -251,3 +251,18 @@ fn a_player_who_is_back_a_moment_too_late_is_told_of_the_forfeit() {
     assert_eq!(world.result(&[0, 1]).game().outcome().unwrap().winners, [0]);
     assert_eq!(world[1].seen.resyncs_asked, 0);
 }
+
+#[test]
+fn a_host_can_leave_the_page_to_send_the_link_and_comes_back_under_a_new_name() {
+    let mut world = World::new(40);
+    let host = world.arrive(Request::Create);
+    let (code, you) = (world[host].room().name.clone(), world[host].room().you);
+    world.ask(host, Request::Rename(counterstack_shared::Name::new("Mio")));
+    world[host].next_frame = world.now + ms(120_000);
+    world.run(ms(100_000));
+    let guest = world.arrive(join(code.as_str()));
+    world.until("the first round", 30, |world| {
+        world[host].seen.in_round && world[guest].seen.in_round
+    });
+    assert_eq!((world[host].room().you, world[host].me().name.as_str()), (you, "Mio"));
+}

@@ -36,6 +36,16 @@ impl Card {
     }
 }
 
+/// What one run of `if` lines decides on.
+#[derive(Default)]
+struct Case {
+    choice: Option<String>,
+    tests: Vec<String>,
+    otherwise: bool,
+    deeds: Vec<String>,
+}
+
+#[derive(Clone, Copy)]
 struct Teller<'a> {
     phrases: &'a Phrases,
     effect: &'a Effect,
@@ -67,43 +77,69 @@ impl Teller<'_> {
     }
 
     fn tell(mut self) -> String {
-        // Runs of tests, each with the steps that follow it.
-        let mut clauses: Vec<(Vec<String>, Vec<String>)> = vec![Default::default()];
+        let mut cases = vec![Case::default()];
         for (index, (step, _)) in self.effect.steps.iter().enumerate() {
-            if matches!(step, Step::If(_)) && !clauses[clauses.len() - 1].1.is_empty() {
-                clauses.push(Default::default());
+            let is_choice = matches!(step, Step::If(_) | Step::Otherwise);
+            if is_choice && cases.last().is_some_and(|case| !case.deeds.is_empty()) {
+                cases.push(Case { otherwise: *step == Step::Otherwise, ..Case::default() });
             }
-            let (tests, deeds) = clauses.last_mut().expect("there is always one");
+            let case = cases.last_mut().expect("there is always one");
             match step {
-                Step::If(any) => tests.push(self.condition(any)),
-                Step::To(target) => deeds.extend(self.aim_at(*target, index)),
-                Step::Count(value) => deeds.push(self.say("count", &[("n", &self.value(value))])),
-                Step::SetCounter(value) => {
-                    deeds.push(self.say("set_counter", &[("n", &self.value(value))]))
+                Step::If(any) => case.tests.push(self.condition(any)),
+                Step::Otherwise => {}
+                Step::To(target) => match self.aim_at(*target, index) {
+                    Some(who) if case.deeds.is_empty() && case.choice.is_none() => {
+                        case.choice = Some(who)
+                    }
+                    Some(who) => case.deeds.push(self.say("choose", &[("who", &who)])),
+                    None => {}
+                },
+                Step::Count(Value::Number(n @ ..0)) => {
+                    case.deeds.push(self.say("uncount", &[("n", &n.unsigned_abs().to_string())]))
                 }
-                Step::Do(verb, amount, span) => deeds.push(self.deed(*verb, amount, span)),
+                Step::Count(value) => {
+                    case.deeds.push(self.say("count", &[("n", &self.value(value))]))
+                }
+                Step::SetCounter(value) => {
+                    case.deeds.push(self.say("set_counter", &[("n", &self.value(value))]))
+                }
+                Step::Do(verb, amount, span, named) => {
+                    let own = named.map(|it| Teller { target: Some(it), named: false, ..self });
+                    case.deeds.push(own.as_ref().unwrap_or(&self).deed(*verb, amount, span))
+                }
             }
         }
-        let mut clauses = clauses.into_iter().map(|(tests, deeds)| {
-            (self.joined("and", tests.into_iter()), deeds.join(&self.word("between_steps")))
-        });
-        let (test, first) = clauses.next().expect("there is always one");
-        let steps = clauses.fold(first, |before, (test, steps)| {
-            self.say("then_if", &[("before", &before), ("test", &test), ("steps", &steps)])
-        });
-        let key = if test.is_empty() { "effect" } else { "effect_if" };
-        self.say(key, &[("when", &self.when()), ("test", &test), ("steps", &steps)])
+        let mut text = self.when();
+        for (index, Case { choice, tests, otherwise, deeds }) in cases.into_iter().enumerate() {
+            let key = match (index, tests.is_empty()) {
+                _ if otherwise => "otherwise",
+                (0, true) => "effect",
+                (0, false) => "effect_if",
+                _ => "then_if",
+            };
+            let (test, steps) =
+                (self.joined("and", tests.into_iter()), deeds.join(&self.word("between_steps")));
+            let key = choice.as_ref().map_or(key.to_owned(), |_| format!("{key}_for"));
+            let who = choice.unwrap_or_default();
+            text = self
+                .say(&key, &[("before", &text), ("who", &who), ("test", &test), ("steps", &steps)]);
+        }
+        self.say("sentence", &[("a", &text)])
     }
 
-    /// A target that is used once, or is plainly one player, is named where it is used.
+    /// A target is named where it is used, unless that could be read as choosing afresh. Then it is
+    /// returned, to be named once.
     fn aim_at(&mut self, target: Target, index: usize) -> Option<String> {
-        let later = self.effect.steps[index + 1..].iter();
-        let uses = later.take_while(|(step, _)| !matches!(step, Step::To(_)));
-        let is_plain = matches!(target, Target::Me | Target::Aimed | Target::Attacker);
+        let later = self.effect.steps[index + 1..].iter().map(|(step, _)| step);
+        let mut uses = later.take_while(|step| !matches!(step, Step::To(_)));
         (self.target, self.named) = (Some(target), false);
-        let choice = self.say("choose", &[("who", &self.who(target))]);
-        self.named = !is_plain && uses.count() > 1;
-        self.named.then_some(choice)
+        let who = self.who(target);
+        self.named = match target {
+            Target::Me | Target::Aimed | Target::Attacker => false,
+            Target::Random | Target::Highest | Target::Lowest => uses.count() > 1,
+            _ => uses.any(|step| matches!(step, Step::If(_))),
+        };
+        self.named.then_some(who)
     }
 
     fn when(&self) -> String {
@@ -152,6 +188,13 @@ impl Teller<'_> {
             Test::Piece(subject, pieces, wanted) => {
                 let pieces = self.joined("or", pieces.iter().map(|piece| format!("{piece:?}")));
                 self.pair(if *wanted { "is" } else { "is_none_of" }, &self.value(subject), &pieces)
+            }
+            Test::Compare(
+                Value::Sum(Operator::Remainder, sides),
+                Comparison::Is,
+                Value::Number(0),
+            ) if matches!(sides[1], Value::Number(1..)) => {
+                self.pair("multiple", &self.value(&sides[0]), &self.value(&sides[1]))
             }
             Test::Compare(left, comparison, right) => {
                 let key = match comparison {
@@ -214,6 +257,9 @@ impl Teller<'_> {
             Value::Sum(operator, sides) => return self.sum(*operator, sides),
             Value::Fact(Fact::Rows) => "rows",
             Value::Fact(Fact::Lines) if of_a_lock => "lock_lines",
+            Value::Fact(Fact::Lines) if self.effect.triggers == [Trigger::Cancelled] => {
+                "cancelled_lines"
+            }
             Value::Fact(Fact::Lines) => "lines",
             Value::Fact(Fact::Dug) => "dug",
             Value::Fact(Fact::Drop) => "drop",
@@ -264,7 +310,10 @@ impl Teller<'_> {
     }
 
     fn deed(&self, verb: Verb, amount: &Value, span: &Span) -> String {
-        let (target, n) = (self.target.unwrap_or(verb.usual_target()), self.amount(amount));
+        let most = *verb.amounts().end();
+        let capped = Value::Sum(Operator::AtMost, Box::new([amount.clone(), Value::Number(most)]));
+        let n = self.amount(if amount.ceiling() > most { &capped } else { amount });
+        let target = self.target.unwrap_or(verb.usual_target());
         let mine = target == Target::Me;
         let now = mine && self.effect.triggers.iter().all(|trigger| trigger.always_clears());
         let key = match verb {
@@ -284,6 +333,7 @@ impl Teller<'_> {
             Verb::Remove(_) => "remove",
             Verb::Shift(_, false) => "shift_left",
             Verb::Shift(_, true) => "shift_right",
+            Verb::Gravity if n == "0" => "no_gravity",
             Verb::Gravity => "gravity",
             Verb::LockDelay => "lock_delay",
             Verb::Previews => "previews",

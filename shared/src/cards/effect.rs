@@ -58,12 +58,14 @@ impl Trigger {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Step {
-    /// Any one group, all of whose tests pass.
+    /// Any one group, all of whose tests pass. It decides on the actions up to the next `If`.
     If(Vec<Vec<Test>>),
+    Otherwise,
     To(Target),
     Count(Value),
     SetCounter(Value),
-    Do(Verb, Value, Span),
+    /// With the target that its own line names, if it does.
+    Do(Verb, Value, Span, Option<Target>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -121,6 +123,23 @@ pub(crate) enum Value {
 }
 
 impl Value {
+    /// No less than the most that it can come to.
+    pub(super) fn ceiling(&self) -> i32 {
+        match self {
+            Self::Number(number) => *number,
+            Self::Fact(Fact::Rows | Fact::Dug | Fact::Drop)
+            | Self::Of(_, Stat::Height | Stat::Garbage) => 40,
+            Self::Random(ends) => ends[0].ceiling().max(ends[1].ceiling()),
+            Self::Sum(operator, sides) => match (operator, &sides[1]) {
+                (Operator::AtMost | Operator::Remainder, Self::Number(most @ 1..)) => *most,
+                (_, Self::Number(number @ 1..)) if sides[0].ceiling() < i32::MAX => {
+                    operator.apply(sides[0].ceiling(), *number)
+                }
+                _ => i32::MAX,
+            },
+            _ => i32::MAX,
+        }
+    }
     fn reads_target(&self) -> bool {
         match self {
             Self::Of(whose, _) => *whose == Whose::Their,

@@ -84,24 +84,39 @@ impl Draft {
         let here = |why: &str| Err(TextError::at(number, words[0].column, why));
         let triggers = self.parts.effects.last().map_or(&[][..], |effect| &effect.triggers);
         let line = Reader::new(words, triggers).whole(Reader::line);
-        match line.map_err(|Slip(column, why)| TextError::at(number, column, &why))? {
-            Line::When(_) if self.parts.effects.len() == MAX_EFFECTS => {
-                return here(&format!("a card may have {MAX_EFFECTS} \"when\" lines at most"));
-            }
-            Line::When(triggers) => {
-                self.check_last_effect()?;
-                self.parts.effects.push(Effect { triggers, steps: Vec::new() });
-                self.effect_line = number;
-            }
-            Line::Step(step) => match self.parts.effects.last_mut() {
-                None => return here("say first when this happens, as in: when I clear rows"),
-                Some(effect) if effect.steps.len() == MAX_STEPS => {
+        for clause in line.map_err(|Slip(column, why)| TextError::at(number, column, &why))? {
+            let steps = self.parts.effects.last().map(|effect| &effect.steps[..]);
+            match (clause, steps) {
+                (Line::When(_), _) if self.parts.effects.len() == MAX_EFFECTS => {
+                    return here(&format!("a card may have {MAX_EFFECTS} \"when\" lines at most"));
+                }
+                (Line::When(triggers), _) => {
+                    self.check_last_effect()?;
+                    self.parts.effects.push(Effect { triggers, steps: Vec::new() });
+                    self.effect_line = number;
+                }
+                (_, None) => return here("say first when this happens, as in: when I clear rows"),
+                (_, Some(steps)) if steps.len() == MAX_STEPS => {
                     return here(&format!(
                         "a \"when\" may have {MAX_STEPS} lines under it at most"
                     ));
                 }
-                Some(effect) => effect.steps.push((step, words.len() as u8)),
-            },
+                (Line::Step(Step::Otherwise), Some(steps)) if !is_after_a_case(steps) => {
+                    return here("\"otherwise\" goes after an \"if\" and its actions");
+                }
+                (Line::Step(Step::If(_)), Some(steps))
+                    if steps
+                        .iter()
+                        .rfind(|it| !matches!(it.0, Step::To(_)))
+                        .is_some_and(|it| it.0 == Step::Otherwise) =>
+                {
+                    return here("leave \"otherwise\" out here: each \"if\" is a case of its own");
+                }
+                (Line::Step(step), _) => {
+                    let effect = self.parts.effects.last_mut().expect("it has steps");
+                    effect.steps.push((step, words.len() as u8));
+                }
+            }
         }
         self.parts.body += &format!("  {}\n", lex::spelt(words));
         if self.parts.body.len() > MAX_CARD_BYTES {
@@ -113,7 +128,7 @@ impl Draft {
     fn check_last_effect(&self) -> Result<(), TextError> {
         let why = match self.parts.effects.last().map(|effect| effect.steps.last()) {
             Some(None) => "nothing happens here; add an action under it, such as: send 1",
-            Some(Some((Step::If(_) | Step::To(_), _))) => {
+            Some(Some((Step::If(_) | Step::Otherwise | Step::To(_), _))) => {
                 "this effect ends without an action; \"if\" and \"to\" go above what they are for"
             }
             _ => return Ok(()),
@@ -141,6 +156,14 @@ impl Draft {
             ))
         })
     }
+}
+
+fn is_after_a_case(steps: &[(Step, u8)]) -> bool {
+    let mut steps =
+        steps.iter().rev().map(|(step, _)| step).filter(|step| !matches!(step, Step::To(_)));
+    let is_choice = |step: &&Step| matches!(step, Step::If(_) | Step::Otherwise);
+    steps.next().is_some_and(|last| !is_choice(&last))
+        && matches!(steps.find(is_choice), Some(Step::If(_)))
 }
 
 /// The cards in `text`, whose first line is line `first_line` of its file.

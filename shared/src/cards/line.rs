@@ -10,7 +10,26 @@ pub(super) enum Line {
 }
 
 impl Reader<'_> {
-    pub(super) fn line(&mut self) -> Option<Line> {
+    /// What leads up to an action may share its line.
+    pub(super) fn line(&mut self) -> Option<Vec<Line>> {
+        let mut clauses = Vec::new();
+        loop {
+            let clause = self.clause()?;
+            if let Line::When(triggers) = &clause {
+                self.triggers.clone_from(triggers);
+            }
+            let leads_on = matches!(
+                clause,
+                Line::When(_) | Line::Step(Step::If(_) | Step::Otherwise | Step::To(_))
+            );
+            clauses.push(clause);
+            if !leads_on || (!self.take("then") && self.is_done()) {
+                return Some(clauses);
+            }
+        }
+    }
+
+    fn clause(&mut self) -> Option<Line> {
         let start = self.at;
         let timed = self.take("every");
         self.at = start;
@@ -29,12 +48,17 @@ impl Reader<'_> {
         if self.take("seconds|second") {
             return Some(Trigger::EverySeconds(count as u32));
         }
+        if self.take("minutes|minute") {
+            return Some(Trigger::EverySeconds(60 * count as u32));
+        }
         self.take("pieces|piece").then_some(Trigger::EveryPieces(count as u32))
     }
 
     fn step(&mut self) -> Option<Step> {
         if self.take("if") {
             self.condition().map(Step::If)
+        } else if self.take("otherwise|else") {
+            Some(Step::Otherwise)
         } else if self.take("to") {
             self.one_of(TARGETS).map(Step::To)
         } else if self.take(COUNT) {
@@ -61,7 +85,9 @@ impl Reader<'_> {
             let advice = "say how long this lasts: \"for 10 seconds\" or \"for the round\"";
             return self.complain(self.column(), advice.to_owned());
         }
-        Some(Step::Do(verb, amount, span))
+        let target =
+            if verb == Verb::Send && self.take("to") { Some(self.one_of(TARGETS)?) } else { None };
+        Some(Step::Do(verb, amount, span, target))
     }
 
     fn span(&mut self) -> Option<Span> {

@@ -15,7 +15,7 @@ pub(super) struct Reader<'a> {
     end: usize,
     pub(super) at: usize,
     /// Those of the effect that the line is in, which decide what facts there are.
-    pub(super) triggers: &'a [Trigger],
+    pub(super) triggers: Vec<Trigger>,
     /// What the last `#` and `@` matched, the amount with its column.
     pub(super) amount: Option<(usize, Value)>,
     pub(super) piece: Option<Piece>,
@@ -27,13 +27,13 @@ pub(super) struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn new(words: &'a [Word], triggers: &'a [Trigger]) -> Self {
+    pub(super) fn new(words: &'a [Word], triggers: &[Trigger]) -> Self {
         let means_something = |word: &&Word| !matches!(word.text.as_str(), "the" | "a" | "an");
         Self {
             end: words.last().map_or(1, |last| last.column + last.text.chars().count()),
             words: words.iter().filter(means_something).collect(),
             at: 0,
-            triggers,
+            triggers: triggers.to_vec(),
             amount: None,
             piece: None,
             furthest: 0,
@@ -146,7 +146,8 @@ impl<'a> Reader<'a> {
         let Some(found) = self.peek() else {
             return format!("the line stops too soon; next comes {}", self.choices());
         };
-        let found = text::plain(found, 30);
+        let shown = text::plain(found, 30);
+        let found = if shown.is_empty() { found.escape_unicode().to_string() } else { shown };
         match text::nearest(&found, known.filter(|word| !word.contains(' '))) {
             Some(meant) => format!("\"{found}\" does not fit here; did you mean \"{meant}\"?"),
             None => format!("\"{found}\" does not fit here; try {}", self.choices()),

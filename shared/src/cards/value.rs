@@ -57,7 +57,13 @@ impl Reader<'_> {
         } else if let Some(whose) = self.one_of(OWNERS) {
             Some(Value::Of(whose, self.one_of(STATS)?))
         } else {
-            self.one_of(VALUES).and_then(|value| self.known(column, value))
+            let stat = self.one_of(VALUES).map(|value| self.known(column, value));
+            stat.unwrap_or_else(|| {
+                let stat = self.one_of(STATS)?;
+                let name =
+                    STATS.iter().find(|entry| entry.1 == stat)?.0.split([' ', '|']).next()?;
+                self.complain(column, format!("say whose: \"my {name}\" or \"their {name}\""))
+            })
         }
     }
 

@@ -4,8 +4,11 @@ use std::fmt;
 use std::net::{Ipv6Addr, SocketAddr};
 use std::str::FromStr;
 
+use percent_encoding::{CONTROLS, percent_decode_str, utf8_percent_encode};
+use serde::{Deserialize, Serialize};
+
 use super::{Fingerprint, RoomName};
-use crate::text;
+use crate::text::{self, Line};
 
 /// The UDP port of a server that was not given another.
 pub const DEFAULT_PORT: u16 = 7450;
@@ -28,6 +31,16 @@ pub struct Invite {
     pub room: Option<RoomName>,
     /// The key that the server must prove that it has.
     pub fingerprint: Option<Fingerprint>,
+}
+
+/// Where a server's page for browsers is.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum PageAt {
+    /// On this TCP port of the server's own host, over plain http.
+    Port(u16),
+    /// At this address, as behind a proxy.
+    Url(Line<200>),
 }
 
 /// Why text is not an invite.
@@ -77,8 +90,13 @@ impl FromStr for Address {
 
 impl fmt::Display for Address {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { host, port } = self;
-        if host.contains(':') { write!(f, "[{host}]:{port}") } else { write!(f, "{host}:{port}") }
+        write!(f, "{}:{}", self.url_host(), self.port)
+    }
+}
+
+impl Address {
+    fn url_host(&self) -> String {
+        if self.host.contains(':') { format!("[{}]", self.host) } else { self.host.clone() }
     }
 }
 
@@ -90,6 +108,11 @@ impl FromStr for Invite {
     fn from_str(text: &str) -> Result<Self, InviteError> {
         let text: String = text::plain(text, 400).chars().map(text::narrow).collect();
         let text = text.trim_matches(['<', '>', '"', '\'', '`', '“', '”', ' ']);
+        if let Some((scheme, link)) = text.split_once("://")
+            && ["http", "https"].iter().any(|web| scheme.eq_ignore_ascii_case(web))
+        {
+            return Self::of_link(link);
+        }
         let text = text.strip_prefix("counterstack://").unwrap_or(text);
         let (text, fingerprint) = match text.rsplit_once('#') {
             Some((before, after)) => {
@@ -103,19 +126,42 @@ impl FromStr for Invite {
     }
 }
 
+impl Invite {
+    /// The link that opens its room in a browser.
+    pub fn link(&self, page: &PageAt) -> String {
+        let page = match page {
+            PageAt::Port(80) => format!("http://{}/", self.address.url_host()),
+            PageAt::Port(port) => format!("http://{}:{port}/", self.address.url_host()),
+            PageAt::Url(url) => url.to_string(),
+        };
+        // In the fragment, a room's code stays out of requests and logs.
+        let room = utf8_percent_encode(&self.room_word(), CONTROLS).to_string();
+        if room.is_empty() { page } else { format!("{page}#{room}") }
+    }
+
+    /// The server ignores spaces and punctuation in a name. Without them, an invite is one word to
+    /// a chat program and to a shell.
+    fn room_word(&self) -> String {
+        let plain =
+            |c: char| if text::narrow(c).is_ascii() && !c.is_alphanumeric() { '-' } else { c };
+        self.room.iter().flat_map(|room| room.as_str().chars()).map(plain).collect()
+    }
+
+    /// The game is taken to be on the page's port or, if the link names none, on the usual one.
+    fn of_link(link: &str) -> Result<Self, InviteError> {
+        let (page, room) = link.split_once('#').unwrap_or((link, ""));
+        let room = RoomName::new(
+            percent_decode_str(room).decode_utf8_lossy().trim_end_matches(['.', ',']),
+        );
+        let address = page.split(['/', '?']).next().unwrap_or_default().parse()?;
+        Ok(Self { address, room: Some(room).filter(|room| !room.is_empty()), fingerprint: None })
+    }
+}
+
 impl fmt::Display for Invite {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}/", self.address)?;
-        if let Some(room) = &self.room {
-            // The server ignores spaces and punctuation in a name. Without them, an invite is one
-            // word to a chat program and to a shell.
-            let word: String = room
-                .as_str()
-                .chars()
-                .map(|c| if text::narrow(c).is_ascii() && !c.is_alphanumeric() { '-' } else { c })
-                .collect();
-            f.write_str(&word)?;
-        }
+        f.write_str(&self.room_word())?;
         self.fingerprint.map_or(Ok(()), |fingerprint| write!(f, "#{fingerprint}"))
     }
 }
@@ -126,6 +172,17 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
+
+    #[test]
+    fn a_link_is_an_invite_to_the_same_room() {
+        let invite: Invite = "[::1]:7000/ねこ 100%".parse().unwrap();
+        let link = invite.link(&PageAt::Port(7000));
+        assert_eq!(link, "http://[::1]:7000/#%E3%81%AD%E3%81%93-100-");
+        assert_eq!(link.parse::<Invite>().unwrap().to_string(), invite.to_string());
+        let proxied = invite.link(&PageAt::Url(Line::new("https://Example.org/play/")));
+        let read: Invite = format!("<{proxied}.>").parse().unwrap();
+        assert_eq!(read.to_string(), "example.org:7450/ねこ-100-");
+    }
 
     #[test]
     fn invites_are_read_as_people_paste_them() {

@@ -5,8 +5,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Channel, ChatText, Draft, KeptReplay, Listing, MemberId, Message, Notice, Refusal, RoomName,
-    RoomSettings, Roster, Token,
+    Channel, ChatText, Draft, KeptReplay, Listing, MemberId, Message, Notice, PageAt, Refusal,
+    RoomName, RoomSettings, Roster, Token,
 };
 use crate::cards::Handicap;
 use crate::sim::{Checkpoint, Outcome, Setup, Slice};
@@ -118,6 +118,8 @@ pub enum Request {
         /// By how much.
         handicap: Handicap,
     },
+    /// Go by another name, on this connection and in its room.
+    Rename(Name),
 }
 
 /// From the server to a client.
@@ -186,6 +188,8 @@ pub enum ServerMessage {
     Replay(Vec<u8>),
     /// A draft has begun or moved on. With no offers, it is over.
     Draft(Draft),
+    /// The server has a page for browsers. It says so straight after the hello, or never.
+    Page(PageAt),
 }
 
 /// Actions that a client has not acknowledged.

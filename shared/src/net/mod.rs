@@ -16,7 +16,7 @@ mod wire;
 use std::time::Duration;
 
 pub use identity::{Fingerprint, PlayerKey, Token};
-pub use invite::{Address, DEFAULT_PORT, Invite, InviteError};
+pub use invite::{Address, DEFAULT_PORT, Invite, InviteError, PageAt};
 pub use message::{
     ClientMessage, Feed, Hello, Play, Request, RoundClock, RoundState, ServerMessage,
 };

@@ -69,6 +69,11 @@ impl RoomSettings {
         self.rules = rules;
     }
 
+    /// Whether changing to these from `before` ends a set.
+    pub fn starts_afresh(&self, before: &Self) -> bool {
+        (&self.rules, self.first_to, self.teams) != (&before.rules, before.first_to, before.teams)
+    }
+
     /// Checks the figures.
     ///
     /// # Errors
@@ -224,6 +229,10 @@ pub enum Notice {
     ShuttingDown,
     /// A member drafted the card of this name.
     Drafted(Name, Name),
+    /// The host changed the terms of play, which ends any set. These are the rules' name.
+    NewTerms(Name),
+    /// A member's handicap changed.
+    Handicap(Name, Handicap),
 }
 
 impl fmt::Display for Notice {
@@ -238,6 +247,8 @@ impl fmt::Display for Notice {
             Self::Kicked(name) => write!(f, "{name} was removed by the host"),
             Self::NewHost(name) => write!(f, "{name} is now the host"),
             Self::Drafted(name, card) => write!(f, "{name} took {card}"),
+            Self::NewTerms(rules) => write!(f, "the host changed the game; the rules are {rules}"),
+            Self::Handicap(name, handicap) => write!(f, "{name} has handicap {}", handicap.level()),
             Self::ShuttingDown => write!(f, "the server will shut down after this round"),
         }
     }

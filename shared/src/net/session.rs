@@ -1,17 +1,19 @@
 //! A player's side of a connection, as a state machine: packets and the time go in; packets and
 //! events come out. A transport layer owns the socket, and dials when it is told to.
 
+mod types;
+
 use std::collections::VecDeque;
 use std::time::Duration;
 
+pub use types::{Command, Profile, Room, SessionError, SessionEvent};
+
 use super::clock::ServerClock;
 use super::{
-    Channel, ClientMessage, Draft, Hello, KeptReplay, Listing, MemberId, Message, Notice, Packet,
-    PlayerKey, RETURN_GRACE, Refusal, Request, RoomName, RoomSettings, Roster, Round, RoundState,
-    ServerMessage, WireError, negotiate,
+    Channel, ClientMessage, Draft, Hello, MemberId, Message, Packet, PageAt, RETURN_GRACE, Refusal,
+    Request, Round, RoundState, ServerMessage, WireError, negotiate,
 };
-use crate::Name;
-use crate::sim::{Action, Event, Timeline};
+use crate::sim::Action;
 
 const PING_INTERVAL: Duration = Duration::from_millis(500);
 /// The first pings come quickly, so that the clock is right before a countdown ends.
@@ -25,101 +27,6 @@ const PAUSE_BEFORE_REDIAL: Duration = Duration::from_millis(250);
 const REDIAL_FOR: Duration = RETURN_GRACE.saturating_add(Duration::from_secs(5));
 /// Disagreeing this often in one round means that the two simulations differ.
 const MAX_RESYNCS: u32 = 3;
-
-/// Who is playing.
-#[derive(Clone, Debug)]
-pub struct Profile {
-    /// What to call them.
-    pub name: Name,
-    /// Their identity.
-    pub key: PlayerKey,
-    /// Whether they are a program.
-    pub cpu: bool,
-}
-
-/// What a session wants of its transport.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Command {
-    /// Drop any connection and make a new one; then call [`Session::connected`] or
-    /// [`Session::disconnected`].
-    Dial,
-    /// Send this.
-    Send(Packet),
-    /// Close the connection for good.
-    HangUp,
-}
-
-/// Something for the player to be shown.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum SessionEvent {
-    /// The player is now in a room.
-    Entered,
-    /// A request was turned down.
-    Refused(Refusal),
-    /// The player was put out of the room, and is in the lobby.
-    Removed(Refusal),
-    /// The player is back in the room, but their round went on or was lost without them: they were
-    /// away too long, or the server restarted.
-    RoundMissed,
-    /// The listed rooms.
-    Rooms(Vec<Listing>),
-    /// A line for the room's chat.
-    Notice(Notice),
-    /// A round has begun, or the player has come upon one.
-    RoundStarted {
-        /// The player's seat, unless they only watch.
-        seat: Option<usize>,
-    },
-    /// Something happened in the round.
-    Game(Event),
-    /// The record of a round that has ended or, if the player left it, as far as it is known.
-    /// Every `RoundStarted` is followed by exactly one.
-    RoundOver(Box<Timeline>),
-    /// The replays that the server keeps and the player may see.
-    Replays(Vec<KeptReplay>),
-    /// One of them, as a file that has not been checked.
-    Replay(Vec<u8>),
-}
-
-/// Why a session has ended.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum SessionError {
-    /// No first connection could be made. The text is the transport's.
-    #[error("{0}")]
-    Unreachable(String),
-    /// The link went down and did not come back.
-    #[error("the connection to the server was lost: {0}")]
-    Lost(String),
-    /// The server closed the connection.
-    #[error(transparent)]
-    Closed(Refusal),
-    /// The server's version or messages are unusable.
-    #[error("cannot play on this server: {0}")]
-    Wire(#[from] WireError),
-    /// The same actions keep giving the server another match.
-    #[error(
-        "this game and the server keep disagreeing about the match; one of them is damaged or altered"
-    )]
-    Diverged,
-}
-
-/// The room that a session is in.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Room {
-    /// Its name or code.
-    pub name: RoomName,
-    /// This player's number in it.
-    pub you: MemberId,
-    /// What the host has chosen.
-    pub settings: RoomSettings,
-    /// Who is there.
-    pub roster: Roster,
-    /// The cards on offer before the next round, if any are.
-    pub draft: Draft,
-}
 
 #[derive(Clone, Debug)]
 enum Link {
@@ -156,6 +63,7 @@ pub struct Session {
     round: Option<Round>,
     resyncs: u32,
     keeps_replays: bool,
+    page: Option<PageAt>,
     commands: VecDeque<Command>,
     events: VecDeque<SessionEvent>,
 }
@@ -177,6 +85,7 @@ impl Session {
             round: None,
             resyncs: 0,
             keeps_replays: false,
+            page: None,
             commands: VecDeque::from([Command::Dial]),
             events: VecDeque::new(),
         }
@@ -201,6 +110,11 @@ impl Session {
     /// to anyone who knows the room if that allowed spectators.
     pub fn keeps_replays(&self) -> bool {
         self.keeps_replays
+    }
+
+    /// Where the server's page for browsers is, if it has one.
+    pub fn page(&self) -> Option<&PageAt> {
+        self.page.as_ref()
     }
 
     /// Why the session ended, unless it goes on or the player closed it.
@@ -238,6 +152,12 @@ impl Session {
             self.entering = Some(request.clone()).filter(|request| *request != Request::Leave);
             self.unanswered += u32::from(self.entering.is_some());
         }
+        // A seat is returned to under the name that the server has for it.
+        if let Request::Rename(name) = &request
+            && self.is_connected()
+        {
+            self.profile.name = name.clone();
+        }
         self.send(&ClientMessage::Request(request));
     }
 
@@ -259,7 +179,7 @@ impl Session {
         }
         self.link = Link::Up { greeted: false, heard_at: now, pinged_at: None };
         // A restarted server has another clock, and may have another policy.
-        (self.clock, self.keeps_replays) = (ServerClock::default(), false);
+        (self.clock, self.keeps_replays, self.page) = (ServerClock::default(), false, None);
         self.commands.push_back(Command::Send(Packet::greeting()));
         let Profile { name, key, cpu } = self.profile.clone();
         self.send(&ClientMessage::Hello(Hello {
@@ -375,6 +295,7 @@ impl Session {
                 );
             }
             ServerMessage::Rooms(rooms) => self.events.push_back(SessionEvent::Rooms(rooms)),
+            ServerMessage::Page(page) => self.page = Some(page),
             ServerMessage::KeepsReplays => self.keeps_replays = true,
             ServerMessage::Replays(kept) => self.events.push_back(SessionEvent::Replays(kept)),
             ServerMessage::Replay(file) => self.events.push_back(SessionEvent::Replay(file)),

@@ -12,10 +12,9 @@ use tokio::sync::mpsc;
 use super::dial::{Dialled, dial};
 use super::trust::Shown;
 use super::{FrameError, read_frame, write_frame};
-use crate::files::{self, FileError, Home};
+use crate::files::{self, Home};
 use crate::net::{
-    Channel, Command, Invite, Message, Packet, PlayerKey, Profile, ServerMessage, Session,
-    WireError,
+    Channel, Command, Invite, Message, Packet, Profile, ServerMessage, Session, WireError,
 };
 
 const FIRST_DIAL_PATIENCE: Duration = Duration::from_secs(5);
@@ -39,21 +38,6 @@ static NETWORK: LazyLock<Handle> = LazyLock::new(|| {
         .expect("the system can start a thread");
     handle
 });
-
-/// The player's key, which is made on first use.
-///
-/// # Errors
-/// If its file cannot be read or written, or is damaged. A damaged one is left as it is.
-pub fn load_or_create_key(home: &Home) -> Result<PlayerKey, FileError> {
-    let path = home.path("player.key");
-    let text = files::read_or_create(&path, || PlayerKey::new(files::entropy()).to_text())?;
-    PlayerKey::from_text(&text).ok_or_else(|| {
-        FileError::contents(
-            &path,
-            "this is not a player key; restore it, or remove it to get a new identity",
-        )
-    })
-}
 
 /// UDP payload on the current connection.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

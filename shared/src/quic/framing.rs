@@ -1,6 +1,8 @@
 //! Messages on a stream: a four-byte little-endian length, then that many bytes.
 
-use quinn::{ReadExactError, RecvStream, SendStream, WriteError};
+use std::io;
+
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 
 /// Why no further message can be read.
 #[derive(Debug, thiserror::Error)]
@@ -19,8 +21,8 @@ pub enum FrameError {
     },
 }
 
-impl From<ReadExactError> for FrameError {
-    fn from(_: ReadExactError) -> Self {
+impl From<io::Error> for FrameError {
+    fn from(_: io::Error) -> Self {
         Self::Closed
     }
 }
@@ -30,7 +32,10 @@ impl From<ReadExactError> for FrameError {
 ///
 /// # Errors
 /// See [`FrameError`].
-pub async fn read_frame(stream: &mut RecvStream, limit: usize) -> Result<Vec<u8>, FrameError> {
+pub async fn read_frame(
+    stream: &mut (impl AsyncRead + Unpin),
+    limit: usize,
+) -> Result<Vec<u8>, FrameError> {
     let mut length = [0; 4];
     stream.read_exact(&mut length).await?;
     let length = u32::from_le_bytes(length) as usize;
@@ -46,7 +51,7 @@ pub async fn read_frame(stream: &mut RecvStream, limit: usize) -> Result<Vec<u8>
 ///
 /// # Errors
 /// If the stream or its connection has ended.
-pub async fn write_frame(stream: &mut SendStream, bytes: &[u8]) -> Result<(), WriteError> {
+pub async fn write_frame(stream: &mut (impl AsyncWrite + Unpin), bytes: &[u8]) -> io::Result<()> {
     stream.write_all(&(bytes.len() as u32).to_le_bytes()).await?;
     stream.write_all(bytes).await
 }

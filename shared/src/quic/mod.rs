@@ -8,7 +8,7 @@ mod trust;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use client::{Client, Traffic, load_or_create_key};
+pub use client::{Client, Traffic};
 pub use framing::{FrameError, read_frame, write_frame};
 pub use trust::fingerprint_of;
 

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Rules;
+use crate::Name;
 use crate::cards::Card;
 use crate::sim::{Purpose, Stream};
 
@@ -15,11 +16,14 @@ pub struct DraftRules {
     pub offer: u32,
     /// Whether the game's own cards are dealt as well as the file's.
     pub shipped: bool,
+    /// The names of any of the game's own that are not.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub without: Vec<Name>,
 }
 
 impl Default for DraftRules {
     fn default() -> Self {
-        Self { offer: 3, shipped: true }
+        Self { offer: 3, shipped: true, without: Vec::new() }
     }
 }
 
@@ -45,7 +49,9 @@ impl Rules {
         let with_shipped = self.draft.as_ref().is_some_and(|draft| draft.shipped);
         let is_replaced = |card: &Card| self.cards.iter().any(|own| own.name() == card.name());
         let shipped = if with_shipped { Card::shipped() } else { &[] };
-        own.chain(shipped.iter().filter(move |card| !is_replaced(card)))
+        let banned = self.draft.as_ref().map_or(&[][..], |draft| &draft.without);
+        let is_banned = move |card: &Card| banned.iter().any(|name| card.is_called(name.as_str()));
+        own.chain(shipped.iter().filter(move |card| !is_replaced(card) && !is_banned(card)))
     }
 
     /// The choice for the player with `key`, who has `drafted` these cards so far and has lost the

@@ -116,6 +116,8 @@ impl Rules {
         }
         let common = self.common_cards().count();
         counted("cards", "the number that everyone holds", common, 0..=Self::MAX_COMMON_CARDS)?;
+        let banned = self.draft.as_ref().map_or(0, |draft| draft.without.len());
+        counted("draft.without", "its length", banned, 0..=200)?;
         if self.to_text().len() > MAX_RULES_BYTES { Err(RulesError::TooLong) } else { Ok(()) }
     }
 }

@@ -112,7 +112,7 @@ impl Editor {
         if ui.button("paste", column.cut_top(LINE, 6.0), tr("editor_paste"))
             || (shortcut && !typing)
         {
-            loaded = self.paste(&ui.inbox.paste());
+            loaded = self.paste(&ui.inbox.paste(tr("editor_paste")));
         }
         if let pages @ 2.. = self.fumen.0.len()
             && let Some(step) = ui.stepper(
@@ -200,7 +200,8 @@ fn caption(ui: &mut Ui, column: &mut Rect, text: &str) {
 
 impl Screen for Editor {
     fn frame(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
-        let (mut column, back) = ui.page(tr("editor"), 760.0);
+        let (mut column, back) =
+            ui.page(tr("editor"), if ui.canvas.is_short() { 1100.0 } else { 760.0 });
         let mut side = column
             .cut_left((column.w * 0.4).min(290.0), if column.w > 600.0 { 30.0 } else { 14.0 });
         let board = side.cut_top((2.0 * side.w).min(side.h - LINE - 14.0), 14.0);
@@ -208,13 +209,15 @@ impl Screen for Editor {
         if ui.button("clear", side.cut_top(LINE, 0.0), tr("editor_clear")) {
             self.grid = Grid::default();
         }
-        self.pieces(ui, &mut column);
-        self.garbage(ui, &mut column);
+        let mut middle = ui.canvas.is_short().then(|| column.cut_left(column.w / 2.0, 2.0 * GAP));
+        self.pieces(ui, middle.as_mut().unwrap_or(&mut column));
+        self.garbage(ui, middle.as_mut().unwrap_or(&mut column));
         self.rules(ui, &mut column);
         self.fumen(shell, ui, &mut column);
 
         let (drill, start) = (self.drill(), column.cut_bottom(56.0, GAP));
         let (note, color) = match &drill {
+            Ok(_) if ui.by_touch => (tr("editor_help_touch").to_owned(), theme::MUTED),
             Ok(_) => (tr("editor_help").to_owned(), theme::MUTED),
             Err(mistake) => (sentence(mistake), theme::CORAL),
         };

@@ -119,9 +119,10 @@ impl Ladder {
         self.handicap = (self.handicap + step.unwrap_or(0)).clamp(-most, most);
         let rules = shell.rules();
         let about = match rules.name.as_str().parse().ok().filter(|_| rulebook::is_preset(rules)) {
-            _ if self.handicap != 0 && ui.focus() != Some("rules") => {
-                &rules::handicap_effect(self.handicap().1)
-            }
+            _ if self.handicap != 0 && ui.focus() != Some("rules") => &rules::handicap_effect(
+                self.handicap().1,
+                if self.handicap > 0 { own.name() } else { shell.settings.name.as_str() },
+            ),
             Some(Preset::Standard) => tr("rules_standard"),
             Some(Preset::Guideline) => tr("rules_guideline"),
             Some(Preset::League) => tr("rules_league"),
@@ -139,8 +140,11 @@ impl Ladder {
     }
 
     /// The ways to play other than a duel.
-    fn extras(&mut self, shell: &mut Shell, ui: &mut Ui, row: Rect) -> Next {
-        let ([watch, several, copy], selected) = (row.columns(GAP), self.list.selected());
+    fn extras(&mut self, shell: &mut Shell, ui: &mut Ui, mut row: Rect) -> Next {
+        // A browser has no editor to open the copy in.
+        let copy =
+            (!crate::platform::IS_BROWSER).then(|| row.cut_right((row.w - 2.0 * GAP) / 3.0, GAP));
+        let ([watch, several], selected) = (row.columns(GAP), self.list.selected());
         let mut next = Next::Stay;
         if ui.button("watch", watch, tr("lineup_watch")) {
             next = Next::open(Lineup::to_watch(self.roster.clone(), selected));
@@ -148,7 +152,7 @@ impl Ladder {
         if ui.button("several", several, tr("lineup_several")) {
             next = Next::open(Lineup::to_face(self.roster.clone(), selected));
         }
-        if ui.button("copy", copy, tr("ladder_copy")) {
+        if copy.is_some_and(|rect| ui.button("copy", rect, tr("ladder_copy"))) {
             next = Next::open(match copy_to_edit(&shell.home, &self.roster[selected]) {
                 Ok(file) => Alert::notice(
                     tr("ladder_copied"),
@@ -182,9 +186,9 @@ impl Screen for Ladder {
             }
         }
         // A newcomer needs the keys more than a graph of two points.
-        if self.ratings.len() > 3 {
+        if self.ratings.len() > 3 && column.h >= 90.0 {
             history::draw(ui, column, &self.ratings, &self.roster);
-        } else if column.h >= 110.0 {
+        } else if column.h >= 110.0 && !ui.by_touch {
             keys::guide(ui, column, &shell.settings.keys, keys::BASICS);
         }
         if start || chosen {

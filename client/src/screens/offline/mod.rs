@@ -10,12 +10,13 @@ use std::time::Duration;
 use counterstack_shared::Name;
 use counterstack_shared::cards::Card;
 use counterstack_shared::rules::Fixed;
-use counterstack_shared::sim::Aim;
+
 use macroquad::input::KeyCode;
 use macroquad::math::Rect;
 
+use super::hands::{Grip, Hands};
 use super::{Next, Screen, keys};
-use crate::input::{Control, Controls, Input};
+use crate::input::{Control, Input};
 use crate::library::{Digest, Recorder};
 use crate::messages::{tr, tr_with};
 use crate::offline::suspended::Suspended;
@@ -49,7 +50,7 @@ enum Phase {
 
 pub(crate) struct Offline {
     bout: Bout,
-    controls: Controls,
+    hands: Hands,
     stage: Stage,
     phase: Phase,
     last_frame: Option<Duration>,
@@ -72,7 +73,7 @@ impl Offline {
         let mut screen = Self {
             wins: vec![0; bout.game().seats().len()],
             bout,
-            controls: Controls::default(),
+            hands: Hands::default(),
             stage: Stage::default(),
             phase: Phase::Running,
             last_frame: None,
@@ -193,11 +194,9 @@ impl Offline {
             _ => {}
         }
         let running = matches!(self.phase, Phase::Running);
-        let aim = self.bout.own_seat().map_or(Aim::default(), |seat| seat.aim());
-        let settings = (&shell.settings.handling, &shell.settings.keys);
-        self.controls.update(ui.now, &ui.events, settings, aim, |action| {
-            running && self.bout.act(action, on_event)
-        });
+        let grip = self.bout.own_seat().map(|seat| Grip::of(seat, self.wins.len()));
+        self.hands
+            .update(ui, &shell.settings, grip, |action| running && self.bout.act(action, on_event));
 
         // Free play has no end: a top-out can be undone like any other mistake.
         if running && self.bout.game().outcome().is_some() && !self.is_free_play() {
@@ -224,18 +223,24 @@ impl Offline {
     fn take_commands(&mut self, shell: &mut Shell, ui: &mut Ui, strip: Rect) {
         let (commands, bindings) = (self.commands(), &shell.settings.keys);
         let is_onlooker = self.bout.own_seat().is_none();
-        let mut strip =
-            strip.centred((commands.len() + usize::from(is_onlooker)) as f32 * 116.0, strip.h);
+        let count = (commands.len() + usize::from(is_onlooker)) as f32;
+        let width = (strip.w / count).min(116.0);
+        let mut strip = if ui.by_touch {
+            Rect { x: strip.right() - count * width, ..strip }
+        } else {
+            strip.centred(count * width, strip.h)
+        };
         if is_onlooker
-            && (ui.link(strip.cut_left(116.0, 0.0), tr("freeze")) || ui.pressed(KeyCode::Space))
+            && (ui.link(strip.cut_left(width, 0.0), &ui.with_key(tr("freeze"), "Space"))
+                || ui.pressed(KeyCode::Space))
         {
             self.phase =
                 if matches!(self.phase, Phase::Running) { Phase::Frozen } else { Phase::Running };
         }
         let mut asked = Vec::new();
         for &command in commands {
-            let label = keys::with_key(keys::label(command), bindings, command);
-            asked.extend(ui.link(strip.cut_left(116.0, 0.0), &label).then_some(command));
+            let label = keys::with_key(ui, keys::label(command), bindings, command);
+            asked.extend(ui.link(strip.cut_left(width, 0.0), &label).then_some(command));
         }
         // Undo and redo repeat while they are held.
         asked.extend(ui.events.iter().filter_map(|event| match *event {
@@ -306,12 +311,29 @@ impl Screen for Offline {
         }
 
         let mut area = ui.canvas.bounds().inset(6.0, 6.0);
-        let strip = area.cut_bottom(18.0, 0.0);
+        let has_pad = self.bout.own_seat().is_some();
+        if has_pad {
+            area = self.hands.room_for_boards(ui, &shell.settings, area);
+        }
+        let strip = match ui.by_touch {
+            true => {
+                let all = ui.canvas.bounds();
+                // On its side, the corner above the right thumb is free already.
+                let beside = all.right() - area.right();
+                let width = if beside > 200.0 { beside } else { all.w - ROW };
+                area.cut_top(if beside > 200.0 { 0.0 } else { 38.0 }, 0.0);
+                Rect::new(all.w - width - 4.0, 0.0, width, ROW)
+            }
+            false => area.cut_bottom(18.0, 0.0),
+        };
         let was_playing = self.is_playing();
         if was_playing {
             self.take_commands(shell, ui, strip);
         }
         self.draw(ui, area);
+        if has_pad && was_playing {
+            self.hands.draw(ui, &shell.settings, matches!(self.phase, Phase::Countdown { .. }));
+        }
         if matches!(self.phase, Phase::Paused) {
             return self.pause_menu(shell, ui);
         }

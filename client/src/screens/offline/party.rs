@@ -64,7 +64,9 @@ impl Offline {
         match spreads[0].show(ui, &status, &draft::other_picks(spreads, 0), go) {
             Some(Choice::Pick(place)) => spreads[0].picked = Some(place),
             Some(Choice::Go) => {}
-            Some(Choice::SeeHands) => return Next::open(Sheet::of_match(self.bout.game().setup())),
+            Some(Choice::SeeHands) => {
+                return Next::open(Sheet::of_match(self.bout.game().setup(), spreads));
+            }
             Some(Choice::Back) => return Next::Back,
             None => return Next::Stay,
         }

@@ -28,12 +28,13 @@ impl Offline {
         if button(ui, "resume", tr("resume")) || ui.take(Intent::Back) {
             self.count_down(QUICK_COUNTDOWN);
         }
-        let restart = keys::with_key(tr("control_restart"), &shell.settings.keys, Control::Restart);
+        let restart =
+            keys::with_key(ui, tr("control_restart"), &shell.settings.keys, Control::Restart);
         if button(ui, "restart", &restart) || ui.commanded(&shell.settings.keys, Control::Restart) {
             self.restart(shell);
         }
         if has_cards && button(ui, "cards", tr("cards_in_play")) {
-            return Next::open(Sheet::of_match(self.bout.game().setup()));
+            return Next::open(Sheet::of_match(self.bout.game().setup(), &[]));
         }
         if self.is_free_play() && button(ui, "edit", tr("edit_position")) {
             self.drop_game(shell);

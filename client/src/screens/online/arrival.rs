@@ -2,14 +2,16 @@
 
 use std::net::SocketAddr;
 
-use counterstack_server::{Config, Server, StartError};
+use anyhow::Context;
+use counterstack_shared::files::load_or_create_key;
 use counterstack_shared::net::{Invite, Profile, Request, RoomName};
-use counterstack_shared::quic::{Client, load_or_create_key};
 use counterstack_shared::rules::Rules;
 
 use super::{Cpus, Drafting, LastRoom, Lobby, Online, RoomView, View};
-use crate::input::Controls;
 use crate::library::Recorder;
+use crate::messages::tr;
+use crate::platform::{self, Client, Host};
+use crate::screens::hands::Hands;
 use crate::shell::Shell;
 use crate::stage::Stage;
 
@@ -27,6 +29,19 @@ impl Online {
         Self::connect(shell, invite, request)
     }
 
+    /// Joins a room, or the lobby, of the server that the game came from.
+    pub(crate) fn join_here(
+        shell: &Shell,
+        room: Option<RoomName>,
+        watch: bool,
+    ) -> anyhow::Result<Self> {
+        Self::join(
+            shell,
+            Invite { room, ..platform::home_server().context(tr("no_server"))? },
+            watch,
+        )
+    }
+
     /// Goes back to the room that an earlier run of the game was in.
     pub(in crate::screens) fn resume(shell: &mut Shell, last: &LastRoom) -> anyhow::Result<Self> {
         shell.play_as(last.name.clone());
@@ -39,30 +54,22 @@ impl Online {
         shell: &mut Shell,
         Hosting { room, listen, rules }: Hosting,
     ) -> anyhow::Result<Self> {
-        let server = match shell.server.take() {
-            Some(server) => server,
-            None => {
-                let mut config = Config::default();
-                config.listen = listen.unwrap_or(shell.settings.online.listen);
-                match Server::start(&config, &shell.home) {
-                    // The invite carries the port, so unless one was asked for, any will do.
-                    Err(StartError::PortInUse(_)) if listen.is_none() => {
-                        config.listen.set_port(0);
-                        Server::start(&config, &shell.home)?
-                    }
-                    started => started?,
-                }
-            }
+        let start = || {
+            Host::start(
+                &shell.home,
+                listen.unwrap_or(shell.settings.online.listen),
+                listen.is_some(),
+            )
         };
-        let (local, shared) = (server.local_invite(), server.invite());
-        shell.server = Some(server);
+        let host = shell.host.take().map_or_else(start, Ok)?;
+        let (local, shared) = shell.host.insert(host).ways_in();
         let mut online = Self::connect(
             shell,
             local,
             Some(room.map_or(Request::Create, |room| Request::Join { room, watch: false })),
         )?;
         rules.iter().for_each(|rules| shell.rulebook.keep(rules));
-        (online.hosted_at, online.own_rules) = (Some(shared.address), rules);
+        (online.hosted_at, online.own_rules) = (shared, rules);
         Ok(online)
     }
 
@@ -86,7 +93,7 @@ impl Online {
             room: RoomView::new(),
             drafting: Drafting::default(),
             stage: Stage::default(),
-            controls: Controls::default(),
+            hands: Hands::default(),
             returning_as: None,
             own_seat: None,
             finished: None,

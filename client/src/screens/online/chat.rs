@@ -27,6 +27,10 @@ pub(super) fn wording(notice: &Notice) -> String {
         Notice::Kicked(name) => tr_with("notice_kicked", &[("name", name)]),
         Notice::NewHost(name) => tr_with("notice_new_host", &[("name", name)]),
         Notice::Drafted(name, card) => tr_with("notice_drafted", &[("name", name), ("card", card)]),
+        Notice::NewTerms(rules) => tr_with("notice_terms", &[("rules", rules)]),
+        Notice::Handicap(name, handicap) => {
+            tr_with("notice_handicap", &[("name", name), ("level", &handicap.level())])
+        }
         Notice::ShuttingDown => tr("notice_shutting_down").to_owned(),
         other => sentence(other),
     }
@@ -38,6 +42,11 @@ impl Chat {
     }
 
     pub(super) fn add(&mut self, notice: Notice) {
+        // Stepping through choices is one change.
+        self.notices.pop_front_if(|last| match (&*last, &notice) {
+            (Notice::Handicap(before, _), Notice::Handicap(name, _)) => before == name,
+            pair => matches!(pair, (Notice::NewTerms(_), Notice::NewTerms(_))),
+        });
         self.notices.truncate(LINES_KEPT - 1);
         self.notices.push_front(notice);
     }

@@ -11,7 +11,7 @@ use crate::ui::Ui;
 pub(super) struct Drafting {
     /// What `spreads` were made from. Rehearsing cards is too slow for every frame.
     offers: Vec<Offer>,
-    spreads: Vec<Spread>,
+    pub(super) spreads: Vec<Spread>,
 }
 
 impl Drafting {
@@ -51,7 +51,13 @@ impl Drafting {
             None => tr("result_next_round").to_owned(),
         };
         let others = draft::other_picks(&self.spreads, 0);
-        match shown.show(ui, &format!("{score}  ·  {wait}"), &others, Some(tr("draft_result")))? {
+        let result = session
+            .round()
+            .and_then(|round| Some(round.outcome()?.winners.contains(&round.own_seat()?)));
+        let result =
+            result.map(|won| if won { tr("result_round_won") } else { tr("result_round_lost") });
+        let status: Vec<&str> = result.into_iter().chain([score.as_str(), &wait]).collect();
+        match shown.show(ui, &status.join("  ·  "), &others, Some(tr("draft_result")))? {
             Choice::Pick(place) => {
                 session.request(Request::Pick(place as u8));
                 None

@@ -1,11 +1,12 @@
 //! Typing or pasting an invite.
 
 use counterstack_shared::Name;
-use counterstack_shared::net::Invite;
+use counterstack_shared::net::{Invite, RoomName};
 
 use super::Online;
 use crate::messages::{sentence, tr};
 use crate::paint::{Cut, Style, theme};
+use crate::platform;
 use crate::screens::{Next, Screen};
 use crate::shell::Shell;
 use crate::ui::{Field, GAP, ROW, Ui};
@@ -31,12 +32,17 @@ impl JoinForm {
 impl Screen for JoinForm {
     fn frame(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
         let (mut column, back) = ui.page(tr("menu_join"), 680.0);
-        ui.canvas.paragraph(column.cut_top(72.0, GAP), tr("join_help"), Style::body(16.0).muted());
+        let (help, hint) = match platform::home_server() {
+            Some(_) => (tr("join_help_web"), tr("lobby_hint")),
+            None if platform::IS_BROWSER => (tr("join_help_static"), ""),
+            None => (tr("join_help"), tr("join_hint")),
+        };
+        ui.canvas.fitted_paragraph(column.cut_top(72.0, GAP), help, Style::body(16.0).muted());
         let mut line = column.cut_top(ROW, GAP);
-        let paste = line.cut_right(100.0, GAP);
-        let mut play = ui.field("invite", line, &mut self.invite, tr("join_hint"));
-        if ui.button("paste", paste, tr("paste")) {
-            self.invite.set(&ui.inbox.paste());
+        let paste = (!platform::IS_BROWSER).then(|| line.cut_right(100.0, GAP));
+        let mut play = ui.field("invite", line, &mut self.invite, hint);
+        if paste.is_some_and(|rect| ui.button("paste", rect, tr("paste"))) {
+            self.invite.set(&ui.inbox.paste(""));
         }
         play |=
             ui.labelled_field("name", column.cut_top(ROW, 24.0), tr("your_name"), &mut self.name);
@@ -50,7 +56,19 @@ impl Screen for JoinForm {
         {
             ui.canvas.paragraph(column, mistake, Style::body(16.0).color(theme::CORAL));
         }
+        let is_a_room = platform::home_server().is_some() && !text.contains(['/', '／']);
+        if (play || watch) && is_a_room {
+            let room = Some(RoomName::new(&text)).filter(|room| !room.is_empty());
+            return Next::open_or_explain(Online::join_here(shell, room, watch), tr("cannot_join"));
+        }
         match (play || watch).then(|| text.parse::<Invite>()) {
+            Some(Ok(invite)) if platform::leave_for(&text, &invite) => {}
+            Some(Ok(invite)) if platform::IS_BROWSER => {
+                return Next::open_or_explain(
+                    Online::join_here(shell, invite.room, watch),
+                    tr("cannot_join"),
+                );
+            }
             Some(Ok(invite)) => {
                 shell.settings.online.last_invite = text;
                 return Next::open_or_explain(

@@ -32,11 +32,12 @@ pub(super) fn remember(
 
 pub(super) fn forget(home: &Home) {
     // At worst the menu offers a room that is gone.
-    _ = std::fs::remove_file(path(home));
+    _ = files::remove(&path(home));
 }
 
 pub(in crate::screens) fn recall(home: &Home) -> Option<LastRoom> {
-    let age = path(home).metadata().ok()?.modified().ok()?.elapsed().unwrap_or_default();
+    let age = Duration::from_secs(files::unix_time() as u64)
+        .saturating_sub(files::modified(&path(home))?);
     let note = files::read_text(&path(home)).ok().filter(|_| age < STALE_AFTER)?;
     let [HEADING, invite, name, member] = note.lines().collect::<Vec<_>>()[..] else { return None };
     Some(LastRoom {

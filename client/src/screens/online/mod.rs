@@ -4,6 +4,7 @@ mod arrival;
 mod chat;
 mod cpus;
 mod drafting;
+mod invitation;
 mod join_form;
 mod kept;
 pub(super) mod last_room;
@@ -17,21 +18,24 @@ mod standing;
 pub(crate) use arrival::Hosting;
 use counterstack_shared::Name;
 use counterstack_shared::net::{
-    Address, Invite, MemberId, Notice, Request, RoomSettings, Round, SessionError, SessionEvent,
+    Address, Invite, MemberId, Notice, Request, RoomSettings, Round, RoundStatus, SessionError,
+    SessionEvent, WireError,
 };
-use counterstack_shared::quic::Client;
+
 use counterstack_shared::rules::Rules;
-use counterstack_shared::sim::{Action, Aim};
+use counterstack_shared::sim::Action;
 pub(super) use join_form::JoinForm;
 use macroquad::math::Rect;
 
+use super::hands::{Grip, Hands};
 use super::result::{Choice, Finished};
 use super::rules::{Editor, Sheet};
 use super::{Alert, Next, Screen, Viewer, draft};
-use crate::input::{Control, Controls};
+use crate::input::Control;
 use crate::library::{self, Recorder};
 use crate::messages::{sentence, tr, tr_with};
 use crate::paint::{Cut, Icon, theme};
+use crate::platform::{self, Client};
 use crate::shell::Shell;
 use crate::stage::Stage;
 use crate::ui::{GAP, Intent, ROW, Ui};
@@ -68,7 +72,7 @@ pub(crate) struct Online {
     room: RoomView,
     drafting: Drafting,
     stage: Stage,
-    controls: Controls,
+    hands: Hands,
     returning_as: Option<MemberId>,
     own_seat: Option<usize>,
     finished: Option<Finished>,
@@ -85,6 +89,10 @@ impl Online {
         Invite { address: self.hosted_at.clone().unwrap_or(invite.address), ..invite }
     }
 
+    fn link(&self) -> Option<String> {
+        Some(self.invite().link(&platform::page_for_links(self.client.session().page())?))
+    }
+
     fn live_round(&self) -> Option<&Round> {
         self.client.session().round().filter(|round| round.outcome().is_none())
     }
@@ -99,18 +107,10 @@ impl Online {
     /// Takes in the network, then this frame's keys, then all that they caused.
     fn update(&mut self, shell: &mut Shell, ui: &Ui) {
         self.client.update();
-        let aim = self
-            .live_round()
-            .zip(self.own_seat)
-            .map_or(Aim::default(), |(round, seat)| round.seat(seat).0.aim());
+        let seated = self.live_round().zip(self.own_seat);
+        let grip = seated.map(|(round, seat)| Grip::of(round.seat(seat).0, round.members().len()));
         let (playing, session) = (self.is_playing(), self.client.session_mut());
-        self.controls.update(
-            ui.now,
-            &ui.events,
-            (&shell.settings.handling, &shell.settings.keys),
-            aim,
-            |action| playing && session.act(action),
-        );
+        self.hands.update(ui, &shell.settings, grip, |action| playing && session.act(action));
         self.take_events(shell, ui.now);
         if let Some(round) = self.client.session().round() {
             self.recorder.note(round.settled());
@@ -121,7 +121,7 @@ impl Online {
         {
             self.view = View::Lobby;
         }
-        if let Some(failure) = self.cpus.poll_failure() {
+        if let Some(failure) = self.cpus.update() {
             shell.complain(&tr_with("room_cpu_failed", &[("error", &failure)]));
         }
     }
@@ -141,6 +141,7 @@ impl Online {
                 }
                 SessionEvent::Refused(refusal) | SessionEvent::Removed(refusal) => {
                     eprintln!("warning: {refusal}");
+                    platform::note_room(None);
                     last_room::forget(&shell.home);
                     (self.view, self.lobby.reason, self.cpus) =
                         (View::Lobby, Some(sentence(&refusal)), Cpus::default());
@@ -236,9 +237,10 @@ impl Online {
         }
         (self.view, self.room, self.finished) = (View::Room, RoomView::new(), None);
         shell.rulebook.read_again();
+        platform::note_room(self.invite().room.as_ref());
         if self.hosted_at.is_some() {
-            use std::io::Write;
-            _ = writeln!(std::io::stdout(), "{}", self.invite());
+            platform::print(&self.invite().to_string());
+            self.link().inspect(|link| platform::print(link));
         }
         if let Some(rules) = self.own_rules.clone() {
             let mut settings = RoomSettings::default();
@@ -250,6 +252,7 @@ impl Online {
     fn leave_room(&mut self, shell: &mut Shell) -> Next {
         self.cpus = Cpus::default();
         self.client.session_mut().request(Request::Leave);
+        platform::note_room(None);
         last_room::forget(&shell.home);
         self.view = View::Lobby;
         Next::back_if(!self.came_by_lobby)
@@ -259,12 +262,14 @@ impl Online {
         let (invite, running) = (self.invite(), self.live_round().is_some());
         let Some(room) = self.client.session().room() else { return Next::Stay };
         self.room.keeps_replays = self.client.session().keeps_replays();
+        self.room.invitation.update(&invite, self.link(), self.hosted_at.is_some());
         let edited = shell.edited_rules.take().map(|rules| {
             let mut settings = room.settings.clone();
             settings.set_rules(rules);
             Wish::Request(Request::Configure(Box::new(settings)))
         });
-        match self.room.show(ui, shell, room, &invite, running).or(edited) {
+        let edited = edited.and_then(|wish| self.room.confirmed(room, wish));
+        match self.room.show(ui, shell, room, running).or(edited) {
             Some(Wish::ReadRules) => return Next::open(Sheet::of_rules(&room.settings.rules)),
             Some(Wish::EditRules) => {
                 return Next::open(Editor::new(room.settings.rules.clone(), shell));
@@ -274,9 +279,14 @@ impl Online {
                 self.kept = Some(Kept::ask(self.client.session_mut(), invite.room))
             }
             Some(Wish::Request(request)) => self.client.session_mut().request(request),
-            Some(Wish::CopyInvite) => {
-                macroquad::miniquad::window::clipboard_set(&invite.to_string());
+            Some(Wish::Copy(text)) => {
+                platform::copy(&text);
                 shell.inform(tr("room_copied"));
+            }
+            Some(Wish::Rename(name)) => {
+                shell.settings.name = name.clone();
+                shell.save_settings();
+                self.client.session_mut().request(Request::Rename(name));
             }
             Some(Wish::SeatCpu(opponent)) => {
                 let name = Name::new(opponent.name());
@@ -295,7 +305,18 @@ impl Online {
             self.view = View::Room;
             return Next::Stay;
         };
-        round::draw(ui, &mut self.stage, room, round, session.is_connected());
+        let mut area = ui.canvas.bounds().inset(6.0, 6.0);
+        if self.own_seat.is_some() {
+            area = self.hands.room_for_boards(ui, &shell.settings, area);
+        }
+        round::draw(ui, area, &mut self.stage, room, round, session.is_connected());
+        if self.is_playing() {
+            self.hands.draw(
+                ui,
+                &shell.settings,
+                matches!(round.status(), RoundStatus::Countdown(_)),
+            );
+        }
         if let Some(finished) = &mut self.finished {
             self.view = match finished.is_due(ui, &shell.settings.keys) {
                 true if room.draft.offers.is_empty() => View::Result,
@@ -306,9 +327,14 @@ impl Online {
                 self.client.session_mut().request(Request::Ready(true));
             }
         } else if self.view == View::RoundMenu {
-            let mut rows = ui.dialog((tr("round_menu"), theme::TEXT), "", 3);
+            let has_cards = round.setup().has_cards();
+            let mut rows =
+                ui.dialog((tr("round_menu"), theme::TEXT), "", 3 + usize::from(has_cards));
             if ui.button("stay", rows.cut_top(ROW, GAP), tr("resume")) || ui.take(Intent::Back) {
                 self.view = View::Round;
+            }
+            if has_cards && ui.button("cards", rows.cut_top(ROW, GAP), tr("cards_in_play")) {
+                return Next::open(Sheet::of_match(round.setup(), &[]));
             }
             if ui.button("give up", rows.cut_top(ROW, GAP), tr("give_up"))
                 && self.client.session_mut().act(Action::Forfeit)
@@ -330,11 +356,11 @@ impl Online {
         let session = self.client.session_mut();
         let choice = match self.drafting.update(session) {
             true => self.drafting.show(ui, session),
-            false => Some(draft::Choice::Go),
+            false => Some(draft::Choice::Back),
         };
         match (choice, session.round()) {
             (Some(draft::Choice::SeeHands), Some(round)) => {
-                return Next::open(Sheet::of_match(round.setup()));
+                return Next::open(Sheet::of_match(round.setup(), &self.drafting.spreads));
             }
             (Some(draft::Choice::Go), _) if self.finished.is_some() => self.view = View::Result,
             (Some(_), _) => self.view = View::Room,
@@ -370,6 +396,9 @@ impl Screen for Online {
         self.update(shell, ui);
         if let Some(error) = self.client.session().error() {
             eprintln!("error: {error}");
+            if matches!(error, SessionError::Wire(WireError::Version { .. })) {
+                platform::note_wrong_version();
+            }
             let title =
                 if before == View::Connecting { tr("cannot_join") } else { tr("disconnected") };
             // How the last of many redials failed would only mislead.

@@ -1,24 +1,27 @@
 //! A room between rounds: its invite, members, settings and chat.
 
 use counterstack_bot::Opponent;
-use counterstack_shared::net::{Invite, Member, MemberId, Request, Room};
+use counterstack_shared::Name;
+use counterstack_shared::net::{Member, MemberId, Request, Room};
 
 use macroquad::math::Rect;
 
 use super::chat::Chat;
-use super::room_dialogs::{cpu_dialog, has_dialog, leave_dialog, member_dialog};
+use super::invitation::Invitation;
+use super::room_dialogs::{confirm, cpu_dialog, has_dialog, member_dialog};
 use super::room_settings;
 use super::standing::{score_of, team_name};
 use crate::messages::{tr, tr_with};
 use crate::paint::{Canvas, Cut, Icon, Style, theme};
 use crate::rulebook::Rulebook;
 use crate::shell::Shell;
-use crate::ui::{GAP, Intent, List, ROW, Ui};
+use crate::ui::{Field, GAP, Intent, List, ROW, Ui};
 
 /// What the player asked for.
 pub(super) enum Wish {
     Request(Request),
-    CopyInvite,
+    Copy(String),
+    Rename(Name),
     SeatCpu(Box<Opponent>),
     WatchRound,
     Draft,
@@ -35,15 +38,19 @@ enum Tab {
     Chat,
 }
 
-#[derive(Clone, Copy)]
 enum Dialog {
-    Member(MemberId),
+    /// With the name that is being typed, for oneself.
+    Member(MemberId, Field),
     Cpu,
+    Share,
+    /// A change of settings that would end the set.
+    CallOff(Request),
     Leave,
 }
 
 pub(super) struct RoomView {
     pub(super) chat: Chat,
+    pub(super) invitation: Invitation,
     /// Whether the server does.
     pub(super) keeps_replays: bool,
 
@@ -59,6 +66,7 @@ impl RoomView {
     pub(super) fn new() -> Self {
         Self {
             chat: Chat::new(),
+            invitation: Invitation::default(),
             keeps_replays: false,
 
             members: List::default(),
@@ -73,30 +81,51 @@ impl RoomView {
         ui: &mut Ui,
         shell: &Shell,
         room: &Room,
-        invite: &Invite,
+
         round_running: bool,
     ) -> Option<Wish> {
-        let (me, dialog) = (room.roster.member(room.you)?, self.dialog);
-        let wish = ui.beneath(dialog.is_some(), |ui| {
-            self.page(ui, &shell.rulebook, room, me, invite, round_running)
-        });
-        let Some(dialog) = dialog else { return wish };
+        let (me, is_covered) = (room.roster.member(room.you)?, self.dialog.is_some());
+        let wish =
+            ui.beneath(is_covered, |ui| self.page(ui, &shell.rulebook, room, me, round_running));
+        let Some(dialog) = self.dialog.as_mut().filter(|_| is_covered) else {
+            return self.confirmed(room, wish?);
+        };
         let (wish, stays) = match dialog {
             Dialog::Cpu => {
                 let (roster, chosen) =
                     self.cpus.get_or_insert_with(|| (Opponent::roster(&shell.home).0, 0));
                 cpu_dialog(ui, roster, chosen)
             }
-            Dialog::Leave => leave_dialog(ui),
-            Dialog::Member(id) => room
+            Dialog::Share => self.invitation.dialog(ui),
+            Dialog::Leave => confirm(ui, tr("room_leave_question"), tr("round_leave"), Wish::Leave),
+            Dialog::CallOff(request) => confirm(
+                ui,
+                tr("room_call_off_question"),
+                tr("room_call_off"),
+                Wish::Request(request.clone()),
+            ),
+            Dialog::Member(id, name) => room
                 .roster
-                .member(id)
-                .map_or((None, false), |member| member_dialog(ui, room, member)),
+                .member(*id)
+                .map_or((None, false), |member| member_dialog(ui, room, member, name)),
         };
         if !stays || ui.take(Intent::Back) {
             self.dialog = None;
         }
         wish
+    }
+
+    /// Holds back a wish that would end the set, until the host has been asked.
+    pub(super) fn confirmed(&mut self, room: &Room, wish: Wish) -> Option<Wish> {
+        match wish {
+            Wish::Request(Request::Configure(new))
+                if room.roster.mid_set && new.starts_afresh(&room.settings) =>
+            {
+                self.dialog = Some(Dialog::CallOff(Request::Configure(new)));
+                None
+            }
+            wish => Some(wish),
+        }
     }
 
     fn page(
@@ -105,7 +134,7 @@ impl RoomView {
         book: &Rulebook,
         room: &Room,
         me: &Member,
-        invite: &Invite,
+
         round_running: bool,
     ) -> Option<Wish> {
         let (mut column, back) = ui.page(&tr_with("room_title", &[("name", &room.name)]), 1200.0);
@@ -116,7 +145,10 @@ impl RoomView {
         }
         let mut wishes = vec![(back && alone).then_some(Wish::Leave)];
         ui.prefer_focus(if alone { "copy" } else { "main" });
-        let [main, role] = column.cut_bottom(54.0, 0.0).centred(640.0, 54.0).columns(GAP);
+        let (is_short, mut foot) = (ui.canvas.is_short(), column.cut_bottom(54.0, 0.0));
+        let [main, role] =
+            if is_short { foot.cut_right(foot.w * 0.45, GAP) } else { foot.centred(640.0, 54.0) }
+                .columns(GAP);
         if round_running {
             wishes
                 .push(ui.button("main", main, tr("room_watch_round")).then_some(Wish::WatchRound));
@@ -137,7 +169,7 @@ impl RoomView {
         };
         wishes.push(ui.button("role", role, label).then_some(wish));
         ui.canvas.text(
-            column.cut_bottom(44.0, 0.0),
+            if is_short { foot } else { column.cut_bottom(44.0, 0.0) },
             &status(room, me, round_running),
             Style::body(17.0).color(theme::AMBER).centre(),
         );
@@ -160,17 +192,12 @@ impl RoomView {
             style,
         );
 
-        let mut line = column.cut_top(ROW, GAP);
-        wishes.push(
-            ui.button("copy", line.cut_right(150.0, GAP), tr("room_copy"))
-                .then_some(Wish::CopyInvite),
-        );
-        ui.canvas.rounded(line, 10.0, theme::WELL);
-        ui.canvas.text(
-            line.inset(16.0, 0.0),
-            &invite.to_string(),
-            Style::body(18.0).color(theme::MINT),
-        );
+        let (copied, shares) =
+            self.invitation.line(ui, column.cut_top(if is_short { 44.0 } else { ROW }, GAP));
+        wishes.push(copied);
+        if shares {
+            self.dialog = Some(Dialog::Share);
+        }
 
         let tabs = [
             (Tab::Players, "players tab", tr("room_players")),
@@ -186,7 +213,7 @@ impl RoomView {
             }
             if side_by_side || self.tab == tab {
                 let mut inner = ui.panel(if side_by_side { place } else { column });
-                if side_by_side {
+                if side_by_side && !is_short {
                     ui.canvas.text(
                         inner.cut_top(26.0, GAP).inset(4.0, 0.0),
                         title,
@@ -227,7 +254,14 @@ impl RoomView {
                 if let Some(member) =
                     chosen.map(|index| members[index]).filter(|member| has_dialog(room, member))
                 {
-                    self.dialog = Some(Dialog::Member(member.id));
+                    self.dialog = Some(Dialog::Member(
+                        member.id,
+                        Field::new(member.name.as_str(), Name::MAX_CHARS),
+                    ));
+                }
+                if players < room.settings.seats {
+                    area.cut_top(members.len() as f32 * 58.0, 0.0);
+                    self.invitation.poster(ui, area);
                 }
                 if add.is_some_and(|rect| ui.button("cpu", rect, tr("room_add_cpu"))) {
                     self.dialog = Some(Dialog::Cpu);

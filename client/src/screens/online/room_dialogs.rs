@@ -1,13 +1,14 @@
 //! The dialogs over a room: about a member, a CPU to seat, and leaving.
 
 use counterstack_bot::Opponent;
+use counterstack_shared::Name;
 use counterstack_shared::net::{Member, Request, Room};
 
 use super::room::Wish;
 use crate::messages::tr;
 use crate::paint::{Cut, Style, theme};
 use crate::screens::{lineup, rules};
-use crate::ui::{GAP, ROW, Ui};
+use crate::ui::{Field, GAP, ROW, Ui};
 
 /// What this player may do about a member.
 fn deeds(room: &Room, member: &Member) -> Vec<(&'static str, Request)> {
@@ -34,19 +35,36 @@ fn may_hold_back(room: &Room, member: &Member) -> bool {
 }
 
 pub(super) fn has_dialog(room: &Room, member: &Member) -> bool {
-    may_hold_back(room, member) || member.handicap.level() > 0 || !deeds(room, member).is_empty()
+    member.id == room.you
+        || may_hold_back(room, member)
+        || member.handicap.level() > 0
+        || !deeds(room, member).is_empty()
 }
 
 /// Each dialog returns what was asked for, and whether it stays open.
-pub(super) fn leave_dialog(ui: &mut Ui) -> (Option<Wish>, bool) {
-    let mut rows = ui.dialog((tr("room_leave_question"), theme::TEXT), "", 2);
-    let leaves = ui.button("leave", rows.cut_top(ROW, GAP), tr("round_leave"));
-    (leaves.then_some(Wish::Leave), !ui.button("cancel", rows, tr("cancel")))
+pub(super) fn confirm(
+    ui: &mut Ui,
+    question: &str,
+    answer: &str,
+    wish: Wish,
+) -> (Option<Wish>, bool) {
+    let mut rows = ui.dialog((question, theme::TEXT), "", 2);
+    let agrees = ui.button("agree", rows.cut_top(ROW, GAP), answer);
+    (agrees.then_some(wish), !ui.button("cancel", rows, tr("cancel")) && !agrees)
 }
 
-pub(super) fn member_dialog(ui: &mut Ui, room: &Room, member: &Member) -> (Option<Wish>, bool) {
+pub(super) fn member_dialog(
+    ui: &mut Ui,
+    room: &Room,
+    member: &Member,
+    name: &mut Field,
+) -> (Option<Wish>, bool) {
     let (deeds, level) = (deeds(room, member), member.handicap.level());
-    let mut rows = ui.dialog((member.name.as_str(), theme::TEXT), "", deeds.len() + 3);
+    let is_self = member.id == room.you;
+    let mut rows =
+        ui.dialog((member.name.as_str(), theme::TEXT), "", deeds.len() + 3 + usize::from(is_self));
+    let entered =
+        is_self && ui.labelled_field("name", rows.cut_top(ROW, GAP), tr("your_name"), name);
     let (row, mut request, mut stays) = (rows.cut_top(ROW, GAP), None, true);
     if !may_hold_back(room, member) {
         // Enter twice must not kick anyone.
@@ -56,14 +74,16 @@ pub(super) fn member_dialog(ui: &mut Ui, room: &Room, member: &Member) -> (Optio
         let handicap = level.saturating_add_signed(step as i8).into();
         request = Some(Request::Handicap { member: member.id, handicap });
     }
-    let effect = rules::handicap_effect(member.handicap);
+    let effect = rules::handicap_effect(member.handicap, member.name.as_str());
     ui.canvas.fitted_paragraph(rows.cut_top(ROW, GAP), &effect, Style::body(14.0).muted().centre());
     for (label, deed) in deeds {
         if ui.button(label, rows.cut_top(ROW, GAP), label) {
             (request, stays) = (Some(deed), false);
         }
     }
-    (request.map(Wish::Request), !ui.button("cancel", rows, tr("back")) && stays)
+    let (is_done, name) = (ui.button("cancel", rows, tr("ok")) || entered, Name::new(&name.text()));
+    let renamed = (is_done && is_self && name != member.name).then_some(Wish::Rename(name));
+    (request.map(Wish::Request).or(renamed), stays && !is_done)
 }
 
 pub(super) fn cpu_dialog(

@@ -2,13 +2,22 @@
 
 use counterstack_shared::net::{Room, Round, RoundStatus};
 
+use macroquad::math::Rect;
+
 use super::standing::score_of;
 use crate::messages::{tr, tr_with};
 use crate::paint::{Canvas, Cut, Style, theme};
 use crate::stage::{Contender, Scene, Stage};
 use crate::ui::Ui;
 
-pub(super) fn draw(ui: &mut Ui, stage: &mut Stage, room: &Room, round: &Round, connected: bool) {
+pub(super) fn draw(
+    ui: &mut Ui,
+    mut area: Rect,
+    stage: &mut Stage,
+    room: &Room,
+    round: &Round,
+    connected: bool,
+) {
     let contender = |(index, player)| {
         let (seat, tick) = round.seat(index);
         let note = match room.roster.member(round.members()[index]) {
@@ -38,12 +47,12 @@ pub(super) fn draw(ui: &mut Ui, stage: &mut Stage, room: &Room, round: &Round, c
             None
         },
     };
-    let mut area = ui.canvas.bounds().inset(6.0, 6.0);
+
     let out_of_a_crowd = |own| round.members().len() > 2 && round.seat(own).0.exit().is_some();
     if round.own_seat().is_none_or(out_of_a_crowd) {
         ui.canvas.text(
             area.cut_bottom(22.0, 0.0),
-            tr("round_watching"),
+            if ui.by_touch { tr("round_watching_touch") } else { tr("round_watching") },
             Style::body(14.0).muted().centre(),
         );
     }

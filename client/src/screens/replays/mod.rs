@@ -5,7 +5,6 @@ mod entry;
 mod trends;
 
 use std::path::Path;
-use std::sync::mpsc::{Receiver, channel};
 
 use counterstack_shared::files::FileError;
 use counterstack_shared::text;
@@ -16,6 +15,7 @@ use super::{Next, Screen, Viewer};
 use crate::library::{self, CAP, Digest, Title};
 use crate::messages::{tr, tr_with};
 use crate::paint::{Cut, Style, theme};
+use crate::platform::{self, Background};
 use crate::shell::Shell;
 use crate::ui::{Field, GAP, Intent, List, ROW, Ui};
 use browse::Browse;
@@ -31,8 +31,8 @@ enum Dialog {
 
 pub(super) struct Replays {
     entries: Vec<Entry>,
-    /// Files are played through on another thread, newest first, so that a long list opens at once.
-    digests: Receiver<(usize, Result<Digest, FileError>)>,
+    /// Files are played through in the background, newest first, so that a long list opens at once.
+    digests: Background<(usize, Result<Digest, FileError>)>,
     filter: Field,
     shelf: Shelf,
     list: List,
@@ -50,14 +50,8 @@ impl Replays {
             .iter()
             .map(|path| Entry::new(path.clone(), std::mem::take(notes.of(path))))
             .collect();
-        let (outbox, digests) = channel();
-        std::thread::spawn(move || {
-            let digest = |path: &Path| Digest::read(path).map(|(_, digest)| digest);
-            paths
-                .iter()
-                .enumerate()
-                .try_for_each(|(index, path)| outbox.send((index, digest(path))).ok())
-        });
+        let digest = |path: std::path::PathBuf| Digest::read(&path).map(|(_, digest)| digest);
+        let digests = Background::start(paths.into_iter().map(digest).enumerate());
         Self {
             entries,
             digests,
@@ -73,11 +67,14 @@ impl Replays {
         let [open, trends] = line.cut_right((line.w * 0.52).min(290.0), 6.0).columns(6.0);
         ui.field("filter", line, &mut self.filter, tr("replays_filter"));
         let mut next = Next::Stay;
-        if ui.button("open", open, tr("replays_open")) {
+        if ui.button("open", open, tr("replays_open")) && !platform::ask_for_file() {
             next = Next::open(Browse::new(shell));
         }
         if ui.button("trends", trends, tr("trends")) {
-            self.digests.iter().for_each(|(index, digest)| self.entries[index].describe(digest));
+            self.digests
+                .wait()
+                .into_iter()
+                .for_each(|(index, digest)| self.entries[index].describe(digest));
             next = Next::open(Trends::of(&self.entries));
         }
         let shelves = [
@@ -98,16 +95,19 @@ impl Replays {
 
     fn page(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
         let (mut column, back) = ui.page(tr("menu_replays"), 760.0);
-        let kept = tr_with(
-            "replays_folder",
-            &[("folder", &text::printable(&shell.library.folder)), ("cap", &CAP)],
-        );
+        let kept = match platform::IS_BROWSER {
+            true => tr_with("replays_in_browser", &[("cap", &CAP)]),
+            false => tr_with(
+                "replays_folder",
+                &[("folder", &text::printable(&shell.library.folder)), ("cap", &CAP)],
+            ),
+        };
         let style = Style::body(13.0).muted().centre();
         let height = style.wrap(&kept, column.w).len().min(4) as f32 * style.line_height();
         ui.canvas.paragraph(column.cut_bottom(height, 8.0), &kept, style);
         ui.prefer_focus(if self.entries.is_empty() { "open" } else { "replays" });
         let next = self.shelves(shell, ui, &mut column);
-        let (filter, deeds) = (self.filter.text().to_lowercase(), column.cut_bottom(LINE, GAP));
+        let (filter, mut deeds) = (self.filter.text().to_lowercase(), column.cut_bottom(LINE, GAP));
         let shown: Vec<usize> = (0..self.entries.len())
             .filter(|&index| self.entries[index].matches(self.shelf, &filter))
             .collect();
@@ -127,6 +127,7 @@ impl Replays {
                 self.entries[shown[index]].draw(canvas, row);
             },
         );
+        let download = platform::IS_BROWSER.then(|| deeds.cut_right(deeds.w * 0.22, 6.0));
         let (index, [watch, star, rename, delete]) =
             (shown[self.list.selected()], deeds.columns(6.0));
         let (entry, on_list) = (&mut self.entries[index], ui.focus() == Some("replays"));
@@ -149,6 +150,9 @@ impl Replays {
             || (on_list && ui.pressed(KeyCode::Delete))
         {
             self.dialog = Some((index, Dialog::Delete));
+        }
+        if download.is_some_and(|rect| ui.button("download", rect, tr("download"))) {
+            platform::download(&entry.path);
         }
         if self.dialog.is_some() {
             ui.change_screen(None);
@@ -191,7 +195,7 @@ impl Replays {
             }
             Dialog::Delete if confirmed => {
                 shell.library.delete(&entry.path).unwrap_or_else(|error| shell.complain(&error));
-                entry.is_gone = !entry.path.exists();
+                entry.is_gone = !counterstack_shared::files::exists(&entry.path);
             }
             _ => {}
         }
@@ -201,7 +205,10 @@ impl Replays {
 
 impl Screen for Replays {
     fn frame(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
-        self.digests.try_iter().for_each(|(index, digest)| self.entries[index].describe(digest));
+        self.digests
+            .ready()
+            .into_iter()
+            .for_each(|(index, digest)| self.entries[index].describe(digest));
         let covered = self.dialog.is_some();
         let next = ui.beneath(covered, |ui| self.page(shell, ui));
         if let Some((index, dialog)) = self.dialog.as_mut().filter(|_| covered)

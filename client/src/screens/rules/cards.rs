@@ -2,11 +2,12 @@
 
 use counterstack_shared::cards::Card;
 use counterstack_shared::rules::Rules;
-use counterstack_shared::text;
+use counterstack_shared::{Name, text};
 use macroquad::math::Rect;
 
 use crate::messages::{card_name, describe, tr, tr_with};
 use crate::paint::{Cut, Style, theme};
+use crate::platform;
 use crate::rulebook::Rulebook;
 use crate::ui::{GAP, List, Ui};
 
@@ -37,11 +38,19 @@ fn use_of(card: &Card, rules: &Rules) -> Use {
 fn advanced(card: &Card, rules: &Rules) -> Result<Rules, String> {
     let (mut changed, before) = (rules.clone(), use_of(card, rules));
     changed.cards.retain(|other| other.name() != card.name());
-    changed.cards.extend(match before {
-        Use::Unused if rules.draft.is_some() => Some(card.as_house_rule(false)),
-        Use::Unused | Use::Dealt => Some(card.as_house_rule(true)),
-        Use::Everyone => None,
-    });
+    let banned = changed.draft.iter_mut().map(|draft| &mut draft.without);
+    banned.for_each(|names| names.retain(|name| !card.is_called(name.as_str())));
+    let is_shipped = changed.deck().any(|dealt| dealt.name() == card.name());
+    match (before, &mut changed.draft) {
+        (Use::Unused, Some(_)) if is_shipped && Card::shipped().contains(card) => {}
+        (Use::Unused, Some(_)) => changed.cards.push(card.as_house_rule(false)),
+        (Use::Unused | Use::Dealt, _) => changed.cards.push(card.as_house_rule(true)),
+        // A rule file's words have no case.
+        (Use::Everyone, Some(draft)) if is_shipped => {
+            draft.without.push(Name::new(&card.name().as_str().to_lowercase()))
+        }
+        (Use::Everyone, _) => {}
+    }
     changed.check().map(|()| changed).map_err(|error| error.to_string())
 }
 
@@ -58,9 +67,12 @@ impl Cards {
         self.known.clear();
         for card in rules.cards.iter().chain(in_files).chain(Card::shipped()) {
             if self.known.iter().all(|known| known.name() != card.name()) {
-                self.known.push(card.clone());
+                self.known.push(card.as_house_rule(false));
             }
         }
+        self.known.sort_by_cached_key(|card| {
+            (Card::shipped().contains(card), card_name(card).to_owned())
+        });
     }
 
     pub(super) fn show(
@@ -70,7 +82,10 @@ impl Cards {
         rules: &Rules,
     ) -> Option<Result<Rules, String>> {
         let mut area = ui.panel(area);
-        let hint = tr_with("rules_own_cards", &[("folder", &self.folder)]);
+        let hint = match platform::IS_BROWSER {
+            true => tr("rules_own_cards_web").to_owned(),
+            false => tr_with("rules_own_cards", &[("folder", &self.folder)]),
+        };
         ui.canvas.text(area.cut_top(20.0, 6.0).inset(4.0, 0.0), &hint, Style::body(14.0).muted());
         let (about, before) = (area.cut_bottom(86.0, 6.0), self.list.selected());
         let rows = (self.known.len(), 38.0);
@@ -102,7 +117,7 @@ mod tests {
         for (preset, card, expected) in [
             (Preset::Standard, own, &[Use::Everyone, Use::Unused][..]),
             (Preset::Party, own, &[Use::Dealt, Use::Everyone, Use::Unused]),
-            (Preset::Party, &Card::shipped()[0], &[Use::Everyone, Use::Dealt]),
+            (Preset::Party, &Card::shipped()[0], &[Use::Everyone, Use::Unused, Use::Dealt]),
         ] {
             let mut rules = preset.rules();
             for &wanted in expected {

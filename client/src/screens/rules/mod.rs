@@ -4,15 +4,18 @@ mod cards;
 mod numbers;
 mod sheet;
 
+use std::path::Path;
+
 use counterstack_shared::cards::Handicap;
 use counterstack_shared::rules::Rules;
-use counterstack_shared::{Name, text};
+use counterstack_shared::{Name, files, text};
 use macroquad::math::Rect;
 pub(super) use sheet::Sheet;
 
 use super::{Alert, Next, Screen};
 use crate::messages::{tr, tr_with};
 use crate::paint::Cut;
+use crate::platform;
 use crate::rulebook::{self, Rulebook};
 use crate::shell::Shell;
 use crate::ui::{Field, GAP, ROW, Ui};
@@ -48,12 +51,27 @@ pub(super) fn offline_choice(shell: &mut Shell, ui: &mut Ui, mut rect: Rect) -> 
     }
 }
 
-/// What a handicap does, in a line.
-pub(super) fn handicap_effect(handicap: Handicap) -> String {
-    handicap.card().map_or(tr("handicap_none").to_owned(), |card| crate::messages::describe(&card))
+/// Keeps a copy of a rule file from anywhere. Returns what to tell the player.
+pub(super) fn import(shell: &mut Shell, path: &Path) -> Alert {
+    let copy = |mut rules| shell.rulebook.save(&mut rules).map(|_| rules);
+    match files::read_rules(path).and_then(copy) {
+        Ok(rules) => {
+            Alert::notice(tr("rules"), &tr_with("rules_imported", &[("name", &label(&rules))]))
+        }
+        Err(error) => Alert::new(tr("ladder_not_loaded"), &error),
+    }
 }
 
-/// Going back leaves the rules in [`Shell::edited_rules`], if they have changed.
+/// What a handicap does, in a line.
+pub(super) fn handicap_effect(handicap: Handicap, holder: &str) -> String {
+    let held = |card| {
+        tr_with("handicap_held", &[("name", &holder), ("card", &crate::messages::describe(&card))])
+    };
+    handicap.card().map_or(tr("handicap_none").to_owned(), held)
+}
+
+/// Rules that are to be used are left in [`Shell::edited_rules`]. However else it closes, bar
+/// cancelling, they stay on offer.
 pub(super) struct Editor {
     given: Rules,
     /// What was last chosen to start from.
@@ -133,7 +151,11 @@ impl Editor {
         Next::open(match saved {
             Ok(path) => {
                 self.start = self.rules.clone();
-                let detail = tr_with("rules_saved_detail", &[("file", &text::printable(&path))]);
+                platform::download(&path);
+                let detail = match platform::IS_BROWSER {
+                    true => tr("rules_saved_web").to_owned(),
+                    false => tr_with("rules_saved_detail", &[("file", &text::printable(&path))]),
+                };
                 Alert::notice(tr("rules_saved"), &detail)
             }
             Err(error) => Alert::new(tr("rules_not_saved"), &error),
@@ -142,7 +164,9 @@ impl Editor {
 
     fn page(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
         let (mut column, back) = ui.page(tr("rules"), 1100.0);
-        let [done, save, cancel] = column.cut_bottom(ROW, GAP).centred(640.0, ROW).columns(GAP);
+        let mut buttons = column.cut_bottom(ROW, GAP).centred(700.0, ROW);
+        let open = platform::IS_BROWSER.then(|| buttons.cut_left(buttons.w * 0.2, GAP));
+        let [done, save, cancel] = buttons.columns(GAP);
         let mistakes = &shell.rulebook.mistakes;
         let warning = (!mistakes.is_empty()).then(|| column.cut_bottom(36.0, GAP));
         self.heading(shell, ui, &mut column);
@@ -154,15 +178,22 @@ impl Editor {
         if let Some(next) = warning.and_then(|rect| mistakes_button(ui, rect, &shell.rulebook)) {
             return next;
         }
-        if ui.button("done", done, tr("rules_use")) || back {
+        if ui.button("done", done, tr("rules_use")) {
             shell.rulebook.keep(&self.rules);
             shell.edited_rules = Some(self.rules.clone()).filter(|rules| *rules != self.given);
             return Next::Back;
         }
+        if open.is_some_and(|rect| ui.button("open", rect, tr("open"))) {
+            platform::ask_for_file();
+        }
         if ui.button("save", save, tr("rules_save")) {
             return self.save(shell);
         }
-        Next::back_if(ui.button("cancel", cancel, tr("cancel")))
+        if ui.button("cancel", cancel, tr("cancel")) {
+            self.rules = self.given.clone();
+            return Next::Back;
+        }
+        Next::back_if(back)
     }
 }
 
@@ -180,6 +211,13 @@ impl Screen for Editor {
             self.adopt(rules);
         }
         next
+    }
+
+    fn close(&mut self, shell: &mut Shell) {
+        if self.rules != self.given && !shell.rulebook.all().contains(&self.rules) {
+            shell.rulebook.keep(&self.rules);
+            shell.inform(&tr_with("rules_kept", &[("name", &label(&self.rules))]));
+        }
     }
 
     /// A file may have been written or mended meanwhile.

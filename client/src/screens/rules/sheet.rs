@@ -8,6 +8,7 @@ use super::numbers;
 use crate::messages::{card_name, describe, tr, tr_with};
 use crate::paint::{Cut, Style, theme};
 use crate::rulebook::dials::{self, Reading};
+use crate::screens::draft::Spread;
 use crate::screens::{Next, Screen};
 use crate::shell::Shell;
 use crate::ui::{GAP, List, Ui};
@@ -23,15 +24,37 @@ pub(in crate::screens) struct Sheet {
 
 impl Sheet {
     pub(in crate::screens) fn of_rules(rules: &Rules) -> Self {
-        let dealt = rules.deck().map(|card| (card.clone(), tr("card_dealt").to_owned()));
-        Self::new(rules, dealt)
+        let is_dealt = |card: &Card| {
+            rules.deck().chain(rules.common_cards()).any(|it| it.name() == card.name())
+        };
+        let bans = rules.draft.as_ref().is_some_and(|draft| draft.shipped);
+        let banned = Card::shipped().iter().filter(|card| bans && !is_dealt(card));
+        let dealt = rules.deck().map(|card| {
+            (
+                card,
+                if Card::shipped().contains(card) {
+                    tr("card_dealt")
+                } else {
+                    tr("card_dealt_own")
+                },
+            )
+        });
+        let listed = banned.map(|card| (card, tr("card_unused"))).chain(dealt);
+        Self::new(rules, listed.map(|(card, label)| (card.clone(), label.to_owned())))
     }
 
-    pub(in crate::screens) fn of_match(setup: &Setup) -> Self {
+    /// With what has been taken from `drafted` since.
+    pub(in crate::screens) fn of_match(setup: &Setup, drafted: &[Spread]) -> Self {
         let hands = setup.players().iter().flat_map(|player| {
             player.cards.iter().map(|card| (card.clone(), player.name.to_string()))
         });
-        Self::new(setup.rules(), hands)
+        let taken = drafted
+            .iter()
+            .filter_map(|it| Some((it.cards.get(it.picked?)?.clone(), it.chooser.to_string())));
+        Self {
+            title: tr("cards_in_play").to_owned(),
+            ..Self::new(setup.rules(), hands.chain(taken))
+        }
     }
 
     fn new(rules: &Rules, others: impl Iterator<Item = (Card, String)>) -> Self {

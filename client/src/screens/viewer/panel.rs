@@ -137,16 +137,22 @@ impl Viewer {
     pub(super) fn explain(&self, ui: &mut Ui, rect: Rect) {
         let mut inner = ui.panel(rect).inset(0.0, -5.0);
         let Some(judgement) = self.judgement() else {
-            ui.canvas.paragraph(inner, tr("viewer_keys"), Style::body(13.0).muted());
+            ui.canvas.paragraph(
+                inner,
+                if ui.by_touch { tr("viewer_touch") } else { tr("viewer_keys") },
+                Style::body(13.0).muted(),
+            );
             return;
         };
         let (title, color, text) = match judgement.mark {
             Some(mark) => {
                 (commentary::mark(mark), symbol(mark).1, commentary::explanation(judgement))
             }
-            None if judgement.loss < NOTABLE_LOSS => {
-                (tr("mark_best"), theme::MINT, tr("review_help").to_owned())
-            }
+            None if judgement.loss < NOTABLE_LOSS => (
+                tr("mark_best"),
+                theme::MINT,
+                if ui.by_touch { tr("viewer_touch") } else { tr("review_help") }.to_owned(),
+            ),
             None => (tr("mark_good"), theme::TEXT, commentary::explanation(judgement)),
         };
         let heading = inner.cut_top(24.0, 2.0);
@@ -169,14 +175,19 @@ impl Viewer {
 
     pub(super) fn deeds(&mut self, shell: &mut Shell, ui: &mut Ui, [review, retry]: [Rect; 2]) {
         match self.reviewer().map(|reviewer| reviewer.progress()) {
-            None if ui.button("review", review, tr("review_key")) || ui.pressed(KeyCode::V) => {
+            None if ui.button("review", review, &ui.with_key(tr("review"), "V"))
+                || ui.pressed(KeyCode::V) =>
+            {
                 self.start_review()
             }
             Some(done) if done < 1.0 => ui.progress(review, tr("review_running"), done),
-            Some(_) if ui.button("review", review, tr("viewer_fumen")) => self.copy_fumen(shell),
+            Some(_) if ui.button("review", review, &ui.with_key(tr("viewer_fumen"), "F")) => {
+                self.copy_fumen(shell)
+            }
             _ => {}
         }
-        if ui.button("retry", retry, tr("retry_key")) || ui.pressed(KeyCode::R) {
+        if ui.button("retry", retry, &ui.with_key(tr("retry_short"), "R")) || ui.pressed(KeyCode::R)
+        {
             self.rewind_for_retry();
             self.retry = Some(RetryDialog::new(shell, self.reel.game(), self.seat));
             ui.change_screen(None);

@@ -48,7 +48,7 @@ impl Viewer {
 
     pub(super) fn copy_fumen(&self, shell: &mut Shell) {
         let page = fumen::Page::of_seat(&self.reel.game().seats()[self.seat]);
-        macroquad::miniquad::window::clipboard_set(&fumen::encode(&[page]));
+        crate::platform::copy(&fumen::encode(&[page]));
         shell.inform(tr("viewer_copied"));
     }
 

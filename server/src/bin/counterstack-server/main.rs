@@ -42,11 +42,13 @@ fn run() -> anyhow::Result<()> {
         invite.room = Some(counterstack_shared::net::RoomName::new("ROOM"));
         let Limits { connections, rooms, spectators, .. } = config.limits;
         tracing::info!(address = %server.address(), connections, rooms, spectators, "listening");
-        // Nobody need be reading.
+        let link = server.page().map(|page| format!("\nIn a browser: {}", invite.link(page)));
+ // Nobody need be reading.
         _ = writeln!(
             std::io::stdout(),
-            "Listening on UDP {}\nPlayers who give the same ROOM meet: counterstack join {invite}",
-            server.address()
+            "Listening on UDP {}\nPlayers who give the same ROOM meet: counterstack join {invite}{}",
+ server.address(),
+ link.unwrap_or_default()
         );
 
         let asked = tokio::select! {

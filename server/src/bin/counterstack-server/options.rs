@@ -3,21 +3,32 @@
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
+use anyhow::ensure;
 use clap::{Parser, ValueEnum};
-use counterstack_server::{Certificate, Config, Limits};
-use counterstack_shared::files::{self, FileError};
+use counterstack_server::{Certificate, Config, Limits, Page, Web};
+use counterstack_shared::files::{self, Home};
 use serde::Deserialize;
 
 /// Hosts Counterstack rooms. It needs no configuration.
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "Example: counterstack-server --listen 0.0.0.0:7450 --metrics 127.0.0.1:9450"
+    after_help = "Example: counterstack-server --listen 0.0.0.0:7450 --web 0.0.0.0:7450"
 )]
 pub(crate) struct Flags {
     /// The UDP address for players [default: [::]:7450, which is all IPv6 and IPv4].
     #[arg(long, value_name = "ADDR:PORT")]
     listen: Option<SocketAddr>,
+    /// Serve the game to browsers on this TCP address. With the port of --listen, a link works in
+    /// the desktop game too.
+    #[arg(long, value_name = "ADDR:PORT")]
+    web: Option<SocketAddr>,
+    /// The folder of the built page [default: web, beside this program or one folder up].
+    #[arg(long, value_name = "DIR")]
+    page: Option<PathBuf>,
+    /// The page's public address, for links, if a proxy stands before it.
+    #[arg(long, value_name = "URL")]
+    web_url: Option<String>,
     /// A TOML file of these options; docs/hosting.md has an example.
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
@@ -68,6 +79,9 @@ pub(crate) enum LogFormat {
 #[serde(default, deny_unknown_fields)]
 struct File {
     listen: Option<SocketAddr>,
+    web: Option<SocketAddr>,
+    page: Option<PathBuf>,
+    web_url: Option<String>,
     metrics: Option<SocketAddr>,
     log_format: LogFormat,
     verbose: bool,
@@ -84,7 +98,7 @@ pub(crate) struct Options {
 }
 
 impl Flags {
-    pub(crate) fn resolve(self) -> Result<Options, FileError> {
+    pub(crate) fn resolve(self) -> anyhow::Result<Options> {
         let file: File =
             self.config.as_deref().map(files::read_toml).transpose()?.unwrap_or_default();
         // A service's working directory is nowhere in particular, so paths start from the file.
@@ -101,6 +115,15 @@ impl Flags {
             .zip(self.key)
             .map(|(chain, key)| Certificate { chain, key })
             .or(from_file);
+        let (page, url) =
+            (self.page.or(file.page.map(|page| folder.join(page))), self.web_url.or(file.web_url));
+        config.web = match self.web.or(file.web) {
+            Some(listen) => Some(web(listen, page, url)?),
+            None if page.is_some() || url.is_some() => {
+                anyhow::bail!("a page or its address needs --web ADDR:PORT to be served on")
+            }
+            None => None,
+        };
         config.limits = file.limits;
         let limits = &mut config.limits;
         limits.connections = self.max_connections.unwrap_or(limits.connections);
@@ -117,4 +140,20 @@ impl Flags {
             verbose: self.verbose || file.verbose,
         })
     }
+}
+
+fn web(listen: SocketAddr, page: Option<PathBuf>, url: Option<String>) -> anyhow::Result<Web> {
+    let is_url = |url: &String| {
+        ["http://", "https://"].iter().any(|scheme| url.starts_with(scheme))
+            && url.len() <= 200
+            && url.chars().all(|c| c.is_ascii_graphic() && c != '#')
+    };
+    ensure!(
+        url.iter().all(is_url),
+        "the page's address should look like https://play.example.org/"
+    );
+    let page = page.map_or_else(|| Page::locate(&Home::locate()), |folder| Page::read(&folder))?;
+    let mut web = Web::new(listen, page);
+    web.url = url;
+    Ok(web)
 }

@@ -107,6 +107,20 @@ fn values_are_what_a_player_could_see() {
 }
 
 #[test]
+fn each_if_after_an_action_is_a_case_of_its_own() {
+    let cases = "when I clear rows;if rows = 1;score 1;if rows >= 2;if rows < 4;score 10;otherwise;score 100";
+    let narrowed =
+        "when I hold;to all opponents;if their height > 5;score 1;if their height < 5;score 2";
+    check(&[
+        (cases, "clear 1", "I: score +101"),
+        (cases, "clear 2", "I: score +10"),
+        (cases, "clear 4", "I: score +100"),
+        (narrowed, "third place 9, wait 1, hold", "they: score +2; third: score +1"),
+        ("when I hold, send 1 line to me;send 2", "hold", "I: received +1; they: received +2"),
+    ]);
+}
+
+#[test]
 fn chance_is_seeded_and_about_what_it_says() {
     let score =
         |lines: &str| Table::play(&[vec![card(lines)]], "wait 1000").game.seats()[0].stats().score;

@@ -55,7 +55,8 @@ impl<R: Rng> Writer<'_, R> {
         match self.0.random_range(0..12) {
             0 => format!("if {}", self.test()),
             1 => format!("if {} {} {}", self.test(), self.any(&["and", "or"]), self.test()),
-            2..5 => format!("to {}", self.from(words::TARGETS)),
+            2 => "otherwise".to_owned(),
+            3..5 => format!("to {}", self.from(words::TARGETS)),
             5 => {
                 let pattern = self.any(&[words::COUNT, words::SET_COUNTER, words::RESET_COUNTER]);
                 self.spell(pattern)
@@ -106,7 +107,7 @@ fn any_card_is_described_in_full_and_between_them_they_use_every_phrase() {
     let mut random = rand::rngs::Xoshiro256PlusPlus::seed_from_u64(1);
     let mark = |(key, phrase): (&String, &String)| (key.clone(), format!("<{key}>{phrase}"));
     let marked: Phrases = Card::phrases().iter().map(mark).collect();
-    let rare = "card Rare\nevery piece or every 2 pieces or I hold\nif piece is T\nscore 1";
+    let rare = "card Rare\nevery piece or every 2 pieces or I hold\nif piece is T and counter mod 2 = 0\nscore 1\notherwise\nto the lowest stack\nwin\nlose";
     let cards = (0..1500).map(|_| card(&mut random)).chain(Card::read_all(rare).unwrap());
     let all: String = cards.map(|card| card.description_in(&marked)).collect();
     assert!(!all.contains(['{', '}']));

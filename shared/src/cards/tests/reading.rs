@@ -83,6 +83,15 @@ fn a_mistake_is_placed_and_the_nearest_word_is_offered() {
             "3, column 21: \"secnds\" does not fit here; did you mean \"seconds\"?",
         ),
         ("card A;every 0 seconds;win", "2, column 7: the wait is 0, but must be from 1 to 3600"),
+        (
+            "card A;when I hold;if height > 3",
+            "3, column 4: say whose: \"my height\" or \"their height\"",
+        ),
+        (
+            "card A;when I hold;win;otherwise lose",
+            "4, column 1: \"otherwise\" goes after an \"if\"",
+        ),
+        ("card A;when I hold;send \u{0}", "3, column 6: \"\\u{0}\" does not fit here"),
         ("card A;send 1", "2, column 1: say first when this happens"),
         ("card A;when I hold;when I spin;win", "2, column 1: nothing happens here"),
         ("card A;when I hold;send 1;to me", "2, column 1: this effect ends without an action"),
@@ -137,7 +146,11 @@ fn a_description_follows_the_effect() {
         ),
         (
             "every piece;add 1 to the counter;if counter = 9;to the highest stack;if their holes > 2;lose",
-            "Every piece: add 1 to the counter; if the counter is 9: take the opponent with the highest stack; if their hole count is over 2: knock them out.",
+            "Every piece: add 1 to the counter; for the opponent with the highest stack, if the counter is 9 and their hole count is over 2: knock them out.",
+        ),
+        (
+            "when I am attacked, if lines mod 2 = 0 then send lines to all opponents;otherwise shield 1",
+            "When you are attacked, if the attack's size is a multiple of 2: send (the attack's size, at most 20) lines to each opponent; otherwise: add 1 line to your shield.",
         ),
     ] {
         assert_eq!(card(lines).description(), expected);

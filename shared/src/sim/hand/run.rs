@@ -62,28 +62,36 @@ impl<'a> Run<'a> {
 
     /// Returns the deeds, and the words that it worked through.
     pub(super) fn through(mut self, effect: &Effect, mark: u32) -> (Vec<(Rank, Deed)>, u32) {
-        let (mut deeds, mut words, mut chosen) = (Vec::new(), 0, None::<Vec<Rank>>);
+        let (mut deeds, mut words) = (Vec::new(), 0);
+        // Whom the last `to` found, and those of them that the tests of this case have left.
+        let (mut found, mut chosen) = (None::<Vec<Rank>>, None::<Vec<Rank>>);
+        let mut case = Case { holds: true, has_acted: true };
         for ((step, cost), index) in effect.steps.iter().zip(0..) {
+            if case.enter(step) {
+                chosen.clone_from(&found);
+            }
+            if !(case.holds || matches!(step, Step::To(_))) {
+                continue;
+            }
             words +=
                 u32::from(*cost) * chosen.as_ref().map_or(1, |ranks| ranks.len().max(1) as u32);
             let first = chosen.as_ref().map(|ranks| ranks.first().copied());
             match (step, &mut chosen) {
-                (Step::To(target), _) => chosen = Some(self.find(*target)),
+                (Step::To(target), _) => chosen = Some(found.insert(self.find(*target)).clone()),
                 (Step::If(tests), Some(ranks)) if Step::reads_target(tests) => {
                     ranks.retain(|&rank| self.passes(tests, Some(Some(rank))));
-                    if ranks.is_empty() {
-                        break;
-                    }
+                    case.holds = !ranks.is_empty();
                 }
-                (Step::If(tests), _) if self.passes(tests, first) => {}
-                (Step::If(_), _) => break,
+                (Step::If(tests), _) => case.holds = self.passes(tests, first),
+                (Step::Otherwise, _) => {}
                 (Step::Count(value), _) => {
                     *self.counter = self.value(value, first).saturating_add(*self.counter)
                 }
                 (Step::SetCounter(value), _) => *self.counter = self.value(value, first),
-                (Step::Do(verb, amount, span), _) => {
-                    for to in chosen.clone().unwrap_or_else(|| self.find(verb.usual_target())) {
-                        let them = chosen.as_ref().map(|_| Some(to));
+                (Step::Do(verb, amount, span, named), _) => {
+                    let said = named.map(|target| self.find(target)).or_else(|| chosen.clone());
+                    for to in said.clone().unwrap_or_else(|| self.find(verb.usual_target())) {
+                        let them = said.as_ref().map(|_| Some(to));
                         let deed = self.deed(*verb, amount, span, them, mark.wrapping_add(index));
                         deeds.extend(deed.map(|deed| (to, deed)));
                     }
@@ -214,3 +222,23 @@ impl<'a> Run<'a> {
 
 /// Who "their" means, who may be nobody, if a `to` line has said.
 type Them = Option<Option<Rank>>;
+
+/// Some `if` lines, or an `otherwise`, and the actions under them.
+struct Case {
+    holds: bool,
+    has_acted: bool,
+}
+
+impl Case {
+    /// Moves on to `step`. Returns whether that starts another case.
+    fn enter(&mut self, step: &Step) -> bool {
+        let starts = matches!(step, Step::If(_) | Step::Otherwise) && self.has_acted;
+        match step {
+            Step::If(_) => *self = Self { holds: self.holds || starts, has_acted: false },
+            Step::Otherwise => *self = Self { holds: !self.holds, has_acted: false },
+            Step::To(_) => {}
+            _ => self.has_acted = true,
+        }
+        starts
+    }
+}

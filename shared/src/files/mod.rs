@@ -1,11 +1,16 @@
-//! The player's folder, and reading and writing files without losing any. Native only.
+//! The player's folder, and reading and writing files without losing any.
 
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
+#[cfg_attr(target_family = "wasm", path = "browser.rs")]
+mod system;
+
+use std::io;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use tempfile::NamedTempFile;
+#[cfg(target_family = "wasm")]
+pub use system::{Browser, use_browser};
 
+use crate::net::PlayerKey;
 use crate::replay::{MAX_FILE_BYTES, Recording, Replay};
 use crate::rules::{Preset, Rules};
 use crate::text::{self, TextError};
@@ -61,9 +66,7 @@ impl Home {
     /// The folder that `COUNTERSTACK_HOME` names or else the system's place for a program's data.
     /// For an account with no home, it is `.counterstack` in the working directory.
     pub fn locate() -> Self {
-        let chosen = std::env::var_os("COUNTERSTACK_HOME").filter(|path| !path.is_empty());
-        let usual = || Some(directories::BaseDirs::new()?.data_dir().join("counterstack"));
-        Self(chosen.map(PathBuf::from).or_else(usual).unwrap_or_else(|| ".counterstack".into()))
+        Self(system::home())
     }
 
     /// A particular folder.
@@ -82,11 +85,57 @@ impl Home {
 /// # Errors
 /// If it cannot be read.
 pub fn read_up_to(path: &Path, limit: usize) -> Result<Vec<u8>, FileError> {
-    let mut bytes = Vec::new();
-    let read =
-        File::open(path).and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes));
-    read.map_err(FileError::reading(path))?;
-    Ok(bytes)
+    system::read(path, limit + 1).map_err(FileError::reading(path))
+}
+
+/// The files in a folder that are not hidden, in the order of their names. A folder that does not
+/// exist has none.
+///
+/// # Errors
+/// If it cannot be read.
+pub fn list(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
+    let mut paths = match system::list(folder) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
+        listed => listed.map_err(FileError::reading(folder))?,
+    };
+    // Editors and macOS leave hidden files beside the real ones.
+    paths.retain(|path| path.file_name().is_some_and(|name| name.as_encoded_bytes()[0] != b'.'));
+    paths.sort();
+    Ok(paths)
+}
+
+/// When a file was last written, since 1970, if there is one.
+pub fn modified(path: &Path) -> Option<Duration> {
+    system::modified(path)
+}
+
+/// Whether there is a file at `path`.
+pub fn exists(path: &Path) -> bool {
+    modified(path).is_some()
+}
+
+/// Deletes a file.
+///
+/// # Errors
+/// If it cannot be, or there is none.
+pub fn remove(path: &Path) -> Result<(), FileError> {
+    system::remove(path).map_err(FileError::writing(path))
+}
+
+/// Moves a file within its folder.
+///
+/// # Errors
+/// If it cannot be moved.
+pub fn rename(from: &Path, to: &Path) -> Result<(), FileError> {
+    system::rename(from, to).map_err(FileError::writing(to))
+}
+
+/// Writes `contents` after the first `length` bytes of a file. It does not wait for the disk.
+///
+/// # Errors
+/// If that fails, in which case the file is cut back to those bytes if it can be.
+pub fn write_after(path: &Path, length: usize, contents: &[u8]) -> Result<(), FileError> {
+    system::write_after(path, length, contents).map_err(FileError::writing(path))
 }
 
 /// Reads a text file of up to 1 MiB, in any encoding that [`text::decode`] knows.
@@ -131,25 +180,12 @@ pub fn read_rules(path: &Path) -> Result<Rules, FileError> {
     Rules::from_text(&read_text(path)?).map_err(|error| FileError::contents(path, error))
 }
 
-/// `contents`, safely on disk beside `path` and readable only by this user.
-fn staged(path: &Path, contents: &[u8]) -> io::Result<NamedTempFile> {
-    let folder =
-        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    let mut file = NamedTempFile::new_in(folder)?;
-    file.write_all(contents)?;
-    file.as_file().sync_all()?;
-    Ok(file)
-}
-
 /// Replaces a file. Whatever happens meanwhile, it holds the old contents or the new.
 ///
 /// # Errors
 /// If it cannot be written.
 pub fn write(path: &Path, contents: &[u8]) -> Result<(), FileError> {
-    staged(path, contents)
-        .and_then(|file| Ok(file.persist(path).map(drop)?))
-        .map_err(FileError::writing(path))
+    system::write(path, contents).map_err(FileError::writing(path))
 }
 
 /// Reads a text file, first creating it from `make` if there is none. When two processes race to
@@ -158,16 +194,21 @@ pub fn write(path: &Path, contents: &[u8]) -> Result<(), FileError> {
 /// # Errors
 /// If it cannot be created or read.
 pub fn read_or_create(path: &Path, make: impl FnOnce() -> String) -> Result<String, FileError> {
-    if !path.exists() {
-        let file = staged(path, make().as_bytes()).map_err(FileError::writing(path))?;
-        match file.persist_noclobber(path) {
-            Err(lost) if lost.error.kind() != io::ErrorKind::AlreadyExists => {
-                return Err(FileError::writing(path)(lost.error));
-            }
-            _ => {}
-        }
+    if !exists(path) {
+        system::create(path, make().as_bytes()).map_err(FileError::writing(path))?;
     }
     read_text(path)
+}
+
+/// The player's key, which is made on first use.
+///
+/// # Errors
+/// If its file cannot be read or written, or is damaged. A damaged one is left as it is.
+pub fn load_or_create_key(home: &Home) -> Result<PlayerKey, FileError> {
+    let path = home.path("player.key");
+    let text = read_or_create(&path, || PlayerKey::new(entropy()).to_text())?;
+    let advice = "this is not a player key; restore it, or remove it to get a new identity";
+    PlayerKey::from_text(&text).ok_or_else(|| FileError::contents(&path, advice))
 }
 
 /// Reads the last round of a replay file.
@@ -229,18 +270,14 @@ pub fn save_new(
     contents: &[u8],
 ) -> Result<PathBuf, FileError> {
     let stem = file_safe(title);
-    let mut path = folder.join(format!("{stem}.{extension}"));
-    let mut file = staged(&path, contents).map_err(FileError::writing(&path))?;
-    let mut copy = 1;
-    loop {
-        match file.persist_noclobber(&path) {
-            Ok(_) => return Ok(path),
-            Err(taken) if taken.error.kind() == io::ErrorKind::AlreadyExists => file = taken.file,
-            Err(failed) => return Err(FileError::writing(&path)(failed.error)),
+    let numbered = (2..).map(|copy| format!("{stem}_{copy}"));
+    for name in std::iter::once(stem.clone()).chain(numbered) {
+        let path = folder.join(format!("{name}.{extension}"));
+        if !exists(&path) && system::create(&path, contents).map_err(FileError::writing(&path))? {
+            return Ok(path);
         }
-        copy += 1;
-        path = folder.join(format!("{stem}_{copy}.{extension}"));
     }
+    unreachable!("the numbers do not run out")
 }
 
 /// Letters and digits of any script stay; nothing else can reach a path or a shell.
@@ -250,13 +287,13 @@ fn file_safe(name: &str) -> String {
 
 /// Seconds since 1970, UTC.
 pub fn unix_time() -> i64 {
-    jiff::Timestamp::now().as_second()
+    system::now().as_secs() as i64
 }
 
 /// A moment in the local time zone, written with a `strftime` pattern.
 pub fn local_time(unix_time: i64, pattern: &str) -> String {
     let moment = jiff::Timestamp::from_second(unix_time).unwrap_or_default();
-    moment.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime(pattern).to_string()
+    moment.to_zoned_datetime(system::time_zone(moment)).strftime(pattern).to_string()
 }
 
 /// Bytes from the operating system's generator, for seeds and keys.
@@ -265,7 +302,7 @@ pub fn local_time(unix_time: i64, pattern: &str) -> String {
 /// If the system has none.
 pub fn entropy<const N: usize>() -> [u8; N] {
     let mut bytes = [0; N];
-    getrandom::fill(&mut bytes).expect("the operating system provides random numbers");
+    system::fill_with_entropy(&mut bytes);
     bytes
 }
 
@@ -288,8 +325,21 @@ mod tests {
             paths[0].to_str().unwrap().ends_with("_------x----y-_vs_ねこ--.csreplay"),
             "{paths:?}"
         );
-        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+        assert_eq!(list(folder.path()).unwrap().len(), 2);
         assert_eq!(load_replay(&paths[1]).unwrap(), replay);
+    }
+
+    #[test]
+    fn a_listing_has_only_visible_files_and_writing_after_keeps_the_start() {
+        let folder = tempfile::tempdir().unwrap();
+        let [b, a, ..] = ["b", "a", ".hidden", "inner/c"].map(|name| {
+            write(&folder.path().join(name), b"1234").unwrap();
+            folder.path().join(name)
+        });
+        write_after(&a, 3, b"xy").unwrap();
+        assert_eq!(read_text(&a).unwrap(), "123xy");
+        assert_eq!(list(folder.path()).unwrap(), [a, b]);
+        assert!(list(&folder.path().join("none")).unwrap().is_empty());
     }
 
     #[test]

@@ -1,0 +1,210 @@
+//! What differs between a desktop and a browser, as a browser has it. `desktop` says what each
+//! item is for.
+
+mod bridge;
+mod client;
+mod services;
+
+use std::net::SocketAddr;
+use std::path::{Path, PathBuf};
+use std::sync::{LazyLock, OnceLock};
+use std::time::Duration;
+
+use anyhow::Context;
+use bridge::{ask, exchange, tell};
+pub(crate) use client::Client;
+use counterstack_shared::files::{self, Home};
+use counterstack_shared::net::{Address, Invite, PageAt, RoomName};
+use counterstack_shared::text::Line;
+use macroquad::math::Rect;
+use macroquad::miniquad::conf::Conf;
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::messages::tr;
+use crate::ui::{Id, Typed, Typing};
+
+pub(crate) const IS_BROWSER: bool = true;
+
+/// What the page knew when it started the game.
+#[derive(Deserialize)]
+struct Facts {
+    /// Its own address, with no room in it.
+    page: String,
+    room: String,
+    /// An invite to the server that it came from, unless that was a static host.
+    server: Option<String>,
+    touch: bool,
+    /// Whether a test is listening for the controls.
+    probed: bool,
+}
+
+static FACTS: LazyLock<Facts> = LazyLock::new(|| ask(json!(["facts"])).expect("the page has them"));
+
+pub(crate) fn install() {
+    std::panic::set_hook(Box::new(|panic| tell(json!(["fail", "crash", panic.to_string()]))));
+    files::use_browser(&services::Page);
+    counterstack_bot::worker::use_workers(&services::Page);
+}
+
+pub(crate) fn linked_room() -> Option<RoomName> {
+    Some(RoomName::new(FACTS.room.trim_end_matches(['.', ',']))).filter(|room| !room.is_empty())
+}
+
+/// The page has already checked for WebGL.
+pub(crate) fn require_display() -> anyhow::Result<()> {
+    Ok(())
+}
+
+/// Returns at once; the page calls for each frame.
+pub(crate) fn open_window(
+    conf: Conf,
+    frames: impl Future<Output = ()> + 'static,
+) -> anyhow::Result<()> {
+    macroquad::Window::from_config(conf, frames);
+    Ok(())
+}
+
+pub(crate) fn now() -> Duration {
+    Duration::from_secs_f64(bridge::milliseconds() / 1000.0)
+}
+
+/// The browser paces the frames.
+pub(crate) fn rest_until(_: Duration) {}
+
+pub(crate) fn is_for_touch() -> bool {
+    FACTS.touch
+}
+
+/// The first call starts its download.
+pub(crate) fn whole_font() -> Option<&'static [u8]> {
+    static FONT: OnceLock<Vec<u8>> = OnceLock::new();
+    let fetched = || exchange(json!(["font"]), &[]).map(|font| FONT.get_or_init(|| font));
+    FONT.get().or_else(fetched).map(Vec::as_slice)
+}
+
+pub(crate) fn copy(text: &str) {
+    tell(json!(["copy", text]));
+}
+
+pub(crate) fn paste(what: &str) -> String {
+    ask(json!(["prompt", what])).unwrap_or_default()
+}
+
+pub(crate) fn opened_file() -> Option<PathBuf> {
+    ask(json!(["openedFile"]))
+}
+
+pub(crate) fn ask_for_file() -> bool {
+    tell(json!(["askForFile"]));
+    true
+}
+
+pub(crate) fn download(path: &Path) {
+    tell(json!(["download", path]));
+}
+
+/// Only a real field brings up a phone's keyboard, or an input method.
+pub(crate) fn edit_text(
+    Typing { id, place, text, hint, max_chars, has_focus }: &Typing<'_>,
+) -> Option<Typed> {
+    let place = [place.x, place.y, place.w, place.h];
+    let (text, entered, took_focus) =
+        ask(json!(["field", id, place, text, hint, max_chars, has_focus]))?;
+    Some(Typed { text, entered, took_focus })
+}
+
+pub(crate) fn frame_drawn(controls: &[(Id, Rect)], playing: bool) -> Option<String> {
+    let shown = controls.iter().filter(|_| FACTS.probed);
+    let shown: Vec<_> = shown.map(|(id, at)| (id, [at.x, at.y, at.w, at.h])).collect();
+    ask::<bool>(json!(["frameDrawn", shown, playing])).map(|_| tr("storage_failed").to_owned())
+}
+
+pub(crate) fn toggle_full_screen() {
+    tell(json!(["fullScreen"]));
+}
+
+pub(crate) fn home_server() -> Option<Invite> {
+    FACTS.server.as_ref()?.parse().ok()
+}
+
+/// The address that led here is one that works.
+pub(crate) fn page_for_links(_: Option<&PageAt>) -> Option<PageAt> {
+    Some(PageAt::Url(Line::new(&FACTS.page)))
+}
+
+/// A page can reach only its own server, so for another the player goes to that one's page.
+pub(crate) fn leave_for(typed: &str, invite: &Invite) -> bool {
+    let link = typed
+        .to_ascii_lowercase()
+        .find("http")
+        .map(|at| &typed[at..])
+        .filter(|it| it.contains("://"));
+    let page = link.and_then(|link| link.split(['#', '>', '"', ' ']).next());
+    let is_here = home_server()
+        .is_some_and(|home| home.address == invite.address || page == Some(&FACTS.page));
+    let page = page.map_or(PageAt::Port(invite.address.port), |page| PageAt::Url(Line::new(page)));
+    if !is_here {
+        tell(json!(["go", invite.link(&page)]));
+    }
+    !is_here
+}
+
+/// So that reloading returns to it.
+pub(crate) fn note_room(room: Option<&RoomName>) {
+    tell(json!(["room", room.map_or("", RoomName::as_str)]));
+}
+
+pub(crate) fn note_wrong_version() {
+    tell(json!(["fail", "version", ""]));
+}
+
+pub(crate) fn print(_: &str) {}
+
+/// A page cannot listen, so its rooms are on the server that it came from.
+pub(crate) struct Host(Invite);
+
+impl Host {
+    pub(crate) fn start(_: &Home, _: SocketAddr, _: bool) -> anyhow::Result<Self> {
+        home_server().map(Self).context(tr("no_server"))
+    }
+
+    pub(crate) fn ways_in(&self) -> (Invite, Option<Address>) {
+        (self.0.clone(), None)
+    }
+
+    pub(crate) fn has_guests(&self) -> bool {
+        false
+    }
+}
+
+/// Does a little on each frame.
+pub(crate) struct Background<T>(Box<dyn Iterator<Item = T>>);
+
+impl<T> Background<T> {
+    pub(crate) fn start(work: impl Iterator<Item = T> + 'static) -> Self {
+        Self(Box::new(work))
+    }
+
+    pub(crate) fn ready(&mut self) -> Vec<T> {
+        let until = now() + Duration::from_millis(4);
+        std::iter::from_fn(|| (now() < until).then(|| self.0.next())?).collect()
+    }
+
+    pub(crate) fn wait(&mut self) -> Vec<T> {
+        self.0.by_ref().collect()
+    }
+}
+
+/// Takes a step on each frame.
+pub(crate) struct Errand<T>(Box<dyn FnMut() -> Option<T>>);
+
+impl<T> Errand<T> {
+    pub(crate) fn start(step: impl FnMut() -> Option<T> + 'static) -> Self {
+        Self(Box::new(step))
+    }
+
+    pub(crate) fn poll(&mut self) -> Option<T> {
+        (self.0)()
+    }
+}

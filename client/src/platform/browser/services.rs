@@ -1,0 +1,65 @@
+//! The page's storage and workers, as the other crates want them.
+
+use std::time::Duration;
+
+use counterstack_bot::worker::Workers;
+use counterstack_shared::files::Browser;
+use serde_json::json;
+
+use super::bridge::{ask, ask_with, exchange, tell};
+
+pub(super) struct Page;
+
+fn since_1970(milliseconds: f64) -> Duration {
+    Duration::from_millis(milliseconds as u64)
+}
+
+impl Browser for Page {
+    fn read(&self, path: &str) -> Option<Vec<u8>> {
+        exchange(json!(["read", path]), &[])
+    }
+
+    fn write(&self, path: &str, contents: Option<&[u8]>) -> Result<(), String> {
+        let service = if contents.is_some() { "write" } else { "remove" };
+        match ask_with::<u32>(json!([service, path]), contents.unwrap_or_default()) {
+            Some(cap) => Err(format!(
+                "the game keeps {cap} MiB in a browser, and that is full; delete some replays"
+            )),
+            None => Ok(()),
+        }
+    }
+
+    fn paths(&self) -> Vec<String> {
+        ask(json!(["paths"])).unwrap_or_default()
+    }
+
+    fn modified(&self, path: &str) -> Option<Duration> {
+        ask(json!(["modified", path])).map(since_1970)
+    }
+
+    fn now(&self) -> Duration {
+        since_1970(macroquad::miniquad::date::now() * 1000.0)
+    }
+
+    fn utc_offset(&self, unix_time: i64) -> i32 {
+        ask(json!(["utcOffset", unix_time])).unwrap_or(0)
+    }
+
+    fn entropy(&self, count: usize) -> Vec<u8> {
+        exchange(json!(["entropy", count]), &[]).expect("every browser has random numbers")
+    }
+}
+
+impl Workers for Page {
+    fn submit(&self, job: &[u8], urgent: bool) -> u32 {
+        ask_with(json!(["submit", urgent]), job).expect("the page numbers every job")
+    }
+
+    fn collect(&self, job: u32) -> Option<Vec<u8>> {
+        exchange(json!(["collect", job]), &[])
+    }
+
+    fn cancel(&self, job: u32) {
+        tell(json!(["cancel", job]));
+    }
+}

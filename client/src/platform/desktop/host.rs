@@ -1,0 +1,42 @@
+//! The server that runs inside the game.
+
+use std::net::SocketAddr;
+
+use counterstack_server::{Config, Page, Server, StartError, Web};
+use counterstack_shared::files::Home;
+use counterstack_shared::net::{Address, Invite};
+
+pub(crate) struct Host(Server);
+
+impl Host {
+    /// It serves the page too, if that has been built. Unless `insists`, any port will do when the
+    /// one in `listen` is taken, since invites carry it.
+    pub(crate) fn start(home: &Home, listen: SocketAddr, insists: bool) -> anyhow::Result<Self> {
+        let page = Page::locate(home).inspect_err(|why| eprintln!("note: {why}")).ok();
+        let start = |port: u16| {
+            let mut config = Config::default();
+            config.listen = SocketAddr::new(listen.ip(), port);
+            config.web = page.clone().map(|page| Web::new(config.listen, page));
+            Server::start(&config, home)
+        };
+        // One number for both, so that a link is an invite for the desktop game as well.
+        let spare = (1..20).filter_map(|step| listen.port().checked_add(step)).chain([0]);
+        let mut started = start(listen.port());
+        for port in spare.filter(|_| !insists) {
+            if matches!(started, Err(StartError::PortInUse(_) | StartError::WebPortInUse(_))) {
+                started = start(port);
+            }
+        }
+        Ok(Self(started?))
+    }
+
+    /// The way in for this game, and the address for others if that differs.
+    pub(crate) fn ways_in(&self) -> (Invite, Option<Address>) {
+        (self.0.local_invite(), Some(self.0.invite().address))
+    }
+
+    /// Whether anyone would be cut off if the game closed.
+    pub(crate) fn has_guests(&self) -> bool {
+        self.0.connections() > 0
+    }
+}

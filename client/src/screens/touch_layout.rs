@@ -1,0 +1,79 @@
+//! Moving and resizing the touch buttons.
+
+use macroquad::math::{Rect, Vec2};
+
+use super::{Next, Screen, hands, keys};
+use crate::input::{Control, Pad, Spot, TouchSettings};
+use crate::messages::tr;
+use crate::paint::{Cut, Style, theme};
+use crate::shell::Shell;
+use crate::ui::{GAP, Intent, ROW, Ui};
+
+const SIZE_STEP: f32 = 8.0;
+
+pub(super) struct TouchLayout {
+    selected: Control,
+    /// From the pointer to the corner of the button that it is dragging.
+    grabbed: Option<Vec2>,
+}
+
+impl TouchLayout {
+    pub(super) fn new() -> Self {
+        Self { selected: Control::Left, grabbed: None }
+    }
+
+    /// Where a drag has taken the selected button.
+    fn drag(&mut self, ui: &Ui, pad: &Pad) -> Option<Vec2> {
+        let Some((from, to)) = ui.drag() else { return self.grabbed.take().and(None) };
+        if self.grabbed.is_none() {
+            let &(control, rect) = pad.buttons.iter().rfind(|(_, rect)| rect.contains(from))?;
+            (self.selected, self.grabbed) = (control, Some(rect.point() - from));
+        }
+        Some(to + self.grabbed?)
+    }
+}
+
+impl Screen for TouchLayout {
+    fn frame(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
+        let (all, touch) = (ui.canvas.bounds(), &mut shell.settings.touch);
+        let pad = Pad::new(&TouchSettings { gestures: false, ..touch.clone() }, all.size(), true);
+        let moved = if all.w > all.h { &mut touch.landscape } else { &mut touch.portrait };
+        ui.canvas.outline(pad.free_part(all).inset(8.0, 8.0), 12.0, 2.0, theme::LINE);
+        let panel = all.inset(20.0, 24.0).cut_top(230.0, 0.0).centred(440.0, 230.0);
+        let is_on_panel =
+            ui.drag().is_some_and(|(from, _)| panel.contains(from)) && self.grabbed.is_none();
+        let dragged = if is_on_panel { None } else { self.drag(ui, &pad) };
+        for &(control, rect) in &pad.buttons {
+            hands::button(&mut ui.canvas, rect, control, control == self.selected);
+            ui.mark(control.key(), rect);
+        }
+
+        let mut rows = ui.panel(panel);
+        ui.canvas.fitted_paragraph(
+            rows.cut_top(80.0, GAP),
+            tr("touch_layout_help"),
+            Style::body(16.0).centre(),
+        );
+        let mut rect =
+            pad.buttons.iter().find(|it| it.0 == self.selected).map_or(Rect::default(), |it| it.1);
+        let step = ui.stepper(
+            "size",
+            rows.cut_top(ROW, GAP),
+            keys::label(self.selected),
+            &rect.w.to_string(),
+        );
+        let size = (rect.w + SIZE_STEP * step.unwrap_or(0) as f32)
+            .clamp(*Spot::SIZES.start(), *Spot::SIZES.end());
+        rect = rect.inset((rect.w - size) / 2.0, (rect.w - size) / 2.0);
+        rect.move_to(dragged.unwrap_or(rect.point()).min(all.size() - size).max(Vec2::ZERO));
+        // Under the panel, a button could not be reached again.
+        if (step.is_some() || dragged.is_some()) && !panel.contains(rect.center()) {
+            moved.insert(self.selected, Spot::of(rect, all.size()));
+        }
+        let [reset, done] = rows.cut_top(ROW, 0.0).columns(GAP);
+        if ui.button("reset", reset, tr("touch_reset")) {
+            moved.clear();
+        }
+        Next::back_if(ui.button("done", done, tr("ok")) || ui.take(Intent::Back))
+    }
+}

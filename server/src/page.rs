@@ -1,0 +1,100 @@
+//! The game for browsers, as the files that a server hands out.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use counterstack_shared::files::{self, FileError, Home};
+use hyper::body::Bytes;
+
+const INDEX: &str = "index.html";
+const MAX_FILE_BYTES: usize = 16 << 20;
+/// Every file of a page has one of these names, but for a mark of its contents before the first dot.
+const FILES: [(&str, &str); 7] = [
+    (INDEX, "text/html; charset=utf-8"),
+    ("page.css", "text/css; charset=utf-8"),
+    ("page.js", "text/javascript; charset=utf-8"),
+    ("worker.js", "text/javascript; charset=utf-8"),
+    ("game.wasm.gz", "application/gzip"),
+    ("font.ttf.gz", "application/gzip"),
+    ("licences.txt", "text/plain; charset=utf-8"),
+];
+
+/// A built page. It is read once, so no request ever reaches the disk.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Page(BTreeMap<String, File>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct File {
+    pub(crate) kind: &'static str,
+    pub(crate) tag: String,
+    pub(crate) contents: Bytes,
+}
+
+/// Why there is no page to serve.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum PageError {
+    /// It has not been built.
+    #[error(
+        "the page for browsers has not been built. Run client/web/build in the game's source, \
+         or put a release's web folder beside this program"
+    )]
+    NotBuilt,
+    /// Its folder cannot be read.
+    #[error(transparent)]
+    File(#[from] FileError),
+}
+
+impl Page {
+    /// Reads the page in `folder`. Any other file there is left alone.
+    ///
+    /// # Errors
+    /// If it cannot be read, or holds no page.
+    pub fn read(folder: &Path) -> Result<Self, PageError> {
+        let mut found = BTreeMap::new();
+        for path in files::list(folder)? {
+            let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            if let Some(kind) = kind_of(&name) {
+                let contents = files::read_up_to(&path, MAX_FILE_BYTES)?;
+                let tag = format!("\"{:08x}\"", crc32fast::hash(&contents));
+                found.insert(name, File { kind, tag, contents: contents.into() });
+            }
+        }
+        if !found.contains_key(INDEX) {
+            return Err(FileError::contents(folder, "there is no built page here").into());
+        }
+        Ok(Self(found))
+    }
+
+    /// The page in a folder called `web`: in `home`, beside this program, or one folder up, which
+    /// is where a build from source has it.
+    ///
+    /// # Errors
+    /// If there is none, or it cannot be read.
+    pub fn locate(home: &Home) -> Result<Self, PageError> {
+        let program = std::env::current_exe().unwrap_or_default();
+        let near = program.ancestors().skip(1).take(2).map(|folder| folder.join("web"));
+        let is_built = |folder: &PathBuf| files::exists(&folder.join("licences.txt"));
+        Self::read(
+            &std::iter::once(home.path("web"))
+                .chain(near)
+                .find(is_built)
+                .ok_or(PageError::NotBuilt)?,
+        )
+    }
+
+    pub(crate) fn file(&self, path: &str) -> Option<&File> {
+        self.0.get(if path == "/" { INDEX } else { path.strip_prefix('/')? })
+    }
+}
+
+fn kind_of(name: &str) -> Option<&'static str> {
+    let (stem, ending) = name.split_once('.')?;
+    let is_mark = |mark: &str| mark.chars().all(|c| c.is_ascii_hexdigit());
+    let stem =
+        stem.split_once('-').filter(|(_, mark)| is_mark(mark)).map_or(stem, |(stem, _)| stem);
+    FILES
+        .iter()
+        .find(|(known, _)| known.split_once('.') == Some((stem, ending)))
+        .map(|known| known.1)
+}

@@ -1,0 +1,125 @@
+//! The web listener, on loopback. Real browsers are in the game's own tests.
+
+use std::io::{Read, Write};
+use std::net::TcpStream;
+
+use counterstack_server::{Config, Page, Server, Web};
+use counterstack_shared::Name;
+use counterstack_shared::files::Home;
+use counterstack_shared::net::{
+    ClientMessage, Hello, Message, Packet, PageAt, PlayerKey, Refusal, ServerMessage,
+};
+use tokio_tungstenite::tungstenite::{self, WebSocket};
+
+struct Site {
+    server: Server,
+    port: u16,
+    _home: tempfile::TempDir,
+}
+
+impl Site {
+    fn new(per_address: usize) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let home = Home::at(folder.path());
+        for name in ["index.html", "game-0a1b.wasm.gz", "notes.txt", "page-old.js", "inner/page.js"]
+        {
+            counterstack_shared::files::write(&home.path(name), name.as_bytes()).unwrap();
+        }
+        let mut config = Config::default();
+        config.listen = "127.0.0.1:0".parse().unwrap();
+        config.limits.connections_per_address = per_address;
+        // The page shares a folder with the server's private key.
+        config.web = Some(Web::new(config.listen, Page::read(folder.path()).unwrap()));
+        let server = Server::start(&config, &home).unwrap();
+        let Some(&PageAt::Port(port)) = server.page() else { panic!("there is no page") };
+        Self { server, port, _home: folder }
+    }
+
+    fn connect(&self) -> TcpStream {
+        let stream = TcpStream::connect(("127.0.0.1", self.port)).unwrap();
+        stream.set_read_timeout(Some(std::time::Duration::from_secs(30))).unwrap();
+        stream
+    }
+
+    fn ask(&self, line: &str, headers: &str) -> String {
+        let (mut stream, mut answer) = (self.connect(), String::new());
+        write!(stream, "{line} HTTP/1.1\r\nHost: x\r\nConnection: close\r\n{headers}\r\n").unwrap();
+        _ = stream.read_to_string(&mut answer);
+        answer
+    }
+
+    /// A socket that has exchanged greetings and said hello.
+    fn play(&self) -> WebSocket<TcpStream> {
+        let (mut socket, _) = tungstenite::client("ws://x/play", self.connect()).unwrap();
+        let (token, name) = (PlayerKey::new([1; 32]).token("x"), Name::new("Web"));
+        let hello = ClientMessage::Hello(Hello { token, instance: 1, name, cpu: false });
+        for packet in [Packet::greeting(), hello.to_packet()] {
+            socket.send([&[0], &packet.bytes[..]].concat().into()).unwrap();
+        }
+        assert_eq!(socket.read().unwrap().into_data()[1..], Packet::greeting().bytes);
+        socket
+    }
+}
+
+fn hear(socket: &mut WebSocket<TcpStream>) -> ServerMessage {
+    ServerMessage::from_bytes(&socket.read().unwrap().into_data()[1..]).unwrap()
+}
+
+#[test]
+fn it_serves_the_pages_own_files_and_nothing_else() {
+    let site = Site::new(64);
+    assert!(site.ask("GET /?from=chat", "").ends_with("index.html"));
+    let game = site.ask("GET /game-0a1b.wasm.gz", "");
+    let tag = game.lines().find_map(|line| line.strip_prefix("etag: ")).unwrap();
+    assert!(
+        site.ask("GET /game-0a1b.wasm.gz", &format!("If-None-Match: {tag}\r\n"))
+            .starts_with("HTTP/1.1 304")
+    );
+    assert!(site.ask("HEAD /", "").ends_with("\r\n\r\n"));
+    for path in [
+        "/server.pem",
+        "/notes.txt",
+        "/page-old.js",
+        "/inner/page.js",
+        "/../index.html",
+        "/%2e%2e/",
+        "//",
+        "/play",
+        "/metrics",
+    ] {
+        assert!(site.ask(&format!("GET {path}"), "").starts_with("HTTP/1.1 404"), "{path}");
+    }
+    assert!(site.ask("POST /", "").starts_with("HTTP/1.1 405"));
+
+    let answer = site.ask("GET /server.json", "");
+    let server: serde_json::Value =
+        serde_json::from_str(answer.split("\r\n\r\n").nth(1).unwrap()).unwrap();
+    assert_eq!(server["port"], site.server.address().port());
+    assert_eq!(server["fingerprint"], site.server.invite().fingerprint.unwrap().to_string());
+}
+
+#[test]
+fn a_websocket_is_held_to_the_same_checks_and_limits() {
+    let site = Site::new(1);
+    let mut first = site.play();
+    assert_eq!(hear(&mut first), ServerMessage::Page(PageAt::Port(site.port)));
+    assert_eq!(hear(&mut site.play()), ServerMessage::Goodbye(Refusal::TooManyConnections));
+
+    let site = Site::new(64);
+    let cases: [(tungstenite::Message, &str); 3] = [
+        (vec![0; ClientMessage::MAX_BYTES + 2].into(), "over the limit"),
+        ("text".into(), "ends too soon"),
+        (vec![1, 200].into(), "malformed"),
+    ];
+    for (message, cause) in cases {
+        let mut socket = site.play();
+        hear(&mut socket);
+        socket.send(message).unwrap();
+        let ServerMessage::Goodbye(refusal) = hear(&mut socket) else { panic!("{cause}") };
+        assert!(refusal.to_string().contains(cause), "{refusal}");
+    }
+    let mut last = site.play();
+    hear(&mut last);
+    drop(site);
+    assert_eq!(hear(&mut last), ServerMessage::Goodbye(Refusal::ShuttingDown));
+}

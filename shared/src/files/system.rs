@@ -1,0 +1,84 @@
+//! Files, the clock and chance, from the operating system.
+
+#![expect(clippy::disallowed_types, reason = "this is the layer that reads the clock")]
+
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use tempfile::NamedTempFile;
+
+pub(super) fn home() -> PathBuf {
+    let chosen = std::env::var_os("COUNTERSTACK_HOME").filter(|path| !path.is_empty());
+    let usual = || Some(directories::BaseDirs::new()?.data_dir().join("counterstack"));
+    chosen.map(PathBuf::from).or_else(usual).unwrap_or_else(|| ".counterstack".into())
+}
+
+pub(super) fn read(path: &Path, most: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(most as u64).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+pub(super) fn list(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let paths = folder.read_dir()?.flatten().map(|entry| entry.path());
+    Ok(paths.filter(|path| !path.is_dir()).collect())
+}
+
+pub(super) fn modified(path: &Path) -> Option<Duration> {
+    Some(path.metadata().ok()?.modified().map_or(Duration::ZERO, since_1970))
+}
+
+pub(super) fn remove(path: &Path) -> io::Result<()> {
+    fs::remove_file(path)
+}
+
+pub(super) fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    fs::rename(from, to)
+}
+
+/// `contents`, safely on disk beside `path` and readable only by this user.
+fn staged(path: &Path, contents: &[u8]) -> io::Result<NamedTempFile> {
+    let folder =
+        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    let mut file = NamedTempFile::new_in(folder)?;
+    file.write_all(contents)?;
+    file.as_file().sync_all()?;
+    Ok(file)
+}
+
+pub(super) fn write(path: &Path, contents: &[u8]) -> io::Result<()> {
+    Ok(staged(path, contents)?.persist(path).map(drop)?)
+}
+
+/// Returns false, and writes nothing, if there is such a file.
+pub(super) fn create(path: &Path, contents: &[u8]) -> io::Result<bool> {
+    match staged(path, contents)?.persist_noclobber(path) {
+        Err(taken) if taken.error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
+        created => Ok(created.map(|_| true)?),
+    }
+}
+
+pub(super) fn write_after(path: &Path, length: usize, contents: &[u8]) -> io::Result<()> {
+    let mut file = File::options().write(true).open(path)?;
+    let written = file.seek(SeekFrom::Start(length as u64)).and_then(|_| file.write_all(contents));
+    written.inspect_err(|_| _ = file.set_len(length as u64))
+}
+
+fn since_1970(time: SystemTime) -> Duration {
+    time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default()
+}
+
+pub(super) fn now() -> Duration {
+    since_1970(SystemTime::now())
+}
+
+pub(super) fn time_zone(_: jiff::Timestamp) -> jiff::tz::TimeZone {
+    jiff::tz::TimeZone::system()
+}
+
+pub(super) fn fill_with_entropy(bytes: &mut [u8]) {
+    getrandom::fill(bytes).expect("the operating system provides random numbers");
+}

@@ -1,0 +1,103 @@
+//! What goes into a session, and what comes out of it.
+
+use crate::Name;
+use crate::net::{
+    Draft, KeptReplay, Listing, MemberId, Notice, Packet, PlayerKey, Refusal, RoomName,
+    RoomSettings, Roster, WireError,
+};
+use crate::sim::{Event, Timeline};
+
+/// Who is playing.
+#[derive(Clone, Debug)]
+pub struct Profile {
+    /// What to call them.
+    pub name: Name,
+    /// Their identity.
+    pub key: PlayerKey,
+    /// Whether they are a program.
+    pub cpu: bool,
+}
+
+/// What a session wants of its transport.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Command {
+    /// Drop any connection and make a new one; then call [`Session::connected`](super::Session::connected) or
+    /// [`Session::disconnected`](super::Session::disconnected).
+    Dial,
+    /// Send this.
+    Send(Packet),
+    /// Close the connection for good.
+    HangUp,
+}
+
+/// Something for the player to be shown.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum SessionEvent {
+    /// The player is now in a room.
+    Entered,
+    /// A request was turned down.
+    Refused(Refusal),
+    /// The player was put out of the room, and is in the lobby.
+    Removed(Refusal),
+    /// The player is back in the room, but their round went on or was lost without them: they were
+    /// away too long, or the server restarted.
+    RoundMissed,
+    /// The listed rooms.
+    Rooms(Vec<Listing>),
+    /// A line for the room's chat.
+    Notice(Notice),
+    /// A round has begun, or the player has come upon one.
+    RoundStarted {
+        /// The player's seat, unless they only watch.
+        seat: Option<usize>,
+    },
+    /// Something happened in the round.
+    Game(Event),
+    /// The record of a round that has ended or, if the player left it, as far as it is known.
+    /// Every `RoundStarted` is followed by exactly one.
+    RoundOver(Box<Timeline>),
+    /// The replays that the server keeps and the player may see.
+    Replays(Vec<KeptReplay>),
+    /// One of them, as a file that has not been checked.
+    Replay(Vec<u8>),
+}
+
+/// Why a session has ended.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SessionError {
+    /// No first connection could be made. The text is the transport's.
+    #[error("{0}")]
+    Unreachable(String),
+    /// The link went down and did not come back.
+    #[error("the connection to the server was lost: {0}")]
+    Lost(String),
+    /// The server closed the connection.
+    #[error(transparent)]
+    Closed(Refusal),
+    /// The server's version or messages are unusable.
+    #[error("cannot play on this server: {0}")]
+    Wire(#[from] WireError),
+    /// The same actions keep giving the server another match.
+    #[error(
+        "this game and the server keep disagreeing about the match; one of them is damaged or altered"
+    )]
+    Diverged,
+}
+
+/// The room that a session is in.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Room {
+    /// Its name or code.
+    pub name: RoomName,
+    /// This player's number in it.
+    pub you: MemberId,
+    /// What the host has chosen.
+    pub settings: RoomSettings,
+    /// Who is there.
+    pub roster: Roster,
+    /// The cards on offer before the next round, if any are.
+    pub draft: Draft,
+}
