@@ -53,6 +53,7 @@ pub(crate) struct Pose {
 
 impl Pose {
     /// There is none for a placement above the field.
+    #[cfg_attr(target_family = "wasm", expect(dead_code, reason = "only a command exports"))]
     pub(crate) fn of(placement: Placement) -> Option<Self> {
         let at_origin = Self { piece: placement.piece, facing: placement.facing, x: 0, y: 0 };
         let (to, from) = (placement.cells().into_iter().min()?, at_origin.cells()[0]);

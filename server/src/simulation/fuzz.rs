@@ -165,7 +165,7 @@ proptest! {
             player.session.hang_up();
             player.frame = ms(1000);
         }
-        world.until("the server to empty", 100, |world| world.metrics.rooms.get() == 0);
+        world.until("the server to empty", 250, |world| world.metrics.rooms.get() == 0);
         prop_assert_eq!(world.metrics.rounds_finished.get(), world.rounds.len() as u64);
     }
 

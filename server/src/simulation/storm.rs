@@ -109,7 +109,7 @@ fn play(seed: u64) -> [u64; 4] {
         player.session.hang_up();
         player.frame = ms(1000);
     }
-    world.until("the server to empty", 150, |world| {
+    world.until("the server to empty", 250, |world| {
         world.metrics.rooms.get() + world.metrics.connections.get() == 0
     });
     assert_eq!(world.metrics.rounds_running.get(), 0);

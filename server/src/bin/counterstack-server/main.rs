@@ -43,12 +43,12 @@ fn run() -> anyhow::Result<()> {
         let Limits { connections, rooms, spectators, .. } = config.limits;
         tracing::info!(address = %server.address(), connections, rooms, spectators, "listening");
         let link = server.page().map(|page| format!("\nIn a browser: {}", invite.link(page)));
- // Nobody need be reading.
+        // Nobody need be reading.
         _ = writeln!(
             std::io::stdout(),
             "Listening on UDP {}\nPlayers who give the same ROOM meet: counterstack join {invite}{}",
- server.address(),
- link.unwrap_or_default()
+            server.address(),
+            link.unwrap_or_default()
         );
 
         let asked = tokio::select! {

@@ -1,0 +1,118 @@
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import http from "node:http";
+import path from "node:path";
+import { test } from "node:test";
+import { eventually, PAGE, Rig, ROOT, SCREENS, verify } from "./rig.js";
+
+// Any static host, with the page in a folder. It counts the bytes that it sends.
+async function staticHost(t) {
+  const host = { sent: 0, asked: [] };
+  const server = http.createServer(({ url }, response) => {
+    const name = url.replace("/games/", "") || "index.html";
+    const kind = { ".html": "text/html", ".css": "text/css", ".js": "text/javascript" }[path.extname(name)];
+    if (!fs.readdirSync(PAGE).includes(name)) return response.writeHead(404).end();
+    const contents = fs.readFileSync(path.join(PAGE, name));
+    host.sent += contents.length;
+    host.asked.push(name);
+    response.writeHead(200, { "content-type": kind ?? "application/octet-stream" }).end(contents);
+  });
+  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  t.after(() => server.close().closeAllConnections());
+  return Object.assign(host, { url: `http://127.0.0.1:${server.address().port}/games/` });
+}
+
+test("from a static host: a CPU match, its review, and a replay that the desktop verifies", async (t) => {
+  const rig = new Rig(t);
+  const [host, tab] = [await staticHost(t), await rig.tab(SCREENS.desktop)];
+  await tab.page.goto(host.url);
+  await tab.at("cpu");
+  assert.ok(host.sent <= 1_500_000, `the first load is ${host.sent} bytes`);
+  await tab.taps("cpu", "start");
+  await tab.waitForPlay();
+  // Long enough for the countdown and a few of the slowest opponent's pieces.
+  await tab.page.waitForTimeout(9000);
+  await tab.topOut();
+  await tab.tap("review");
+  await eventually("the review", async () => (await tab.stored("library.json"))?.match(/"accuracy":\[\d/));
+
+  await tab.page.reload();
+  await tab.tap("replays");
+  const { complete, players, winners } = verify(await tab.download(rig.folder()));
+  assert.deepEqual([complete, winners], [true, [players[1].name]]);
+  assert.ok(players[1].pieces > 0, "the CPU has thought in its worker");
+  assert.match(await tab.stored("records.json"), /"verdict":"loss"/);
+});
+
+test("every stored desktop replay plays in wasm, and one that was tampered with does not", async (t) => {
+  const rig = new Rig(t);
+  const [host, tab] = [await staticHost(t), await rig.tab(SCREENS.sideways)];
+  await tab.page.goto(host.url);
+  await tab.tap("replays");
+  const open = async (file) => {
+    const [chooser] = await Promise.all([tab.page.waitForEvent("filechooser"), tab.tap("open")]);
+    await chooser.setFiles(file);
+    return eventually("the viewer or an alert", async () => ((await tab.has("position")) && "plays") || ((await tab.has("ok")) && "refused"));
+  };
+  const stored = path.join(ROOT, "shared/tests/replays");
+  for (const name of fs.readdirSync(stored)) {
+    assert.equal(await open(path.join(stored, name)), "plays", name);
+    await tab.tap("corner");
+  }
+  const buffer = fs.readFileSync(path.join(stored, "v1-standard.csreplay"));
+  buffer[buffer.length >> 1] ^= 1;
+  assert.equal(await open({ name: "tampered.csreplay", mimeType: "application/octet-stream", buffer }), "refused");
+});
+
+test("a moved button and a Japanese name are kept, and only then is the whole font fetched", async (t) => {
+  const rig = new Rig(t);
+  const [host, tab] = [await staticHost(t), await rig.tab(SCREENS.upright)];
+  const hasFont = () => host.asked.some((name) => name.startsWith("font"));
+  await tab.page.goto(host.url);
+  await tab.tap("settings");
+  await tab.type("name", "薔薇");
+  await tab.taps("layout");
+  await tab.drag(await tab.at("hold"), { x: 100, y: 500 });
+  await tab.taps("done", "back");
+  assert.ok(!hasFont());
+
+  await tab.page.reload();
+  await tab.taps("cpu", "start");
+  const { x, y } = await tab.at("hold");
+  assert.ok(Math.hypot(x - 100, y - 500) < 2, `${x}, ${y}`);
+  assert.match(await tab.stored("settings.toml"), /name = "薔薇"/);
+  await eventually("the font", hasFont);
+});
+
+test("storage stops at its cap, with room left for settings", async (t) => {
+  const [host, tab] = [await staticHost(t), await new Rig(t).tab(SCREENS.desktop)];
+  await tab.page.goto(host.url);
+  await tab.at("cpu");
+  const write = (path, mib) => tab.page.evaluate(([path, mib]) => storage.write(path, new Uint8Array(mib * 2 ** 20)), [path, mib]);
+  assert.equal(await write("replays/first.csreplay", 30), undefined);
+  assert.equal(await write("replays/second.csreplay", 1.5), 32);
+  assert.equal(await write("records.json", 1.5), undefined);
+});
+
+test("no WebGL, a failed download and a wrong version each have a page that says so", async (t) => {
+  const rig = new Rig(t);
+  const { address } = await rig.server();
+  const said = async ({ page }, url = `http://${address}/`) => {
+    await page.goto(url);
+    return page.locator("section.shown").innerText();
+  };
+  assert.match(await said(await rig.tab(SCREENS.upright, { args: ["--disable-3d-apis"] })), /WebGL is switched off/);
+
+  const tab = await rig.tab(SCREENS.upright);
+  const whole = fs.readFileSync(path.join(PAGE, fs.readdirSync(PAGE).find((name) => name.startsWith("game"))));
+  for (const answer of [{ status: 404 }, { body: whole.subarray(0, 100_000) }]) {
+    await tab.page.route("**/game-*", (route) => route.fulfill(answer));
+    assert.match(await said(tab), /did not download/);
+  }
+  await tab.page.unrouteAll();
+
+  // The greeting of a server that speaks only version 200.
+  const greeting = Buffer.of(0, ...Buffer.from("CSTK"), 200, 0, 200, 0);
+  await tab.page.routeWebSocket("**/play", (socket) => socket.onMessage(() => socket.send(greeting)));
+  assert.match(await said(tab, `http://${address.replace("127.0.0.1", "lan.test")}/#club`), /different versions/);
+});

@@ -1,0 +1,133 @@
+// Connections to the page's own server: WebTransport where it can be had, and otherwise WebSocket.
+
+const links = (() => {
+  // The first byte of an event, as src/platform/browser/client.rs reads it.
+  const [RELIABLE, UNRELIABLE, CONNECTED, LOST] = [0, 1, 2, 3];
+  // Blocked UDP gives no error, only silence.
+  const WEBTRANSPORT_PATIENCE_MS = 1200;
+  const LONGEST_MESSAGE = 64 << 20;
+  const open = new Map();
+  let count = 0;
+  // Once WebSocket has worked where WebTransport did not, a return to the seat need not wait again.
+  let triesWebTransport = "WebTransport" in window;
+
+  const joined = (...parts) => {
+    const whole = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
+    parts.reduce((at, part) => (whole.set(part, at), at + part.length), 0);
+    return whole;
+  };
+
+  async function readAll(stream, take) {
+    const reader = stream.getReader();
+    for (let chunk; !(chunk = await reader.read()).done; ) take(chunk.value);
+  }
+
+  // Cuts a stream into messages, each of which follows its length.
+  function framed(take) {
+    let held = new Uint8Array();
+    return (chunk) => {
+      held = joined(held, chunk);
+      while (held.length >= 4) {
+        const end = 4 + new DataView(held.buffer, held.byteOffset).getUint32(0, true);
+        if (end > LONGEST_MESSAGE) throw new Error("the server sent too long a message");
+        if (held.length < end) break;
+        take(held.subarray(4, end));
+        held = held.subarray(end);
+      }
+    };
+  }
+
+  // Each of these two gives a way to send and a way to close, or fails.
+  async function byWebTransport(hear, lose) {
+    // Asked for each time, since the certificates are renewed.
+    const { port, certificates } = await (await fetch("server.json", { cache: "no-store" })).json();
+    const serverCertificateHashes = certificates.map((hash) => ({ algorithm: "sha-256", value: new Uint8Array(hash) }));
+    const transport = new WebTransport(`https://${location.hostname}:${port}/`, { serverCertificateHashes });
+    transport.closed.catch(() => {});
+    const patience = setTimeout(() => transport.close(), WEBTRANSPORT_PATIENCE_MS);
+    await transport.ready;
+    const stream = await transport.createBidirectionalStream();
+    clearTimeout(patience);
+
+    const { datagrams } = transport;
+    const writers = [stream.writable, datagrams.createWritable?.() ?? datagrams.writable].map((it) => it.getWriter());
+    readAll(stream.readable, framed((message) => hear(RELIABLE, message))).then(lose, lose);
+    readAll(datagrams.readable, (message) => hear(UNRELIABLE, message)).catch(lose);
+    return {
+      send(channel, bytes) {
+        const length = new Uint8Array(Uint32Array.of(bytes.length).buffer);
+        writers[channel].write(channel === RELIABLE ? joined(length, bytes) : bytes).catch(() => {});
+      },
+      // Closing the transport at once would throw away a last message, such as a goodbye.
+      close() {
+        writers[RELIABLE].close().catch(() => {});
+        setTimeout(() => transport.close(), 500);
+      },
+    };
+  }
+
+  function byWebSocket(hear, lose) {
+    const socket = new WebSocket(new URL("play", location.href).href.replace(/^http/, "ws"));
+    socket.binaryType = "arraybuffer";
+    socket.onmessage = ({ data }) => {
+      const bytes = new Uint8Array(data);
+      hear(bytes[0] === UNRELIABLE ? UNRELIABLE : RELIABLE, bytes.subarray(1));
+    };
+    return new Promise((resolve, reject) => {
+      socket.onclose = reject;
+      socket.onopen = () => {
+        socket.onclose = lose;
+        resolve({ send: (channel, bytes) => socket.send(joined([channel], bytes)), close: () => socket.close() });
+      };
+    });
+  }
+
+  class Link {
+    events = [];
+
+    hear = (kind, bytes = []) => {
+      const time = new Uint8Array(Float64Array.of(performance.now()).buffer);
+      if (!this.isOver) this.events.push(joined([kind], time, bytes));
+    };
+
+    end(why) {
+      this.hear(LOST, new TextEncoder().encode(why));
+      this.isOver = true;
+      this.way?.close();
+      this.way = undefined;
+    }
+
+    async dial() {
+      const lose = () => this.end("the connection was closed");
+      try {
+        if (triesWebTransport) this.way = await byWebTransport(this.hear, lose).catch(() => undefined);
+        if (!this.way) {
+          this.way = await byWebSocket(this.hear, lose);
+          triesWebTransport = false;
+        }
+        this.isOver || document.hidden ? lose() : this.hear(CONNECTED);
+      } catch {
+        this.end("the server does not answer");
+      }
+    }
+  }
+
+  // A hidden page runs no frames. Hanging up tells the room at once, and keeps events from piling up.
+  document.addEventListener("visibilitychange", () => {
+    if (document.hidden) open.forEach((link) => link.way && link.end("the page was hidden"));
+  });
+
+  return {
+    dial() {
+      open.set(++count, new Link());
+      open.get(count).dial();
+      return count;
+    },
+    send: (link, isReliable, bytes) => void open.get(link)?.way?.send(isReliable ? RELIABLE : UNRELIABLE, bytes),
+    hear: (link) => open.get(link)?.events.shift(),
+    hangUp(link) {
+      open.get(link)?.end("");
+      open.delete(link);
+    },
+  };
+})();

@@ -1,0 +1,109 @@
+// What the game can ask of the page; src/platform/browser has the other end. A service is given its
+// arguments and then the call's bytes. It answers with bytes, with anything that JSON can hold, or not at all.
+
+const services = (() => {
+  // Over the size of any file that the game reads, which can then say so itself.
+  const MOST_READ = (64 << 20) + 1;
+  const FONT_RETRY_MS = 10_000;
+  let opened, font, isFetchingFont;
+
+  async function open(file) {
+    if (file) opened = storage.lend(file.name, new Uint8Array(await file.slice(0, MOST_READ).arrayBuffer()));
+  }
+  // Heard before the window library's own listener, which takes a name's length for its size in bytes.
+  window.addEventListener("drop", (event) => {
+    event.preventDefault();
+    event.stopPropagation();
+    open(event.dataTransfer.files[0]);
+  }, true);
+
+  // A page on plain http has no navigator.clipboard.
+  function copyBySelecting(text) {
+    const area = Object.assign(document.createElement("textarea"), { value: text, readOnly: true });
+    document.body.append(area);
+    area.select();
+    if (!document.execCommand("copy")) prompt("", text);
+    area.remove();
+    canvas.focus();
+  }
+
+  function decoded(text) {
+    try {
+      return decodeURIComponent(text);
+    } catch {
+      return text;
+    }
+  }
+
+  const page = location.origin + location.pathname;
+  const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
+
+  return {
+    facts: () => ({
+      page,
+      room: decoded(location.hash.slice(1)),
+      server: server && `${location.hostname}:${server.port}/#${server.fingerprint}`,
+      touch: matchMedia("(pointer: coarse)").matches,
+      probed: "counterstackProbe" in window,
+    }),
+    utcOffset: (unixTime) => -60 * new Date(unixTime * 1000).getTimezoneOffset(),
+    entropy: (count) => crypto.getRandomValues(new Uint8Array(count)),
+
+    read: (path) => storage.get(path)?.bytes,
+    modified: (path) => storage.get(path)?.modified,
+    write: storage.write,
+    remove: storage.remove,
+    paths: storage.paths,
+
+    submit: jobs.submit,
+    collect: jobs.collect,
+    cancel: jobs.cancel,
+    ...links,
+    field: fields.show,
+
+    font() {
+      if (!isFetchingFont) {
+        isFetchingFont = true;
+        const retry = () => setTimeout(() => (isFetchingFont = false), FONT_RETRY_MS);
+        download("font-@MARK@.ttf.gz").then((bytes) => (font = bytes), retry);
+      }
+      return font;
+    },
+
+    copy(text) {
+      (navigator.clipboard?.writeText(text) ?? Promise.reject()).catch(() => copyBySelecting(text));
+    },
+    prompt: (what) => prompt(what) ?? "",
+
+    askForFile() {
+      const input = element("input", { type: "file", onchange: () => open(input.files[0]) });
+      input.click();
+    },
+    openedFile() {
+      const path = opened;
+      opened = undefined;
+      return path;
+    },
+    download(path) {
+      const href = URL.createObjectURL(new Blob([storage.get(path)?.bytes ?? ""], { type: "application/octet-stream" }));
+      element("a", { href, download: path.split("/").pop() }).click();
+      setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    },
+
+    // A test that defines counterstackProbe is told where the controls are.
+    frameDrawn(controls, isPlaying) {
+      fields.sweep();
+      window.counterstackProbe?.(controls, isPlaying);
+      return storage.hasFailed() || undefined;
+    },
+    fullScreen() {
+      const change = document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen?.();
+      change?.catch(() => {});
+    },
+    go(url) {
+      if (/^https?:/i.test(url)) location.assign(url);
+    },
+    room: (name) => history.replaceState(null, "", name ? `#${encodeURIComponent(name)}` : page),
+    fail: (kind, detail) => fail(kind, detail),
+  };
+})();

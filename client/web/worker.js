@@ -1,0 +1,21 @@
+// A second copy of the program, which only thinks. Its first message is the program; the rest are jobs.
+
+let game, held, result;
+
+onmessage = ({ data: { program, id, job } }) => {
+  if (program) {
+    const bytesAt = (at, length) => new Uint8Array(game.memory.buffer, at, length);
+    const unreachable = ({ name }) => [name, () => { throw new Error(`a worker has no ${name}`); }];
+    const env = {
+      ...Object.fromEntries(WebAssembly.Module.imports(program).map(unreachable)),
+      page_now: () => performance.now(),
+      page_take: (at) => bytesAt(at, held.length).set(held),
+      page_call: (_json, _jsonLength, at, length) => ((result = bytesAt(at, length).slice()), -1),
+    };
+    game = new WebAssembly.Instance(program, { env }).exports;
+    return;
+  }
+  held = job;
+  game.counterstack_work(job.length);
+  postMessage({ id, result }, [result.buffer]);
+};
