@@ -37,8 +37,8 @@ const links = (() => {
     };
   }
 
-  // Each of these two gives a way to send and a way to close, or fails.
-  async function byWebTransport(hear, lose) {
+  // Each of these two gives a way to listen, send and close, or fails.
+  async function byWebTransport() {
     // Asked for each time, since the certificates are renewed.
     const { port, certificates } = await (await fetch("server.json", { cache: "no-store" })).json();
     const serverCertificateHashes = certificates.map((hash) => ({ algorithm: "sha-256", value: new Uint8Array(hash) }));
@@ -51,9 +51,11 @@ const links = (() => {
 
     const { datagrams } = transport;
     const writers = [stream.writable, datagrams.createWritable?.() ?? datagrams.writable].map((it) => it.getWriter());
-    readAll(stream.readable, framed((message) => hear(RELIABLE, message))).then(lose, lose);
-    readAll(datagrams.readable, (message) => hear(UNRELIABLE, message)).catch(lose);
     return {
+      listen(hear, lose) {
+        readAll(stream.readable, framed((message) => hear(RELIABLE, message))).then(lose, lose);
+        readAll(datagrams.readable, (message) => hear(UNRELIABLE, message)).catch(lose);
+      },
       send(channel, bytes) {
         const length = new Uint8Array(Uint32Array.of(bytes.length).buffer);
         writers[channel].write(channel === RELIABLE ? joined(length, bytes) : bytes).catch(() => {});
@@ -66,20 +68,21 @@ const links = (() => {
     };
   }
 
-  function byWebSocket(hear, lose) {
+  async function byWebSocket() {
     const socket = new WebSocket(new URL("play", location.href).href.replace(/^http/, "ws"));
     socket.binaryType = "arraybuffer";
-    socket.onmessage = ({ data }) => {
-      const bytes = new Uint8Array(data);
-      hear(bytes[0] === UNRELIABLE ? UNRELIABLE : RELIABLE, bytes.subarray(1));
-    };
-    return new Promise((resolve, reject) => {
-      socket.onclose = reject;
-      socket.onopen = () => {
+    await new Promise((onopen, onclose) => Object.assign(socket, { onopen, onclose }));
+    return {
+      listen(hear, lose) {
         socket.onclose = lose;
-        resolve({ send: (channel, bytes) => socket.send(joined([channel], bytes)), close: () => socket.close() });
-      };
-    });
+        socket.onmessage = ({ data }) => {
+          const bytes = new Uint8Array(data);
+          hear(bytes[0] === UNRELIABLE ? UNRELIABLE : RELIABLE, bytes.subarray(1));
+        };
+      },
+      send: (channel, bytes) => socket.send(joined([channel], bytes)),
+      close: () => socket.close(),
+    };
   }
 
   class Link {
@@ -100,15 +103,17 @@ const links = (() => {
     async dial() {
       const lose = () => this.end("the connection was closed");
       try {
-        if (triesWebTransport) this.way = await byWebTransport(this.hear, lose).catch(() => undefined);
+        if (triesWebTransport) this.way = await byWebTransport().catch(() => undefined);
         if (!this.way) {
-          this.way = await byWebSocket(this.hear, lose);
+          this.way = await byWebSocket();
           triesWebTransport = false;
         }
-        this.isOver || document.hidden ? lose() : this.hear(CONNECTED);
       } catch {
-        this.end("the server does not answer");
+        return this.end("the server does not answer");
       }
+      if (this.isOver || document.hidden) return lose();
+      this.hear(CONNECTED);
+      this.way.listen(this.hear, lose);
     }
   }
 

@@ -19,3 +19,9 @@ ours=$(build .) theirs=$(build "$other")
 for _ in $(seq 21); do echo "$("$ours") $("$theirs")"; done |
     awk '{ print $1 / $2 }' | sort -n |
     awk '{ ratio[NR] = $1 } END { printf "This tree takes %.3f times as long (quartiles %.3f and %.3f).\n", ratio[11], ratio[6], ratio[16] }'
+
+# A shared machine's timings are too noisy to show a per cent or two. A count of instructions is not.
+if command -v valgrind >/dev/null; then
+    count() { valgrind --tool=callgrind --callgrind-out-file="$other/profile" "$1" 2>&1 | sed -n 's/.*Collected : //p'; }
+    echo "$(count "$ours") $(count "$theirs")" | awk '{ printf "It runs %.4f times as many instructions.\n", $1 / $2 }'
+fi

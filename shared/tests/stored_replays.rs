@@ -28,6 +28,7 @@ fn every_stored_replay_plays_as_it_did_and_is_saved_whole() {
         ("v1-league", 1, "Ash won after 1:11 under league rules", &[210, 211, 111]),
         ("v2-drill", 1, "Finished after 0:20 under standard rules, with hints or undo", &[53]),
         ("v2-set-with-journal", 3, "Unfinished after 0:17 under standard rules", &[12, 30]),
+        ("v3-cards", 1, "Spider won after 0:30 under house rules", &[19, 15]),
     ] {
         let recording = stored(name);
         let games: Vec<Match> =

@@ -5,8 +5,7 @@ use counterstack_shared::sim::{HeldCard, Holes, Term};
 use macroquad::math::Rect;
 
 use super::Contender;
-use super::hud::{COLUMN, RIGHT};
-use super::layout::{CARD_ROWS, Place};
+use super::layout::{CARD_ROWS, Flanks, Place};
 use crate::messages::{card_name, tr, tr_with};
 use crate::paint::{Canvas, Cut, Style, theme};
 
@@ -29,7 +28,8 @@ pub(super) fn hand(canvas: &mut Canvas, place: &Place, contender: &Contender<'_>
     }
     let rows = cards.len().div_ceil(4).clamp(1, 2) + usize::from(cards.len() > 12);
     let (across, gap) = (cards.len().div_ceil(rows).max(1), place.cell * 0.14);
-    let mut strip = place.rect(-5.5, 22.0, 20.35, CARD_ROWS);
+    let span = place.flanks().left(0.0, 0.0).combine_with(place.flanks().right(0.0, 0.0));
+    let mut strip = Rect { x: span.x, w: span.w, ..place.rect(0.0, 22.0, 0.0, CARD_ROWS) };
     let height = (strip.h / rows as f32).min(place.cell * 1.4) - gap;
     let width = (strip.w / across as f32).min(place.cell * 6.4);
     for row in cards.chunks(across) {
@@ -61,7 +61,7 @@ fn chip(canvas: &mut Canvas, rect: Rect, held: &HeldCard, flash: f32) {
 }
 
 /// The shield and the latest terms, stacked upwards from `bottom` over the next queue.
-pub(super) fn terms(canvas: &mut Canvas, place: &Place, contender: &Contender<'_>, bottom: f32) {
+pub(super) fn terms(canvas: &mut Canvas, flanks: &Flanks, contender: &Contender<'_>, bottom: f32) {
     let mut lines: Vec<_> = contender
         .seat
         .terms()
@@ -81,11 +81,7 @@ pub(super) fn terms(canvas: &mut Canvas, place: &Place, contender: &Contender<'_
     }
     let tops = (1..).map(|row| bottom - 0.7 * row as f32).take_while(|&top| top > -3.05);
     for ((text, color), top) in lines.iter().rev().zip(tops) {
-        canvas.text(
-            place.rect(RIGHT, top, COLUMN, 0.7),
-            text,
-            Style::display(place.cell * 0.54).color(*color),
-        );
+        canvas.text(flanks.right(top, 0.7), text, Style::display(flanks.cell * 0.54).color(*color));
     }
 }
 

@@ -5,8 +5,7 @@ use counterstack_shared::rules::{Piece, Spin};
 use counterstack_shared::sim::Lock;
 use macroquad::math::{Rect, Vec2, vec2};
 
-use super::hud::{COLUMN, LEFT};
-use super::layout::{HEADROOM, Place};
+use super::layout::{Flanks, HEADROOM, Place};
 use crate::messages::{tr, tr_with};
 use crate::paint::{Canvas, Cut, Style, theme};
 
@@ -98,8 +97,9 @@ pub(super) fn has_name(lock: &Lock) -> bool {
     lock.clear.lines > 0 || lock.clear.spin != Spin::None
 }
 
-pub(super) fn clear_name(canvas: &mut Canvas, place: &Place, lock: &Lock, age: f32) {
-    let (fade, slide) = (lingering(age, LONGEST), 0.6 * remaining(age, 0.15).powi(2));
+pub(super) fn clear_name(canvas: &mut Canvas, flanks: &Flanks, lock: &Lock, age: f32) {
+    let (fade, slide) =
+        (lingering(age, LONGEST), Vec2::X * flanks.cell * 0.6 * remaining(age, 0.15).powi(2));
     let piece = format!("{:?}", lock.placement.piece);
     let spin = match lock.clear.spin {
         Spin::None => String::new(),
@@ -109,13 +109,13 @@ pub(super) fn clear_name(canvas: &mut Canvas, place: &Place, lock: &Lock, age: f
     let lines = ["", tr("clear_single"), tr("clear_double"), tr("clear_triple"), tr("clear_quad")]
         [lock.clear.lines as usize];
     let color = if lock.clear.lines == 4 { theme::of_piece(Piece::I) } else { theme::TEXT };
-    let spin_style = Style::display(place.cell * 0.72)
+    let spin_style = Style::display(flanks.cell * 0.72)
         .color(theme::of_piece(lock.placement.piece).with_alpha(fade));
-    canvas.text(place.rect(LEFT + slide, 4.9, COLUMN, 1.0), &spin, spin_style.right());
+    canvas.text(flanks.left(4.9, 1.0).offset(slide), &spin, spin_style.right());
     canvas.text(
-        place.rect(LEFT + slide, 5.9, COLUMN, 1.3),
+        flanks.left(5.9, 1.3).offset(slide),
         lines,
-        Style::display(place.cell * 1.08).color(color.with_alpha(fade)).right(),
+        Style::display(flanks.cell * 1.08).color(color.with_alpha(fade)).right(),
     );
 }
 
@@ -154,7 +154,7 @@ pub(super) fn spike(canvas: &mut Canvas, place: &Place, lines: u32, age: f32) {
     let style = Style::display(place.cell * 1.3)
         .color(theme::AMBER.with_alpha(lingering(age, 0.8)))
         .right();
-    canvas.text(place.rect(LEFT, -1.7 - age * 0.6, COLUMN, 1.5), &format!("+{lines}"), style);
+    canvas.text(place.flanks().left(-1.7 - age * 0.6, 1.5), &format!("+{lines}"), style);
 }
 
 pub(super) fn offset(canvas: &mut Canvas, place: &Place, lines: u32, age: f32) {
@@ -167,7 +167,7 @@ pub(super) fn offset(canvas: &mut Canvas, place: &Place, lines: u32, age: f32) {
     let style =
         Style::display(place.cell * 0.7).color(theme::TEXT.with_alpha(lingering(age, 0.9))).right();
     canvas.text(
-        place.rect(LEFT, 11.4 - age * 0.4, COLUMN, 1.0),
+        place.flanks().left(11.4 - age * 0.4, 1.0),
         &tr_with("hud_offset", &[("lines", &lines)]),
         style,
     );

@@ -8,14 +8,9 @@ use macroquad::color::Color;
 use macroquad::math::{Rect, Vec2, vec2};
 
 use super::Contender;
-use super::layout::Place;
+use super::layout::{Flanks, Place};
 use crate::messages::{clock, tr, tr_with};
-use crate::paint::{Canvas, Style, theme};
-
-/// The left edges of the two side columns, and their width, in cells.
-pub(super) const LEFT: f32 = -5.5;
-pub(super) const RIGHT: f32 = 10.45;
-pub(super) const COLUMN: f32 = 4.4;
+use crate::paint::{Canvas, Cut, Style, theme};
 
 pub(super) fn name_plate(
     canvas: &mut Canvas,
@@ -23,12 +18,23 @@ pub(super) fn name_plate(
     contender: &Contender<'_>,
     color: Color,
 ) {
-    let size = place.cell * if place.full { 0.8 } else { 1.3 };
+    let size = (place.cell * if place.full { 0.8 } else { 1.3 }).max(11.0);
     let mut plate = place.rect(-0.7, 20.45, 10.7, 1.5);
-    let (note, note_style) = (&contender.note, Style::display(size * 0.75).muted().right());
-    canvas.text(plate, note, note_style);
-    plate.w -= note_style.width(note) + place.cell * 0.3;
-    let name_style = Style::display(size).color(color);
+    let (name_style, note_style) =
+        (Style::display(size).color(color), Style::display(size * 0.7).muted().right());
+    // The name comes first. A note that would be unreadable beside it is left out.
+    let spare = plate.w
+        - name_style.width(contender.player.name.as_str()).min(plate.w * 0.5)
+        - place.cell * 0.4;
+    let note =
+        if note_style.width(&contender.note) * 0.7 <= spare { contender.note.as_str() } else { "" };
+    if !note.is_empty() {
+        canvas.text(
+            plate.cut_right(spare.min(note_style.width(note) + 1.0), place.cell * 0.3),
+            note,
+            note_style,
+        );
+    }
     canvas.text(
         plate,
         contender.player.name.as_str(),
@@ -36,11 +42,16 @@ pub(super) fn name_plate(
     );
 }
 
-pub(super) fn sides(canvas: &mut Canvas, place: &Place, setup: &Setup, contender: &Contender<'_>) {
+pub(super) fn sides(
+    canvas: &mut Canvas,
+    flanks: &Flanks,
+    setup: &Setup,
+    contender: &Contender<'_>,
+) {
     let rules = setup.rules();
-    setup.drill().into_iter().for_each(|drill| progress(canvas, place, drill, contender));
-    queues(canvas, place, rules, contender);
-    streaks(canvas, place, rules, contender);
+    setup.drill().into_iter().for_each(|drill| progress(canvas, flanks, drill, contender));
+    queues(canvas, flanks, rules, contender);
+    streaks(canvas, flanks, rules, contender);
     let figures = PlayerSummary::of(&contender.player.name, contender.seat, contender.tick, None);
     let ticks = contender.seat.exit().map_or(contender.tick, |exit| exit.tick);
     let left = [
@@ -61,27 +72,27 @@ pub(super) fn sides(canvas: &mut Canvas, place: &Place, setup: &Setup, contender
         (tr("stat_score"), figures.score.to_string()),
     ];
     let (label, value) =
-        (Style::display(place.cell * 0.46).muted(), Style::display(place.cell * 0.88));
+        (Style::display(flanks.cell * 0.46).muted(), Style::display(flanks.cell * 0.88));
     for (row, (name, figure)) in left.iter().enumerate() {
         let y = 14.85 + 1.8 * row as f32;
-        canvas.text(place.rect(LEFT, y, COLUMN, 0.6), &name.to_uppercase(), label.right());
-        canvas.text(place.rect(LEFT, y + 0.6, COLUMN, 1.0), figure, value.right());
+        canvas.text(flanks.left(y, 0.6), &name.to_uppercase(), label.right());
+        canvas.text(flanks.left(y + 0.6, 1.0), figure, value.right());
     }
     for (row, (name, figure)) in right.iter().enumerate() {
         let y = 16.65 + 1.8 * row as f32;
-        canvas.text(place.rect(RIGHT, y, COLUMN, 0.6), &name.to_uppercase(), label);
-        canvas.text(place.rect(RIGHT, y + 0.6, COLUMN, 1.0), figure, value);
+        canvas.text(flanks.right(y, 0.6), &name.to_uppercase(), label);
+        canvas.text(flanks.right(y + 0.6, 1.0), figure, value);
     }
 }
 
 /// What is left of a drill's goal, and the finesse faults.
-fn progress(canvas: &mut Canvas, place: &Place, drill: &Drill, contender: &Contender<'_>) {
+fn progress(canvas: &mut Canvas, flanks: &Flanks, drill: &Drill, contender: &Contender<'_>) {
     let stats = contender.seat.stats();
     let mut figure = |y: f32, name: &str, size: f32, value: &str, color| {
-        let label = Style::display(place.cell * 0.46).muted().right();
-        canvas.text(place.rect(LEFT, y, COLUMN, 0.6), &name.to_uppercase(), label);
-        let style = Style::display(place.cell * size).color(color).right();
-        canvas.text(place.rect(LEFT, y + 0.6, COLUMN, size + 0.12), value, style);
+        let label = Style::display(flanks.cell * 0.46).muted().right();
+        canvas.text(flanks.left(y, 0.6), &name.to_uppercase(), label);
+        let style = Style::display(flanks.cell * size).color(color).right();
+        canvas.text(flanks.left(y + 0.6, size + 0.12), value, style);
     };
     let left = match drill.goal {
         Some(Goal::Lines(lines)) => Some(lines.saturating_sub(stats.lines).to_string()),
@@ -100,13 +111,9 @@ fn progress(canvas: &mut Canvas, place: &Place, drill: &Drill, contender: &Conte
 }
 
 /// What matters only with several opponents.
-pub(super) fn crowd(canvas: &mut Canvas, place: &Place, aim: Aim, standing: usize) {
+pub(super) fn crowd(canvas: &mut Canvas, flanks: &Flanks, aim: Aim, standing: usize) {
     let count = tr_with("hud_standing", &[("count", &standing)]);
-    canvas.text(
-        place.rect(RIGHT, -1.3, COLUMN, 1.0),
-        &count,
-        Style::display(place.cell * 0.7).centre(),
-    );
+    canvas.text(flanks.right(-1.3, 1.0), &count, Style::display(flanks.cell * 0.7).centre());
     let name = match aim {
         Aim::Random => tr("aim_random"),
         Aim::Payback => tr("aim_payback"),
@@ -114,55 +121,50 @@ pub(super) fn crowd(canvas: &mut Canvas, place: &Place, aim: Aim, standing: usiz
         _ => tr("aim_even"),
     };
     canvas.text(
-        place.rect(LEFT, 13.05, COLUMN, 0.6),
+        flanks.left(13.05, 0.6),
         tr("hud_aim"),
-        Style::display(place.cell * 0.46).muted().right(),
+        Style::display(flanks.cell * 0.46).muted().right(),
     );
     canvas.text(
-        place.rect(LEFT, 13.65, COLUMN, 1.0),
+        flanks.left(13.65, 1.0),
         name,
-        Style::display(place.cell * 0.7).color(theme::AMBER).right(),
+        Style::display(flanks.cell * 0.7).color(theme::AMBER).right(),
     );
 }
 
-fn queues(canvas: &mut Canvas, place: &Place, rules: &Rules, contender: &Contender<'_>) {
-    let (seat, label) = (contender.seat, Style::display(place.cell * 0.5).muted().centre());
-    let tray = |canvas: &mut Canvas, x: f32, height: f32, name: &str| {
+fn queues(canvas: &mut Canvas, flanks: &Flanks, rules: &Rules, contender: &Contender<'_>) {
+    let (seat, label) = (contender.seat, Style::display(flanks.cell * 0.5).muted().centre());
+    type Column = fn(&Flanks, f32, f32) -> Rect;
+    let tray = |canvas: &mut Canvas, column: Column, height: f32, name: &str| {
         canvas.rounded(
-            place.rect(x, 0.0, COLUMN, 1.1 + height),
-            place.cell * 0.35,
+            column(flanks, 0.0, 1.1 + height),
+            flanks.cell * 0.35,
             theme::WELL.with_alpha(0.8),
         );
-        canvas.text(place.rect(x, 0.15, COLUMN, 0.8), name, label);
+        canvas.text(column(flanks, 0.15, 0.8), name, label);
     };
     let dimmed = |piece, dim: bool| {
         theme::mix(theme::of_piece(piece), theme::LINE, if dim { 0.8 } else { 0.0 })
     };
     let has_hold = seat.rules_in_force(rules).pieces.hold;
     if rules.pieces.hold || has_hold || seat.held().is_some() {
-        tray(canvas, LEFT, 2.7, tr("hud_hold"));
+        tray(canvas, Flanks::left, 2.7, tr("hud_hold"));
         if let Some(piece) = seat.held() {
             let color = dimmed(piece, !has_hold || seat.hold_used() || seat.exit().is_some());
-            loose_piece(
-                canvas,
-                piece,
-                place.rect(LEFT, 0.9, COLUMN, 2.7).center(),
-                place.cell * 0.86,
-                color,
-            );
+            loose_piece(canvas, piece, flanks.left(0.9, 2.7).center(), flanks.cell * 0.86, color);
         }
     }
     let pitch = (14.0 / seat.previews().len() as f32).min(2.7);
     if !seat.previews().is_empty() {
-        tray(canvas, RIGHT, pitch * seat.previews().len() as f32, tr("hud_next"));
+        tray(canvas, Flanks::right, pitch * seat.previews().len() as f32, tr("hud_next"));
     }
     for (index, &piece) in seat.previews().iter().enumerate() {
-        let slot = place.rect(RIGHT, 0.9 + pitch * index as f32, COLUMN, pitch);
+        let slot = flanks.right(0.9 + pitch * index as f32, pitch);
         loose_piece(
             canvas,
             piece,
             slot.center(),
-            place.cell * pitch * 0.32,
+            flanks.cell * pitch * 0.32,
             dimmed(piece, seat.exit().is_some()),
         );
     }
@@ -183,13 +185,13 @@ fn loose_piece(canvas: &mut Canvas, piece: Piece, centre: Vec2, cell: f32, color
 }
 
 /// Both are shown as players count them: the first clear starts a streak, and the second makes it 1.
-fn streaks(canvas: &mut Canvas, place: &Place, rules: &Rules, contender: &Contender<'_>) {
+fn streaks(canvas: &mut Canvas, flanks: &Flanks, rules: &Rules, contender: &Contender<'_>) {
     let streak = contender.seat.streak();
     let line = |canvas: &mut Canvas, y: f32, text: &str, size: f32, color| {
         canvas.text(
-            place.rect(LEFT, y, COLUMN, 1.0),
+            flanks.left(y, 1.0),
             text,
-            Style::display(place.cell * size).color(color).right(),
+            Style::display(flanks.cell * size).color(color).right(),
         );
     };
     if streak.back_to_back > 1 {

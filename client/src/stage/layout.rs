@@ -7,6 +7,9 @@ use crate::paint::Cut;
 /// In cells: a board with hold, next queue and figures beside it, and one without.
 const FULL: Vec2 = vec2(21.6, 25.2);
 const COMPACT: Vec2 = vec2(12.0, 25.2);
+/// On a phone held upright, what is beside the board is drawn at this scale, so that the board can be larger.
+const SLIM_FLANKS: f32 = 0.66;
+const SLIM_WIDTH: f32 = 17.4;
 /// With smaller cells the figures beside a board could not be read.
 const SMALLEST_FULL_CELL: f32 = 18.0;
 /// Rows above the skyline that are drawn, where pieces appear.
@@ -22,9 +25,37 @@ pub(super) struct Place {
     pub(super) origin: Vec2,
     pub(super) cell: f32,
     pub(super) full: bool,
+    /// The size of the cells that the columns beside the board are measured in.
+    flank_cell: f32,
+}
+
+/// The columns beside a board, which are measured in cells of their own from the board's top.
+pub(super) struct Flanks {
+    board: Rect,
+    pub(super) cell: f32,
+}
+
+impl Flanks {
+    const WIDTH: f32 = 4.4;
+
+    pub(super) fn left(&self, y: f32, h: f32) -> Rect {
+        self.at(self.board.x - 5.5 * self.cell, y, h)
+    }
+
+    pub(super) fn right(&self, y: f32, h: f32) -> Rect {
+        self.at(self.board.right() + 0.45 * self.cell, y, h)
+    }
+
+    fn at(&self, x: f32, y: f32, h: f32) -> Rect {
+        Rect::new(x, self.board.y + y * self.cell, Self::WIDTH * self.cell, h * self.cell)
+    }
 }
 
 impl Place {
+    pub(super) fn flanks(&self) -> Flanks {
+        Flanks { board: self.well(), cell: self.flank_cell }
+    }
+
     /// A rectangle given in cells from the board's top-left corner.
     pub(super) fn rect(&self, x: f32, y: f32, w: f32, h: f32) -> Rect {
         Rect::new(
@@ -48,7 +79,12 @@ impl Place {
     fn within(slot: Rect, Grid { cell, full, footer, .. }: Grid, pixels_per_unit: f32) -> Self {
         let cell = (cell * pixels_per_unit).floor().max(1.0) / pixels_per_unit;
         let origin = slot.center() + vec2(-4.7, HEADROOM - (FULL.y + footer) / 2.0) * cell;
-        Self { origin: (origin * pixels_per_unit).round() / pixels_per_unit, cell, full }
+        Self {
+            origin: (origin * pixels_per_unit).round() / pixels_per_unit,
+            cell,
+            full,
+            flank_cell: cell,
+        }
     }
 }
 
@@ -107,6 +143,17 @@ pub(super) fn alone(area: Rect, pixels_per_unit: f32) -> Place {
     Place::within(area, Grid::largest(area, 1, false, 0.0), pixels_per_unit)
 }
 
+/// The player's board as wide as `area` allows, with one opponent's small under the next queue.
+fn slim(area: Rect, count: usize, footer: f32, pixels_per_unit: f32) -> Vec<Place> {
+    let cell = (area.size() / vec2(SLIM_WIDTH, FULL.y + footer)).min_element();
+    let slot = Rect { x: area.x - 0.2 * cell, ..area };
+    let mut own =
+        Place::within(slot, Grid { cell, ..Grid::largest(area, 1, true, footer) }, pixels_per_unit);
+    own.flank_cell *= SLIM_FLANKS;
+    let other = alone(own.rect(10.2, 13.4, 3.4, 7.4), pixels_per_unit);
+    [own, other][..count].to_vec()
+}
+
 /// A place for each seat. The player's own comes first on the screen, and is never the smaller.
 pub(super) fn arrange(
     area: Rect,
@@ -136,6 +183,10 @@ pub(super) fn arrange(
         theirs.cell = theirs.cell.min(mine.cell);
         mine.places(pixels_per_unit).chain(theirs.places(pixels_per_unit)).collect()
     };
+    if own.is_some() && count <= 2 {
+        let slim = slim(area, count, footer, pixels_per_unit);
+        places = if slim[0].cell > 1.12 * places[0].cell { slim } else { places };
+    }
     places[..=own.unwrap_or(0)].rotate_left(1);
     places
 }
@@ -163,12 +214,16 @@ mod tests {
                     arrange(area, count, own, has_cards, 1.3),
                     25.0 + if has_cards { CARD_ROWS } else { 0.0 },
                 );
-                let extent = |place: &Place| {
-                    if place.full {
-                        place.rect(-5.7, -2.9, 20.8, tall)
-                    } else {
-                        place.rect(-1.0, -2.9, 11.2, tall)
-                    }
+                let parts = |place: &Place| {
+                    let flanks =
+                        [Flanks::left, Flanks::right].map(|side| side(&place.flanks(), -2.9, 22.9));
+                    let board = place.rect(-0.8, -2.9, 10.9, tall);
+                    flanks.into_iter().filter(|_| place.full).chain([board]).collect::<Vec<_>>()
+                };
+                let extent =
+                    |place: &Place| parts(place).into_iter().reduce(Rect::combine_with).unwrap();
+                let touches = |place: &Place, other: &Place| {
+                    parts(place).iter().any(|part| parts(other).iter().any(|it| it.overlaps(part)))
                 };
                 let case = format!("{count} boards in {width}x{height}");
                 assert_eq!(places.len(), count);
@@ -180,10 +235,7 @@ mod tests {
                             .abs_diff_eq(area.size() + 1.0, 0.01),
                         "{case}"
                     );
-                    assert!(
-                        places[..index].iter().all(|other| !extent(other).overlaps(&extent(place))),
-                        "{case}"
-                    );
+                    assert!(places[..index].iter().all(|other| !touches(place, other)), "{case}");
                     assert!(
                         own.is_none_or(|own| places[own].full && places[own].cell >= place.cell),
                         "{case}"

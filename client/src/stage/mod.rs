@@ -128,13 +128,18 @@ impl Stage {
             });
             locks.clone().for_each(|(lock, age)| effects::lock(canvas, place, lock, age));
             if place.full {
-                hud::sides(canvas, place, scene.setup, contender);
-                cards::terms(canvas, place, contender, if in_a_crowd { -1.3 } else { -0.15 });
+                hud::sides(canvas, &place.flanks(), scene.setup, contender);
+                cards::terms(
+                    canvas,
+                    &place.flanks(),
+                    contender,
+                    if in_a_crowd { -1.3 } else { -0.15 },
+                );
                 // Words have one place each, so only the latest of a kind is shown.
                 let latest =
                     |wanted: fn(&Lock) -> bool| locks.clone().rfind(|(lock, _)| wanted(lock));
                 if let Some((lock, age)) = latest(effects::has_name) {
-                    effects::clear_name(canvas, place, lock, age);
+                    effects::clear_name(canvas, &place.flanks(), lock, age);
                 }
                 if let Some((lock, age)) = latest(|lock| lock.cancelled > 0) {
                     effects::offset(canvas, place, lock.cancelled, age);
@@ -147,7 +152,7 @@ impl Stage {
             if in_a_crowd {
                 let standing =
                     scene.contenders.iter().filter(|other| other.seat.exit().is_none()).count();
-                hud::crowd(canvas, place, contender.seat.aim(), standing);
+                hud::crowd(canvas, &place.flanks(), contender.seat.aim(), standing);
             }
             verdict(canvas, place, scene, index);
         }

@@ -16,8 +16,8 @@ impl Ui {
         let all = self.canvas.bounds();
         self.canvas.gradient(all, theme::SKY_TOP, theme::SKY_BOTTOM);
         let light = |x: f32| Rect::new(all.w * (x - 0.45), all.h * 0.25, all.w * 0.9, all.h * 1.5);
-        self.canvas.glow(light(0.05), theme::MINT.with_alpha(0.09));
-        self.canvas.glow(light(0.95), theme::IRIS.with_alpha(0.12));
+        self.canvas.glow(light(0.05), theme::MINT.with_alpha(0.05));
+        self.canvas.glow(light(0.95), theme::IRIS.with_alpha(0.06));
     }
 
     /// A heading with a way back, over a column at most `width` wide. Returns the column, and

@@ -85,7 +85,7 @@ test("a phone goes from the link to a rematch by touch alone", async (t) => {
   await tab.topOut();
 
   await bot.ended;
-  assert.deepEqual(JSON.parse(bot.output).players.map(({ name }) => name).sort(), ["Sprout", "みどり"]);
+  assert.deepEqual(JSON.parse(bot.output).players.map(({ name }) => name).sort(), ["CPU Sprout", "みどり"]);
   const first = path.join(replays, fs.readdirSync(replays).sort()[0]);
   const exported = rig.start("counterstack", ["replay", "export", first, "--format", "json", "--player", "みどり"]);
   await exported.ended;
@@ -110,6 +110,6 @@ test("a hidden tab, and a reloaded one, return to the seat", async (t) => {
 
   await bot.ended;
   const { winners, players } = JSON.parse(bot.output);
-  assert.deepEqual(winners, ["Sprout"]);
+  assert.deepEqual(winners, ["CPU Sprout"]);
   assert.ok(players.find(({ name }) => name === "Player").pieces >= 8, "it was played out, not forfeited");
 });

@@ -186,7 +186,8 @@ class Tab {
       const { playing, controls } = await this.seen();
       if (!playing) return true;
       const [x, y, width, height] = controls.find(([name]) => name === "hard_drop")?.[1] ?? [];
-      await (this.hasTouch ? this.page.touchscreen.tap(x + width / 2, y + height / 2) : this.page.keyboard.press("Space"));
+      if (!this.hasTouch) await this.page.keyboard.press("Space");
+      else if (width) await this.page.touchscreen.tap(x + width / 2, y + height / 2);
     });
   }
 

@@ -156,11 +156,12 @@ impl Match {
         if self.outcome.is_some() {
             return;
         }
-        let (rules, has_cards) = (self.setup.rules(), self.news.is_kept());
+        let has_cards = self.news.is_kept();
+        if has_cards {
+            self.play_cards();
+        }
+        let rules = self.setup.rules();
         for (index, seat) in self.seats.iter_mut().enumerate() {
-            if has_cards {
-                seat.play_cards(rules, &self.news, self.tick);
-            }
             if let Some(lock) = seat.finish_tick(rules, &self.news, self.tick) {
                 on_event(Event::Locked { seat: index, lock });
             }
@@ -168,8 +169,7 @@ impl Match {
         let volleys = self.gather_attacks();
         self.deliver(&volleys, on_event);
         if has_cards {
-            self.carry_mail(on_event);
-            self.write_news();
+            self.pass_on_news(on_event);
         }
         self.resolve_exits(on_event);
         self.tick += 1;

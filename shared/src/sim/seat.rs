@@ -294,9 +294,13 @@ impl Seat {
     }
 
     /// Ends this seat's part of a tick with gravity and lock delay.
+    #[inline]
     pub(crate) fn finish_tick(&mut self, rules: &Rules, news: &News, tick: Tick) -> Option<Lock> {
         let mut lock = None;
-        let (gravity, delay) = (self.gravity(rules, tick), self.lock_delay(rules));
+        let (gravity, delay) = match self.hand {
+            None => (self.usual_gravity(rules, tick), rules.lock.delay_ticks),
+            Some(_) => self.swayed_fall(rules, tick),
+        };
         if let State::Playing(falling) = &mut self.state
             && falling.tick(self.stack.board(), &rules.lock, gravity, delay)
         {
@@ -314,8 +318,17 @@ impl Seat {
     }
 
     fn gravity(&self, rules: &Rules, tick: Tick) -> Fixed {
-        let usual = || rules.gravity.at(tick, rules.score.level(self.stats.lines));
-        self.forced_gravity().unwrap_or_else(usual)
+        self.forced_gravity().unwrap_or_else(|| self.usual_gravity(rules, tick))
+    }
+
+    fn usual_gravity(&self, rules: &Rules, tick: Tick) -> Fixed {
+        rules.gravity.at(tick, rules.score.level(self.stats.lines))
+    }
+
+    /// Gravity and lock delay, in a match with cards.
+    #[cold]
+    fn swayed_fall(&self, rules: &Rules, tick: Tick) -> (Fixed, u32) {
+        (self.gravity(rules, tick), self.lock_delay(rules))
     }
 
     /// What was sent before the tick that this returns has reached the player.

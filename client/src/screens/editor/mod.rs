@@ -202,14 +202,24 @@ impl Screen for Editor {
     fn frame(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
         let (mut column, back) =
             ui.page(tr("editor"), if ui.canvas.is_short() { 1100.0 } else { 760.0 });
-        let mut side = column
-            .cut_left((column.w * 0.4).min(290.0), if column.w > 600.0 { 30.0 } else { 14.0 });
-        let board = side.cut_top((2.0 * side.w).min(side.h - LINE - 14.0), 14.0);
+        // On a phone held upright the board goes above the controls, where a finger can hit a cell.
+        let is_tall = column.h > 1.9 * column.w;
+        let (board, clear) = if is_tall {
+            let mut top = column.cut_top(column.h - 330.0, 14.0);
+            let clear = top.cut_right(110.0, GAP).cut_bottom(LINE, 0.0);
+            (top, clear)
+        } else {
+            let mut side = column
+                .cut_left((column.w * 0.4).min(290.0), if column.w > 600.0 { 30.0 } else { 14.0 });
+            (side.cut_top((2.0 * side.w).min(side.h - LINE - 14.0), 14.0), side.cut_top(LINE, 0.0))
+        };
         ui.grid("board", board, &mut self.grid, self.brush);
-        if ui.button("clear", side.cut_top(LINE, 0.0), tr("editor_clear")) {
+        if ui.button("clear", clear, tr("editor_clear")) {
             self.grid = Grid::default();
         }
-        let mut middle = ui.canvas.is_short().then(|| column.cut_left(column.w / 2.0, 2.0 * GAP));
+        let gap = if is_tall { 6.0 } else { 2.0 * GAP };
+        let mut middle =
+            (is_tall || ui.canvas.is_short()).then(|| column.cut_left(column.w / 2.0, gap));
         self.pieces(ui, middle.as_mut().unwrap_or(&mut column));
         self.garbage(ui, middle.as_mut().unwrap_or(&mut column));
         self.rules(ui, &mut column);

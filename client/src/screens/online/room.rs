@@ -174,19 +174,19 @@ impl RoomView {
             Style::body(17.0).color(theme::AMBER).centre(),
         );
 
-        let mut policy = column.cut_bottom(38.0, 6.0);
+        let mut policy = column.cut_bottom(if column.w < 600.0 { 60.0 } else { 38.0 }, 6.0);
         let words = match (self.keeps_replays, room.settings.spectators) {
             (false, _) => tr("policy_none"),
             (true, false) => tr("policy_players"),
             (true, true) => tr("policy_invited"),
         };
-        let asked =
-            self.keeps_replays && ui.button("kept", policy.cut_right(150.0, GAP), tr("kept"));
+        let asked = self.keeps_replays
+            && ui.button("kept", policy.cut_right(150.0, GAP).centred(150.0, 38.0), tr("kept"));
         wishes.push(asked.then_some(Wish::SeeReplays));
         let style =
             Style::body(14.0).color(if self.keeps_replays { theme::TEXT } else { theme::MUTED });
         let lines = style.wrap(words, policy.w).len() as f32;
-        ui.canvas.paragraph(
+        ui.canvas.fitted_paragraph(
             policy.centred(policy.w, lines * style.line_height() + 0.5),
             words,
             style,

@@ -12,8 +12,22 @@ const LONGEST_CHAIN: u8 = 3;
 const FULL_METER: u64 = 100;
 
 impl Match {
+    // These two are marked cold so that a match without cards pays next to nothing for them.
+    #[cold]
+    pub(super) fn play_cards(&mut self) {
+        for seat in &mut self.seats {
+            seat.play_cards(self.setup.rules(), &self.news, self.tick);
+        }
+    }
+
+    #[cold]
+    pub(super) fn pass_on_news(&mut self, on_event: &mut impl FnMut(Event)) {
+        self.carry_mail(on_event);
+        self.write_news();
+    }
+
     /// In the order of keys, so that no seat comes first.
-    pub(super) fn carry_mail(&mut self, on_event: &mut impl FnMut(Event)) {
+    fn carry_mail(&mut self, on_event: &mut impl FnMut(Event)) {
         for rank in self.news.ranks() {
             let from = self.setup.seat_of(rank);
             for (rank, mail) in self.seats[from].take_mail() {
@@ -45,7 +59,7 @@ impl Match {
     }
 
     /// Writes down how the tick has left everyone.
-    pub(super) fn write_news(&mut self) {
+    fn write_news(&mut self) {
         let horizon = self.setup.rules().garbage.horizon(self.tick);
         let needed_from = horizon.saturating_sub(MAX_LATE_TICKS.into());
         for rank in self.news.ranks() {
