@@ -5,6 +5,7 @@ mod command;
 mod commentary;
 mod fumen;
 mod input;
+mod lesson;
 mod library;
 mod messages;
 mod offline;
@@ -12,11 +13,14 @@ mod paint;
 #[cfg_attr(target_family = "wasm", path = "platform/browser/mod.rs")]
 #[cfg_attr(not(target_family = "wasm"), path = "platform/desktop/mod.rs")]
 mod platform;
+#[cfg(all(feature = "window-test", target_os = "linux"))]
+mod probe;
 mod records;
 mod rulebook;
 mod screens;
 mod settings;
 mod shell;
+mod sound;
 mod stage;
 mod stored;
 #[cfg(not(target_family = "wasm"))]
@@ -27,7 +31,7 @@ mod window;
 use counterstack_shared::Name;
 use counterstack_shared::files::Home;
 use messages::{tr, tr_with};
-use screens::{Alert, Menu, Screen};
+use screens::{Alert, Menu, Screen, Welcome};
 use settings::Settings;
 use shell::Shell;
 
@@ -57,6 +61,8 @@ fn play(
     let home = Home::locate();
     let loaded = Settings::load(&home).inspect_err(|error| eprintln!("warning: {error}"));
     platform::require_display()?;
+    let mistakes = messages::add_own_languages(&home);
+    messages::speak(loaded.as_ref().ok().and_then(|settings| settings.language.as_deref()));
     let alert = loaded.as_ref().err().map(|error| {
         Alert::new(tr("settings_broken"), &tr_with("settings_broken_detail", &[("error", error)]))
     });
@@ -65,7 +71,11 @@ fn play(
         shell.play_as(Name::new(&name));
     }
     let mut screens: Vec<Box<dyn Screen>> = vec![Box::new(Menu::new(&shell))];
-    screens.extend(first(&mut shell)?);
+    mistakes.iter().for_each(|mistake| shell.complain(mistake));
+    let is_new = !shell.settings.welcomed && alert.is_none();
+    screens.extend(
+        first(&mut shell)?.or_else(|| is_new.then(|| Box::new(Welcome) as Box<dyn Screen>)),
+    );
     screens.extend(alert.map(|alert| Box::new(alert) as Box<dyn Screen>));
     window::run(shell, screens)
 }

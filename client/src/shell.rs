@@ -10,7 +10,7 @@ use counterstack_shared::{Name, text};
 
 use crate::library::{Library, Note, Notes, Recorder};
 use crate::messages::{sentence, tr_with};
-use crate::paint::{Canvas, Cut, Style, theme};
+use crate::paint::{Canvas, Cut, Icon, Style, theme};
 use crate::platform::Host;
 use crate::records::{Feat, RecordBook, Records};
 use crate::rulebook::Rulebook;
@@ -158,7 +158,7 @@ impl Shell {
 
     pub(crate) fn draw_toast(&mut self, canvas: &mut Canvas, now: Duration) {
         let Some(toast) = &mut self.toast else { return };
-        let reading_time = Duration::from_millis(2000 + 50 * toast.text.len() as u64);
+        let reading_time = Duration::from_millis(2000 + 40 * toast.text.len() as u64);
         if now > *toast.shown_at.get_or_insert(now) + reading_time {
             self.toast = None;
             return;
@@ -176,5 +176,8 @@ impl Shell {
             if toast.is_error { theme::RED } else { theme::MINT },
         );
         canvas.paragraph(inner, &toast.text, style);
+        if toast.is_error {
+            canvas.icon(Icon::Warning, inner.inset(-20.0, -10.0).point(), 26.0, theme::AMBER);
+        }
     }
 }

@@ -5,7 +5,7 @@ const services = (() => {
   // Over the size of any file that the game reads, which can then say so itself.
   const MOST_READ = (64 << 20) + 1;
   const FONT_RETRY_MS = 10_000;
-  let opened, font, isFetchingFont;
+  let opened, font, isFetchingFont, wasPlaying, guarded;
 
   async function open(file) {
     if (file) opened = storage.lend(file.name, new Uint8Array(await file.slice(0, MOST_READ).arrayBuffer()));
@@ -36,6 +36,14 @@ const services = (() => {
   }
 
   const page = location.origin + location.pathname;
+  let address = location.href;
+  window.onpopstate = () => {
+    if (!wasPlaying || location.href !== guarded) return;
+    history.replaceState(null, "", address);
+    ["onkeydown", "onkeyup"].forEach((handler) => canvas[handler](new KeyboardEvent("key", { code: "Escape" })));
+  };
+  // Another room's link, opened in this tab.
+  window.onhashchange = () => location.href !== new URL(address, page).href && location.reload();
   const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
   return {
@@ -44,6 +52,7 @@ const services = (() => {
       room: decoded(location.hash.slice(1)),
       server: server && `${location.hostname}:${server.port}/#${server.fingerprint}`,
       touch: matchMedia("(pointer: coarse)").matches,
+      locales: navigator.languages,
       probed: "counterstackProbe" in window,
     }),
     utcOffset: (unixTime) => -60 * new Date(unixTime * 1000).getTimezoneOffset(),
@@ -59,6 +68,7 @@ const services = (() => {
     collect: jobs.collect,
     cancel: jobs.cancel,
     ...links,
+    ...devices,
     field: fields.show,
 
     font() {
@@ -93,6 +103,12 @@ const services = (() => {
     // A test that defines counterstackProbe is told where the controls are.
     frameDrawn(controls, isPlaying) {
       fields.sweep();
+      // A thumb that slips off the screen's edge asks the browser to go back. In play, that only pauses.
+      if (isPlaying && !history.state) {
+        guarded = location.href;
+        history.pushState("playing", "");
+      }
+      wasPlaying = isPlaying;
       window.counterstackProbe?.(controls, isPlaying);
       return storage.hasFailed() || undefined;
     },
@@ -103,7 +119,7 @@ const services = (() => {
     go(url) {
       if (/^https?:/i.test(url)) location.assign(url);
     },
-    room: (name) => history.replaceState(null, "", name ? `#${encodeURIComponent(name)}` : page),
+    room: (name) => history.replaceState(history.state, "", (address = name ? `#${encodeURIComponent(name)}` : page)),
     fail: (kind, detail) => fail(kind, detail),
   };
 })();

@@ -74,8 +74,6 @@ async function start() {
 
 document.documentElement.lang = navigator.language.startsWith("ja") ? "ja" : "en";
 document.getElementById("reload").onclick = () => location.reload();
-// Another room's link, opened in this tab.
-window.onhashchange = () => location.reload();
 // A phone takes the graphics from a page that it has put aside. The game returns to its room or its saved match.
 canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
 canvas.addEventListener("webglcontextrestored", () => location.reload());

@@ -2,13 +2,12 @@
 
 use std::time::Duration;
 
-use counterstack_shared::text::within;
-use macroquad::math::Vec2;
 use macroquad::miniquad::TouchPhase;
 use serde::Deserialize;
 
 use super::gestures::Gesture;
-use super::{Control, Input, Moved, Pad, Source, Spot};
+use super::{Control, Input, Moved, Pad, Signal, Source, Spot, Touch};
+use crate::settings::Mistake;
 
 /// The `[touch]` table of the settings file.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -40,16 +39,18 @@ impl TouchSettings {
     pub(crate) const GUARDS: std::ops::RangeInclusive<u16> = 0..=500;
     pub(crate) const SWIPES: std::ops::RangeInclusive<u16> = 12..=80;
 
-    pub(crate) fn check(&self) -> Result<(), String> {
-        within("touch.drop_guard_ms", self.drop_guard_ms, Self::GUARDS)?;
-        within("touch.swipe", self.swipe, Self::SWIPES)?;
-        self.portrait.iter().chain(&self.landscape).try_for_each(|(control, spot)| {
-            let name = |figure| format!("the {figure} of the {} button", control.key());
-            within(&name("size"), spot.size, Spot::SIZES)?;
-            [spot.x, spot.y]
-                .into_iter()
-                .try_for_each(|at| within(&name("place"), at, -9999.0..=9999.0))
-        })
+    pub(crate) fn check(&self) -> Result<(), Mistake> {
+        Mistake::within("touch.drop_guard_ms", self.drop_guard_ms, Self::GUARDS)?;
+        Mistake::within("touch.swipe", self.swipe, Self::SWIPES)?;
+        for (table, moved) in [("portrait", &self.portrait), ("landscape", &self.landscape)] {
+            for (control, spot) in moved {
+                let key = format!("touch.{table}.{}", control.key());
+                Mistake::within(&key, spot.size, Spot::SIZES)?;
+                Mistake::within(&key, spot.x, -9999.0..=9999.0)?;
+                Mistake::within(&key, spot.y, -9999.0..=9999.0)?;
+            }
+        }
+        Ok(())
     }
 }
 
@@ -74,33 +75,34 @@ impl Fingers {
         self.down.iter().any(|finger| finger.holds == Some(control))
     }
 
-    /// `events`, with presses and releases in place of touches. `scale` is the pixels in a unit.
+    /// The presses and releases that the touches among `events` amount to. `scale` is the pixels in a unit.
     pub(crate) fn translate(
         &mut self,
         events: &[Input],
         (pad, settings, scale): (&Pad, &TouchSettings, f32),
         pieces: u32,
         now: Duration,
-    ) -> Vec<Input> {
+    ) -> Vec<Signal> {
         if std::mem::replace(&mut self.pieces, pieces) < pieces {
             self.locked_at = Some(now);
         }
         let mut out = Vec::new();
         for &event in events {
             match event {
-                Input::Touch(id, phase, at) => {
-                    self.touch((id, phase, at / scale), (pad, settings), now, &mut out)
-                }
+                Input::Touch(touch) => self.touch(
+                    Touch { point: touch.point / scale, ..touch },
+                    (pad, settings),
+                    &mut out,
+                ),
                 Input::FocusLost => {
-                    self.down.clear();
-                    out.push(event);
+                    self.down.drain(..).for_each(|mut finger| finger.hold(None, now, &mut out))
                 }
-                _ => out.push(event),
+                _ => {}
             }
         }
         for finger in &mut self.down {
             if let Some(gesture) = &finger.gesture {
-                finger.hold(gesture.holding(pad.screen.x, now), &mut out);
+                finger.hold(gesture.holding(pad.screen.x, now), now, &mut out);
             }
         }
         out
@@ -108,17 +110,16 @@ impl Fingers {
 
     fn touch(
         &mut self,
-        (id, phase, at): (u64, TouchPhase, Vec2),
+        Touch { id, phase, point: at, at: now }: Touch,
         (pad, settings): (&Pad, &TouchSettings),
-        now: Duration,
-        out: &mut Vec<Input>,
+        out: &mut Vec<Signal>,
     ) {
         let (button, guard) =
             (pad.button_at(at), Duration::from_millis(settings.drop_guard_ms.into()));
         if phase == TouchPhase::Started {
             let gesture = (settings.gestures && button.is_none()).then(|| Gesture::new(at, now));
             let mut finger = Finger { id, down_at: now, holds: None, gesture };
-            finger.hold(button.filter(|&button| self.allows(button, now, guard, now)), out);
+            finger.hold(button.filter(|&button| self.allows(button, now, guard, now)), now, out);
             return self.down.push(finger);
         }
         let Some(index) = self.down.iter().position(|finger| finger.id == id) else { return };
@@ -130,13 +131,13 @@ impl Fingers {
             Some(gesture) => gesture.move_to(at, settings.swipe.into(), now),
             // A thumb can roll between the buttons that repeat. It never rolls onto another.
             None if phase == TouchPhase::Moved && finger.holds.is_some_and(slides) => {
-                return finger.hold(button.filter(|&it| slides(it)).or(finger.holds), out);
+                return finger.hold(button.filter(|&it| slides(it)).or(finger.holds), now, out);
             }
             None => Vec::new(),
         };
         if phase != TouchPhase::Moved {
             let mut finger = self.down.remove(index);
-            finger.hold(None, out);
+            finger.hold(None, now, out);
             let last = finger
                 .gesture
                 .filter(|_| phase == TouchPhase::Ended)
@@ -145,10 +146,9 @@ impl Fingers {
         }
         // Not the finger's own source, or a step would end what it holds.
         let source = Source::Finger(u64::MAX);
-        out.extend(
-            taps.into_iter()
-                .flat_map(|control| [Input::Press(source, control), Input::Release(source)]),
-        );
+        out.extend(taps.into_iter().flat_map(|control| {
+            [Some(control), None].map(|control| Signal { at: now, source, control })
+        }));
     }
 
     /// A hard drop that comes just after a lock, or was begun before it, was meant for that piece.
@@ -172,12 +172,12 @@ impl Fingers {
 }
 
 impl Finger {
-    fn hold(&mut self, control: Option<Control>, out: &mut Vec<Input>) {
+    fn hold(&mut self, control: Option<Control>, at: Duration, out: &mut Vec<Signal>) {
         let (before, source) =
             (std::mem::replace(&mut self.holds, control), Source::Finger(self.id));
         if before != control {
-            out.extend(before.map(|_| Input::Release(source)));
-            out.extend(control.map(|control| Input::Press(source, control)));
+            out.extend(before.map(|_| Signal { at, source, control: None }));
+            out.extend(control.map(|_| Signal { at, source, control }));
         }
     }
 }

@@ -1,5 +1,6 @@
 //! One offline game: its clock, its CPUs, and the help that the player may ask for.
 
+use std::ops::Range;
 use std::time::Duration;
 
 use counterstack_bot::{Adviser, Cpu, Ghost, Opponent, Pilot, Threaded};
@@ -12,6 +13,7 @@ use counterstack_shared::sim::{
 use counterstack_shared::{Name, files, tick_at, time_of};
 
 use super::{Mode, Trial};
+use crate::input::{Board, Controls, Grip};
 use crate::records::{Duel, Verdict};
 
 /// A match that is given up within this many pieces was a false start, not a loss.
@@ -61,7 +63,7 @@ fn random() -> u64 {
 }
 
 impl Bout {
-    /// A match with CPUs in it.
+    /// A match of several.
     pub(crate) fn new(mode: Mode, player: &Name, rules: Rules) -> Self {
         Self::with_handicap(mode, player, rules, (0, Handicap::default()))
     }
@@ -189,10 +191,33 @@ impl Bout {
         self.pilots.iter().map(|(seat, pilot)| (*seat, pilot))
     }
 
-    /// Plays the ticks that fall due in `passed`. Returns whether there were any.
-    pub(crate) fn advance(&mut self, passed: Duration, on_event: &mut impl FnMut(Event)) -> bool {
+    /// Plays a span of real time, each key in the tick in which it moved. `people` are in seat order.
+    pub(crate) fn play(
+        &mut self,
+        span: Range<Duration>,
+        people: &mut [&mut Controls],
+        on_event: &mut impl FnMut(Event),
+    ) {
+        let (mut moment, seats) = (span.start, self.mode.people());
+        loop {
+            let until_tick = time_of(self.game().tick() + 1).saturating_sub(self.elapsed);
+            let is_last = until_tick > span.end - moment || self.game().outcome().is_some();
+            let step = if is_last { span.end - moment } else { until_tick };
+            moment += step;
+            for (&seat, controls) in seats.iter().zip(people.iter_mut()) {
+                controls.play_until(moment, &mut Seated { play: &mut self.play, seat, on_event });
+            }
+            self.advance(step, on_event);
+            if is_last {
+                return;
+            }
+        }
+    }
+
+    /// Plays the ticks that fall due in `passed`.
+    pub(super) fn advance(&mut self, passed: Duration, on_event: &mut impl FnMut(Event)) {
         self.elapsed += passed;
-        let before = self.game().tick();
+
         while self.game().tick() < tick_at(self.elapsed) && self.game().outcome().is_none() {
             for &mut (seat, ref mut pilot) in &mut self.pilots {
                 while let game = self.play.timeline().game()
@@ -203,7 +228,6 @@ impl Bout {
             }
             self.play.end_tick(on_event);
         }
-        self.game().tick() > before
     }
 
     /// An action of the player's. Returns whether it had any effect.
@@ -308,6 +332,22 @@ impl Bout {
             assisted: seat.stats().assisted,
             against: stakes.ok().map(|rating| rating as u16),
         })
+    }
+}
+
+struct Seated<'a, F> {
+    play: &'a mut Undoable,
+    seat: usize,
+    on_event: &'a mut F,
+}
+
+impl<F: FnMut(Event)> Board for Seated<'_, F> {
+    fn grip(&self) -> Option<Grip> {
+        Grip::of(&self.play.timeline().game().seats()[self.seat])
+    }
+
+    fn act(&mut self, action: Action) -> bool {
+        self.play.act(self.seat, action, self.on_event)
     }
 }
 

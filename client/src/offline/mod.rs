@@ -24,6 +24,8 @@ pub(crate) enum Mode {
     },
     /// The player only looks on.
     Watch(Vec<Cpu>),
+    /// Two people at one machine. This is the second.
+    Pair(Name),
     Trial(Trial),
     Free,
     /// A replay that the player has taken over in `seat` at tick `from`, with `cpu` in every other.
@@ -43,7 +45,7 @@ impl Mode {
         match self {
             Self::Versus { cpus, .. } | Self::Watch(cpus) => cpus,
             Self::Retry { cpu, .. } => std::slice::from_ref(cpu),
-            Self::Trial(_) | Self::Free => &[],
+            Self::Pair(_) | Self::Trial(_) | Self::Free => &[],
         }
     }
 
@@ -54,13 +56,18 @@ impl Mode {
 
     /// Whether its games follow each other as the rounds of a set.
     pub(crate) fn is_a_set(&self) -> bool {
-        matches!(self, Self::Versus { .. } | Self::Watch(_))
+        matches!(self, Self::Versus { .. } | Self::Watch(_) | Self::Pair(_))
     }
 
-    /// The player's seat.
+    /// The seats that people play in.
+    pub(crate) fn people(&self) -> Vec<usize> {
+        if matches!(self, Self::Pair(_)) { vec![0, 1] } else { Vec::from_iter(self.own()) }
+    }
+
+    /// The seat of the player, if just one plays.
     pub(crate) fn own(&self) -> Option<usize> {
         match self {
-            Self::Watch(_) => None,
+            Self::Watch(_) | Self::Pair(_) => None,
             Self::Retry { seat, .. } => Some(*seat),
             _ => Some(0),
         }
@@ -79,9 +86,10 @@ impl Mode {
         drill: Option<Drill>,
         seed: u64,
     ) -> Setup {
-        let mut names = Vec::from_iter(self.own().map(|_| player.clone()));
-        for cpu in self.cpus() {
-            names.push(Name::new(cpu.name()).made_unique(|name| names.contains(name)));
+        let mut names = Vec::from_iter(self.people().first().map(|_| player.clone()));
+        let guest = if let Self::Pair(guest) = self { Some(guest.clone()) } else { None };
+        for name in guest.into_iter().chain(self.cpus().iter().map(|cpu| Name::new(cpu.name()))) {
+            names.push(name.made_unique(|name| names.contains(name)));
         }
         let players = names.into_iter().zip(0..).map(|(name, key)| {
             let mut player = Player::new(name, key);

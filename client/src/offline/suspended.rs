@@ -24,6 +24,7 @@ pub(crate) struct Suspended {
 pub(crate) enum Kind {
     Versus,
     Watch,
+    Pair,
     Trial(Trial),
     Free,
     Retry { seat: usize, from: Tick },
@@ -47,6 +48,7 @@ impl Suspended {
         let kind = match *bout.mode() {
             Mode::Versus { .. } => Kind::Versus,
             Mode::Watch(_) => Kind::Watch,
+            Mode::Pair(_) => Kind::Pair,
             Mode::Trial(trial) => Kind::Trial(trial),
             Mode::Free => Kind::Free,
             Mode::Retry { seat, from, .. } => Kind::Retry { seat, from },
@@ -81,6 +83,7 @@ impl Suspended {
         let mode = match self.kind {
             Kind::Versus => Mode::Versus { cpus, teamed: players[0].team.is_some() },
             Kind::Watch => Mode::Watch(cpus),
+            Kind::Pair => Mode::Pair(players[players.len() - 1].name.clone()),
             Kind::Trial(trial) => Mode::Trial(trial),
             Kind::Free => Mode::Free,
             Kind::Retry { seat, from } => {
@@ -94,7 +97,7 @@ impl Suspended {
                 return Ok(Bout::resume(play, mode, self.late));
             }
         };
-        let fits = players.len() == mode.cpus().len() + usize::from(mode.own().is_some());
+        let fits = players.len() == mode.cpus().len() + mode.people().len();
         Ok(Bout::resume(Some(replay.resume()?).filter(|_| fits).context(ANOTHER)?, mode, self.late))
     }
 }

@@ -118,6 +118,7 @@ fn every_mode_resumes_where_it_was_left() {
     for mut bout in [
         Bout::new(Mode::Versus { cpus: cpus().into(), teamed: true }, &me(), rules()),
         Bout::new(Mode::Watch(cpus().into()), &me(), rules()),
+        Bout::new(Mode::Pair(Name::new("You")), &me(), rules()),
         Bout::trial(Trial::DigRace, &me()),
         retry(),
         Bout::free(&me(), rules(), Drill::default()),

@@ -1,9 +1,11 @@
 //! A surface measured in units that follow the window, with every edge on a whole pixel.
 
+use counterstack_shared::rules::Block;
 use macroquad::color::Color;
 use macroquad::math::{Rect, Vec2, vec2};
 use macroquad::models::{Mesh, Vertex, draw_mesh};
 
+use super::Look;
 use super::atlas::{self, Atlas, Key, Picture, Sprite};
 use super::shapes::{Icon, Shape};
 
@@ -19,6 +21,9 @@ const QUADS_PER_MESH: usize = 800;
 const LARGEST_PICTURE: f32 = 500.0;
 
 pub(crate) struct Canvas {
+    pub(crate) look: Look,
+    /// Of all that has been drawn in this frame.
+    digest: u64,
     atlas: Atlas,
     mesh: Mesh,
     /// Pixels in one unit.
@@ -36,7 +41,15 @@ impl Canvas {
             indices: Vec::new(),
             texture: Some(atlas.texture.clone()),
         };
-        Self { atlas, mesh, scale: 1.0, size: LEAST_SIZE, dpi: 1.0 }
+        Self {
+            look: Look::default(),
+            digest: 0,
+            atlas,
+            mesh,
+            scale: 1.0,
+            size: LEAST_SIZE,
+            dpi: 1.0,
+        }
     }
 
     pub(crate) fn begin(&mut self, pixels: Vec2, dpi: f32) {
@@ -44,7 +57,7 @@ impl Canvas {
         let short =
             if pixels.y / dpi < SHORT_POINTS { (pixels / SHORT_SIZE).min_element() } else { 0.0 };
         self.scale = (pixels / LEAST_SIZE).min_element().max(short);
-        (self.size, self.dpi) = (pixels / self.scale, dpi);
+        (self.size, self.dpi, self.digest) = (pixels / self.scale, dpi, 0);
     }
 
     /// Hands what has been drawn to macroquad.
@@ -52,6 +65,11 @@ impl Canvas {
         draw_mesh(&self.mesh);
         self.mesh.vertices.clear();
         self.mesh.indices.clear();
+    }
+
+    /// It is the same for two frames that look the same.
+    pub(crate) fn digest(&self) -> u64 {
+        self.digest
     }
 
     pub(crate) fn bounds(&self) -> Rect {
@@ -94,9 +112,15 @@ impl Canvas {
         );
     }
 
-    /// One cell of a piece. `rect` should be a whole number of pixels wide.
-    pub(crate) fn block(&mut self, rect: Rect, color: Color) {
-        self.square(rect, color, Shape::Block);
+    /// One cell. `rect` should be a whole number of pixels wide.
+    pub(crate) fn block(&mut self, rect: Rect, block: Block) {
+        self.tinted_block(rect, Some(block), self.look.of_block(block));
+    }
+
+    /// Garbage always has its hatching, and pieces have their marks if the player wants them.
+    pub(crate) fn tinted_block(&mut self, rect: Rect, block: Option<Block>, color: Color) {
+        let mark = block.filter(|&block| self.look.patterns || block == Block::Garbage);
+        self.square(rect, color, |side| Shape::Block(mark, side));
     }
 
     pub(crate) fn icon(&mut self, icon: Icon, centre: Vec2, side: f32, color: Color) {
@@ -207,6 +231,11 @@ impl Canvas {
         if self.mesh.vertices.len() == 4 * QUADS_PER_MESH {
             self.flush();
         }
+        let ((at, texel, color), far) = (corners[0], corners[2].0);
+        let sum = (at + 3.1 * texel + 7.3 * far).dot(vec2(1.0, 1.7)).to_bits()
+            ^ u32::from_le_bytes(color.into());
+        self.digest =
+            (self.digest ^ u64::from(sum)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(23);
         let first = self.mesh.vertices.len() as u16;
         self.mesh.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
         self.mesh.vertices.extend(corners.map(|(at, texel, color)| {

@@ -1,6 +1,6 @@
 //! Drawings made of the canvas's own shapes: pictures in blocks, ghosts and graphs' lines.
 
-use counterstack_shared::rules::Piece;
+use counterstack_shared::rules::{Block, Piece};
 use macroquad::color::Color;
 use macroquad::math::{Rect, Vec2};
 
@@ -18,19 +18,18 @@ impl Canvas {
             for (letter, x) in row.as_ref().chars().zip(0u8..) {
                 let at = corner + Vec2::new(x.into(), y.into()) * cell;
                 let block = Rect::new(at.x, at.y, cell, cell);
-                let color = match letter {
-                    'G' => theme::GARBAGE,
-                    'W' => theme::TEXT,
-                    _ => match Piece::from_letter(letter) {
-                        Some(piece) => theme::of_piece(piece),
-                        None => continue,
-                    },
+                let kind = match (letter, Piece::from_letter(letter)) {
+                    ('G', _) => Some(Block::Garbage),
+                    ('W', _) => None,
+                    (_, Some(piece)) => Some(Block::Piece(piece)),
+                    (_, None) => continue,
                 };
+                let color = kind.map_or(theme::TEXT, |kind| self.look.of_block(kind));
                 match () {
                     () if letter.is_lowercase() => self.ghost(block, color),
                     // A block's rim and corners would be all that showed.
                     () if cell * scale < 7.0 => self.fill(block, color),
-                    () => self.block(block, color),
+                    () => self.tinted_block(block, kind, color),
                 }
             }
         }

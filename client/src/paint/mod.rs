@@ -5,6 +5,7 @@ mod atlas;
 mod canvas;
 mod figures;
 mod geometry;
+mod look;
 mod qr;
 mod shapes;
 mod text;
@@ -12,8 +13,9 @@ pub(crate) mod theme;
 
 pub(crate) use canvas::Canvas;
 pub(crate) use geometry::Cut;
+pub(crate) use look::{Look, Palette};
 pub(crate) use qr::Qr;
-pub(crate) use shapes::Icon;
+pub(crate) use shapes::{Icon, window_icon};
 pub(crate) use text::Style;
 #[cfg(test)]
 pub(crate) use text::has_glyph;

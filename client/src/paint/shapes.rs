@@ -1,5 +1,6 @@
 //! The game's art, computed from distances so that it is smooth at every size.
 
+use counterstack_shared::rules::{Block, Piece};
 use macroquad::math::{Vec2, vec2};
 
 use super::atlas::Picture;
@@ -13,7 +14,8 @@ pub(super) enum Shape {
         radius: u16,
         stroke: u16,
     },
-    Block(u16),
+    /// With the mark of a kind of block, or plain.
+    Block(Option<Block>, u16),
     Glow,
     Icon(Icon, u16),
 }
@@ -34,6 +36,8 @@ pub(crate) enum Icon {
     Drop,
     Clockwise,
     Anticlockwise,
+    Up,
+    Warning,
 }
 
 impl Shape {
@@ -41,7 +45,7 @@ impl Shape {
         let side = match self {
             Self::Solid => 3,
             Self::Rounded { radius, .. } => 2 * radius + 3,
-            Self::Block(side) | Self::Icon(_, side) => side,
+            Self::Block(_, side) | Self::Icon(_, side) => side,
             Self::Glow => 128,
         };
         let (side, half) = (usize::from(side), f32::from(side) / 2.0);
@@ -62,12 +66,18 @@ impl Shape {
                     inside(edge) - if stroke == 0 { 0.0 } else { inside(edge + f32::from(stroke)) },
                 )
             }
-            Self::Block(_) => {
+            Self::Block(mark, _) => {
                 // A bright rim, lit from above, around a sunken face.
                 let edge = rounded_square(at, half - (half * 0.05).max(0.5), half * 0.26);
                 let face = inside(rounded_square(at, half * 0.62, half * 0.16));
                 let down = at.y / half;
-                ((0.9 - 0.11 * down) * (1.0 - face) + (0.78 + 0.04 * down) * face, inside(edge))
+                let plain = (0.9 - 0.11 * down) * (1.0 - face) + (0.78 + 0.04 * down) * face;
+                let ink = mark.map_or(0.0, |block| inside(pattern(block, at / half) * half));
+                (
+                    plain
+                        * (1.0 - ink * if mark == Some(Block::Garbage) { 0.3 * face } else { 0.7 }),
+                    inside(edge),
+                )
             }
             Self::Glow => (1.0, (1.0 - at.length_squared() / (half * half)).max(0.0).powi(3)),
             Self::Icon(icon, _) => (1.0, inside(icon.distance(at / half) * half)),
@@ -101,6 +111,13 @@ impl Icon {
             }
             Self::Step => triangle(-0.75, 0.5).min(stroke(vec2(0.6, -0.55), vec2(0.6, 0.55))),
             Self::Down => Self::Right.distance(vec2(at.y, at.x)),
+            Self::Up => Self::Down.distance(-at),
+            Self::Warning => {
+                let sign = (at.y - 0.8).max(at.x.abs() * 0.87 - (at.y + 0.95) * 0.49);
+                let mark = (stroke(vec2(0.0, -0.28), vec2(0.0, 0.16)) + 0.06)
+                    .min(at.distance(vec2(0.0, 0.52)) - 0.13);
+                sign.max(-mark)
+            }
             Self::Drop => Self::Step.distance(vec2(at.y, at.x)),
             Self::Clockwise => {
                 // Three quarters of a ring, with a head at the top that points into the gap.
@@ -112,6 +129,36 @@ impl Icon {
             Self::ToStart => Self::ToEnd.distance(-at),
         }
     }
+}
+
+/// The distance from a block's mark, in a square from -1 to 1.
+fn pattern(block: Block, at: Vec2) -> f32 {
+    let bar = |at: Vec2| (at.abs() - vec2(0.48, 0.13)).max_element();
+    let slanted = vec2(at.x - at.y, at.x + at.y) * std::f32::consts::FRAC_1_SQRT_2;
+    match block {
+        Block::Piece(Piece::I) => bar(at),
+        Block::Piece(Piece::O) => (at.length() - 0.36).abs() - 0.11,
+        Block::Piece(Piece::T) => (at.y - 0.34).max(at.x.abs() * 0.87 - (at.y + 0.46) * 0.5),
+        Block::Piece(Piece::J) => at.length() - 0.22,
+        Block::Piece(Piece::L) => bar(at).min(bar(at.perp())),
+        Block::Piece(Piece::S) => bar(slanted),
+        Block::Piece(Piece::Z) => bar(vec2(at.y, at.x.abs() - 0.26)),
+        Block::Garbage => (slanted.y.rem_euclid(0.44) - 0.22).abs() - 0.09,
+    }
+}
+
+/// A T in the game's own colour, as rows of red, green, blue and opacity.
+pub(crate) fn window_icon<const BYTES: usize>() -> [u8; BYTES] {
+    let side = (BYTES / 4).isqrt();
+    let (cell, mut bytes) = (side as f32 / 3.0, [0; BYTES]);
+    for (index, pixel) in bytes.as_chunks_mut().0.iter_mut().enumerate() {
+        let at = vec2((index % side) as f32, (index / side) as f32) + 0.5;
+        let blocks = [(0.5, 1.0), (1.5, 1.0), (2.5, 1.0), (1.5, 2.0)]
+            .map(|centre| Shape::Block(None, 0).shade(at - Vec2::from(centre) * cell, cell / 2.0));
+        let opacity = blocks.iter().map(|shade| shade.1).sum();
+        *pixel = super::theme::MINT.with_alpha(opacity).into();
+    }
+    bytes
 }
 
 fn rounded_square(at: Vec2, half: f32, radius: f32) -> f32 {

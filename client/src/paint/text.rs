@@ -79,7 +79,7 @@ impl Style {
         font.h_advance_unscaled(font.glyph_id(c)) * self.size / units_per_em(font)
     }
 
-    /// Breaks text at a space or a slash or, where there is none, as in Japanese, between characters.
+    /// Breaks text where [`may_break`] allows or, if that is nowhere in a line, between any characters.
     pub(crate) fn wrap(self, text: &str, width: f32) -> Vec<&str> {
         let mut lines = Vec::new();
         for mut rest in text.lines() {
@@ -90,18 +90,27 @@ impl Style {
                     used > width && at > 0 && c != ' '
                 });
                 let Some((overflow, _)) = overflow else { break lines.push(rest) };
-                let (line, after) = rest.split_at(
-                    rest[..overflow]
-                        .rfind([' ', '/', '\\'])
-                        .filter(|&at| at > 0)
-                        .unwrap_or(overflow),
-                );
+                let pairs = rest
+                    .chars()
+                    .zip(rest.char_indices().skip(1))
+                    .take_while(|(_, (at, _))| *at <= overflow);
+                let place = pairs.filter(|&(before, (_, after))| may_break(before, after)).last();
+                let (line, after) = rest.split_at(place.map_or(overflow, |(_, (at, _))| at));
                 lines.push(line);
                 rest = after.trim_start();
             }
         }
         lines
     }
+}
+
+/// Before a space or a slash. Japanese breaks almost anywhere, but some marks must not start a
+/// line and others must not end one.
+fn may_break(before: char, after: char) -> bool {
+    let is_wide = |c: char| c >= '\u{3000}';
+    let clings = "、。）」』！？：・ーっゃゅょッャュョァィゥェォ%,.)".contains(after)
+        || "（「『(".contains(before);
+    matches!(after, ' ' | '/' | '\\') || ((is_wide(before) || is_wide(after)) && !clings)
 }
 
 /// There is none while the font for a rare glyph is on its way to a browser.
@@ -224,6 +233,7 @@ mod tests {
             );
             assert_eq!(lines.concat().replace(' ', ""), text.replace(' ', ""));
         }
+        assert_eq!(style.wrap("A あいう。え", 42.0), ["A あい", "う。え"]);
         assert_eq!(style.wrap("ab", 0.0), ["a", "b"]);
     }
 }

@@ -1,6 +1,5 @@
 //! The palette.
 
-use counterstack_shared::rules::{Block, Piece};
 use macroquad::color::Color;
 
 pub(crate) const SKY_TOP: Color = Color::from_hex(0x0b1020);
@@ -18,6 +17,8 @@ pub(crate) const INK: Color = Color::from_hex(0x0b1020);
 pub(crate) const MINT: Color = Color::from_hex(0x4ff0c4);
 /// The other side. It is far from red, which on a board means danger.
 pub(crate) const IRIS: Color = Color::from_hex(0xa99bff);
+/// A fourth side, and a quad.
+pub(crate) const AZURE: Color = Color::from_hex(0x5bc8ff);
 /// A defeat, or a problem.
 pub(crate) const CORAL: Color = Color::from_hex(0xff7a6b);
 /// Garbage on its way, and warnings.
@@ -27,28 +28,9 @@ pub(crate) const RED: Color = Color::from_hex(0xff4560);
 
 pub(crate) const GARBAGE: Color = Color::from_hex(0x7d86a6);
 
-pub(crate) fn of_piece(piece: Piece) -> Color {
-    Color::from_hex(match piece {
-        Piece::I => 0x46dcf0,
-        Piece::O => 0xffd953,
-        Piece::T => 0xc67bff,
-        Piece::J => 0x5b8cff,
-        Piece::L => 0xffa04a,
-        Piece::S => 0x72e56f,
-        Piece::Z => 0xff6480,
-    })
-}
-
-pub(crate) fn of_block(block: Block) -> Color {
-    match block {
-        Block::Piece(piece) => of_piece(piece),
-        Block::Garbage => GARBAGE,
-    }
-}
-
 /// The player's own team has the player's own colour.
 pub(crate) fn of_team(team: u8, own: Option<u8>) -> Color {
-    [MINT, IRIS, AMBER, of_piece(Piece::J)][usize::from(team ^ own.unwrap_or(0)) % 4]
+    [MINT, IRIS, AMBER, AZURE][usize::from(team ^ own.unwrap_or(0)) % 4]
 }
 
 /// `from` at 0 and `to` at 1.

@@ -1,68 +1,102 @@
-//! The player's hands in a match: keys and fingers in, actions out, and the buttons on the screen.
+//! A player's hands in a match: keys, buttons and fingers in, actions out, and the buttons on the screen.
 
-use counterstack_shared::sim::{Action, Aim, Seat};
+use counterstack_shared::rules::Spin;
+use counterstack_shared::sim::{Action, Seat, Stroke};
 use macroquad::math::Rect;
 
-use crate::input::{Control, Controls, Fingers, Pad};
+use super::keys;
+use crate::input::{
+    Control, Controls, Device, Fingers, Handling, Input, Motion, Pad, Signal, Source,
+};
 use crate::messages::tr;
 use crate::paint::{Canvas, Cut, Icon, Style, theme};
 use crate::settings::Settings;
+use crate::sound::Cue;
 use crate::ui::Ui;
-
-/// What handling needs to know of the player's seat.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Grip {
-    aim: Aim,
-    pieces: u32,
-    in_a_crowd: bool,
-}
-
-impl Grip {
-    pub(super) fn of(seat: &Seat, players: usize) -> Self {
-        Self { aim: seat.aim(), pieces: seat.stats().pieces, in_a_crowd: players > 2 }
-    }
-}
 
 #[derive(Default)]
 pub(super) struct Hands {
-    controls: Controls,
+    pub(super) controls: Controls,
+    device: Device,
     fingers: Fingers,
-    grip: Grip,
+    in_a_crowd: bool,
 }
 
 impl Hands {
-    fn pad(&self, ui: &Ui, settings: &Settings) -> Pad {
-        Pad::new(&settings.touch, ui.canvas.bounds().size(), self.grip.in_a_crowd)
+    pub(super) fn on(device: Device) -> Self {
+        Self { device, ..Self::default() }
     }
 
-    /// `act` applies an action, and says whether it had any effect.
-    pub(super) fn update(
+    fn pad(&self, ui: &Ui, settings: &Settings) -> Pad {
+        Pad::new(&settings.touch, ui.canvas.bounds().size(), self.in_a_crowd)
+    }
+
+    fn has_buttons(&self, ui: &Ui) -> bool {
+        ui.by_touch && self.device == Device::Any
+    }
+
+    /// Takes this frame's events. `seat` comes with the number of players.
+    pub(super) fn listen(
         &mut self,
         ui: &Ui,
         settings: &Settings,
-        grip: Option<Grip>,
-        act: impl FnMut(Action) -> bool,
+        handling: Handling,
+        seat: Option<(&Seat, usize)>,
     ) {
-        self.grip = grip.unwrap_or_default();
-        let surface = (&self.pad(ui, settings), &settings.touch, ui.canvas.pixels_per_unit());
-        let events = self.fingers.translate(&ui.events, surface, self.grip.pieces, ui.now);
-        self.controls.update(
-            ui.now,
-            &events,
-            (&settings.handling, &settings.keys),
-            self.grip.aim,
-            act,
-        );
+        // A key that steers a menu does only that, and its release might never be heard here.
+        if !ui.is_playing() {
+            self.fingers = Fingers::default();
+            return self.controls.let_go();
+        }
+        self.in_a_crowd = seat.is_some_and(|(_, players)| players > 2);
+        let signal = |event: &Input| {
+            let Input::Push(push) = event else { return None };
+            let control = match push.motion {
+                Motion::Down => Some(settings.keys.control(self.device, push)?),
+                Motion::Repeat => return None,
+                Motion::Up => None,
+            };
+            Some(Signal { at: push.at, source: Source::Button(push.button, push.pad), control })
+        };
+        self.controls.feed(handling, ui.events.iter().filter_map(signal));
+        if self.device == Device::Any {
+            let surface = (&self.pad(ui, settings), &settings.touch, ui.canvas.pixels_per_unit());
+            let pieces = seat.map_or(0, |(seat, _)| seat.stats().pieces);
+            self.controls
+                .feed(handling, self.fingers.translate(&ui.events, surface, pieces, ui.now));
+        }
+    }
+
+    /// Sounds the moves that have been made. A lock is the stage's to sound.
+    pub(super) fn sound(&mut self, ui: &mut Ui, seat: Option<&Seat>) {
+        let has_spun = seat.and_then(Seat::falling).is_some_and(|piece| piece.spin() != Spin::None);
+        for action in self.controls.take_done() {
+            ui.sound(match action {
+                Action::Shift(..)
+                | Action::SoftDrop(Stroke::Press)
+                | Action::SonicDrop(Stroke::Press) => Cue::Shift,
+                Action::Turn(_) if has_spun => Cue::Twist,
+                Action::Turn(_) => Cue::Turn,
+                Action::Hold => Cue::Hold,
+                Action::Aim(_) => Cue::Focus,
+                _ => continue,
+            });
+        }
     }
 
     /// The part of `area` that is left for the boards.
     pub(super) fn room_for_boards(&self, ui: &Ui, settings: &Settings, area: Rect) -> Rect {
-        if ui.by_touch { self.pad(ui, settings).free_part(area) } else { area }
+        if self.has_buttons(ui) { self.pad(ui, settings).free_part(area) } else { area }
     }
 
-    /// Draws the buttons or, before play starts, says what the gestures are.
+    /// Draws the buttons. Before play starts, it tells the gestures, or a newcomer the keys.
     pub(super) fn draw(&self, ui: &mut Ui, settings: &Settings, counting_down: bool) {
-        if !ui.by_touch {
+        let mut foot = ui.canvas.bounds().inset(12.0, 12.0);
+        if !self.has_buttons(ui) {
+            if counting_down && !settings.welcomed && self.device == Device::Any {
+                let place = foot.cut_bottom(200.0, 0.0).centred(520.0, 200.0);
+                keys::guide(ui, place, (&settings.keys, keys::set_in_use(ui)), Control::BASICS);
+            }
             return;
         }
         for (control, rect) in self.pad(ui, settings).buttons {
@@ -70,8 +104,7 @@ impl Hands {
             ui.mark(control.key(), rect);
         }
         if settings.touch.gestures && counting_down {
-            let note =
-                ui.canvas.bounds().inset(12.0, 12.0).cut_bottom(72.0, 0.0).centred(560.0, 72.0);
+            let note = foot.cut_bottom(72.0, 0.0).centred(560.0, 72.0);
             ui.canvas.rounded(note, 12.0, theme::WELL.with_alpha(0.9));
             ui.canvas.fitted_paragraph(
                 note.inset(12.0, 6.0),

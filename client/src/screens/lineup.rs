@@ -5,7 +5,7 @@ use macroquad::math::Rect;
 
 use super::ladder::pace;
 use super::{Next, Offline, Screen, rules};
-use crate::messages::tr;
+use crate::messages::{about, tr};
 use crate::offline::{Bout, Mode};
 use crate::paint::{Cut, Style};
 use crate::shell::Shell;
@@ -92,6 +92,6 @@ pub(super) fn picker(ui: &mut Ui, id: Id, mut rect: Rect, roster: &[Opponent], c
         &pace(opponent.pieces_per_second()),
         opponent.name(),
     );
-    ui.canvas.paragraph(rect.inset(4.0, 0.0), opponent.about(), Style::body(14.0).muted());
+    ui.canvas.paragraph(rect.inset(4.0, 0.0), about(opponent), Style::body(14.0).muted());
     *chosen = cycle(*chosen, step.unwrap_or(0), roster.len());
 }

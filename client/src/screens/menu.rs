@@ -10,16 +10,17 @@ use super::online::{
     JoinForm,
     last_room::{self, LastRoom},
 };
+use super::pair::Pair;
 use super::practice::Practice;
 use super::replays::Replays;
 use super::settings::SettingsForm;
-use super::{Hosting, Next, Offline, Online, Screen};
+use super::{Hosting, Next, Offline, Online, Screen, quit};
 use crate::messages::{tr, tr_with};
 use crate::offline::suspended::{Kind, Suspended};
 use crate::paint::{Canvas, Cut, Style, theme};
-use crate::platform::{self, Host};
+use crate::platform;
 use crate::shell::Shell;
-use crate::ui::{GAP, Intent, ROW, Ui};
+use crate::ui::{GAP, ROW, Ui};
 
 /// A T about to spin in, over garbage that it will answer. Lower case is the ghost.
 #[rustfmt::skip]
@@ -41,7 +42,6 @@ pub(crate) struct Menu {
     /// The room that the game was in when it last stopped without leaving.
     interrupted: Option<LastRoom>,
     suspended: Option<(PathBuf, Suspended)>,
-    confirming_quit: bool,
 }
 
 impl Menu {
@@ -49,15 +49,17 @@ impl Menu {
         Self {
             interrupted: last_room::recall(&shell.home),
             suspended: Suspended::latest(&shell.library),
-            confirming_quit: false,
         }
     }
+}
 
-    fn entries(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
+impl Screen for Menu {
+    fn frame(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
         let all = ui.canvas.bounds().inset(24.0, 20.0);
         let offers = u8::from(self.interrupted.is_some()) + u8::from(self.suspended.is_some());
         let can_host = !platform::IS_BROWSER || platform::home_server().is_some();
-        let entries = 4.0 + f32::from(offers + u8::from(can_host));
+        let entries =
+            4.0 + f32::from(u8::from(!ui.by_touch)) + f32::from(offers + u8::from(can_host));
         let entry_height =
             ((all.h - ROW - if all.w >= 880.0 { 0.0 } else { 134.0 }) / entries - GAP).min(74.0);
         let height = entries * (entry_height + GAP) + ROW;
@@ -91,7 +93,8 @@ impl Menu {
             && entry(ui, "resume", tr("menu_resume"), &describe(&note.1))
         {
             next = Next::open_or_explain(
-                Offline::resume(shell, note).map_err(|error| format!("{error:#}")),
+                Offline::resume(shell, note, &ui.inbox.gamepads())
+                    .map_err(|error| format!("{error:#}")),
                 tr("cannot_resume"),
             );
         }
@@ -108,6 +111,9 @@ impl Menu {
         if entry(ui, "join", tr("menu_join"), tr("menu_join_detail")) {
             next = Next::open(JoinForm::new(shell));
         }
+        if !ui.by_touch && entry(ui, "pair", tr("menu_pair"), tr("menu_pair_detail")) {
+            next = Next::open(Pair::new(shell));
+        }
         if entry(ui, "replays", tr("menu_replays"), tr("menu_replays_detail")) {
             next = Next::open(Replays::new(shell));
         }
@@ -116,27 +122,15 @@ impl Menu {
             next = Next::open(SettingsForm::new(shell));
         }
         if platform::IS_BROWSER {
-            ui.button("full screen", quit, tr("full_screen")).then(platform::toggle_full_screen);
+            shell.settings.look.full_screen ^= ui.button("full screen", quit, tr("full_screen"));
         } else if ui.button("quit", quit, tr("menu_quit")) {
-            self.confirming_quit = shell.host.as_ref().is_some_and(Host::has_guests);
-            return Next::back_if(!self.confirming_quit);
+            return if quit::would_cut_off(shell, false) {
+                Next::open(quit::Question)
+            } else {
+                Next::Quit
+            };
         }
         next
-    }
-}
-
-impl Screen for Menu {
-    fn frame(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
-        let confirming = self.confirming_quit;
-        let next = ui.beneath(confirming, |ui| self.entries(shell, ui));
-        if !confirming {
-            return next;
-        }
-        let [stay, quit] = ui
-            .dialog((tr("menu_quit_question"), theme::TEXT), tr("menu_quit_detail"), 1)
-            .columns(GAP);
-        self.confirming_quit = !(ui.button("stay", stay, tr("cancel")) || ui.take(Intent::Back));
-        Next::back_if(ui.button("quit anyway", quit, tr("menu_quit")))
     }
 
     fn uncovered(&mut self, shell: &mut Shell) {
@@ -144,7 +138,7 @@ impl Screen for Menu {
     }
 }
 
-fn title(canvas: &mut Canvas, mut rect: Rect) {
+pub(super) fn title(canvas: &mut Canvas, mut rect: Rect) {
     let (first, second) = ("COUNTER", "STACK");
     let size = rect.w / Style::display(1.0).width("COUNTERSTACK") * 0.99;
     let (mut line, style) = (rect.cut_top(70.0, 0.0), Style::display(size));
@@ -156,7 +150,7 @@ fn title(canvas: &mut Canvas, mut rect: Rect) {
 fn picture(canvas: &mut Canvas, rect: Rect) {
     if rect.h >= 12.0 * PICTURE.len() as f32 {
         let light = rect.centred(rect.h, rect.h).inset(-0.25 * rect.h, -0.2 * rect.h);
-        canvas.glow(light, theme::of_piece(Piece::T).with_alpha(0.16));
+        canvas.glow(light, canvas.look.of_piece(Piece::T).with_alpha(0.16));
         canvas.mosaic(rect, &PICTURE);
     }
 }
@@ -166,6 +160,7 @@ fn describe(note: &Suspended) -> String {
     match note.kind {
         Kind::Versus => tr_with("menu_resume_versus", &[("names", &names)]),
         Kind::Watch => tr_with("menu_resume_watch", &[("names", &names)]),
+        Kind::Pair => tr("menu_pair").to_owned(),
         Kind::Trial(trial) => trial.wording().0.to_owned(),
         Kind::Free => tr("free_play").to_owned(),
         Kind::Retry { .. } => tr("retry").to_owned(),

@@ -6,23 +6,27 @@ mod editor;
 mod hands;
 mod keys;
 mod ladder;
+mod lesson;
 mod lineup;
 mod menu;
 mod offline;
 mod online;
+mod pair;
 mod practice;
+mod quit;
 mod replays;
 mod result;
 mod rules;
 mod settings;
-mod touch_layout;
 mod viewer;
+mod welcome;
 
 pub(crate) use alert::Alert;
 pub(crate) use menu::Menu;
 pub(crate) use offline::Offline;
 pub(crate) use online::{Hosting, Online};
 pub(crate) use viewer::Viewer;
+pub(crate) use welcome::Welcome;
 
 use crate::messages::tr;
 use crate::shell::Shell;
@@ -37,9 +41,14 @@ pub(crate) trait Screen {
         false
     }
 
+    /// Whether it is talking to a server.
+    fn is_connected(&self) -> bool {
+        false
+    }
+
     /// Called on each frame while another screen covers this one. Returns whether it needs the
     /// player back at once.
-    fn covered_frame(&mut self, _shell: &mut Shell, _ui: &Ui) -> bool {
+    fn covered_frame(&mut self, _shell: &mut Shell, _ui: &mut Ui) -> bool {
         false
     }
 
@@ -55,6 +64,7 @@ pub(crate) enum Next {
     Open(Box<dyn Screen>),
     Replace(Box<dyn Screen>),
     Back,
+    Quit,
 }
 
 impl Next {
@@ -95,6 +105,22 @@ impl Screens {
         self.0.last().is_some_and(|(screen, _)| screen.is_playing())
     }
 
+    pub(crate) fn is_connected(&self) -> bool {
+        self.0.iter().any(|(screen, _)| screen.is_connected())
+    }
+
+    /// Answers the window's own close button, with a question if others would be cut off.
+    pub(crate) fn agrees_to_quit(&mut self, shell: &Shell, ui: &mut Ui) -> bool {
+        let asks = !self.is_playing()
+            && ui.focus() != Some(quit::STAY)
+            && quit::would_cut_off(shell, self.is_connected());
+        if asks {
+            self.0.push((Box::new(quit::Question), None));
+            ui.change_screen(None);
+        }
+        !asks
+    }
+
     pub(crate) fn frame(&mut self, shell: &mut Shell, ui: &mut Ui) {
         let Some(((top, focus), covered)) = self.0.split_last_mut() else { return };
         let wanted_back = covered
@@ -113,6 +139,7 @@ impl Screens {
         *focus = ui.focus();
         match if wanted_back { Next::Back } else { next } {
             Next::Stay => return,
+            Next::Quit => self.close(shell),
             Next::Open(screen) => self.0.push((screen, None)),
             Next::Replace(screen) => {
                 self.pop(shell);

@@ -22,11 +22,14 @@ impl Screen for Practice {
         const BESTS: [Id; 4] = ["best 1", "best 2", "best 3", "best 4"];
         let (mut column, back) = ui.page(tr("menu_practice"), 640.0);
         let (rules, mut next) = (shell.rules().clone(), Next::back_if(back));
-        let height = ((column.h - GAP) / 6.0 - GAP).min(74.0);
+        let height = ((column.h - GAP) / 7.0 - GAP).min(74.0);
         if ui.entry("free", column.cut_top(height, GAP), tr("free_play"), tr("free_play_detail")) {
             next = Next::open(Offline::start(shell, |name| {
                 Bout::free(name, without_gravity(rules), Drill::default())
             }));
+        }
+        if ui.entry("lesson", column.cut_top(height, GAP), tr("lesson"), tr("lesson_detail")) {
+            next = Next::open(super::lesson::LessonScreen::new(shell));
         }
         if ui.entry("editor", column.cut_top(height, 3.0 * GAP), tr("editor"), tr("editor_detail"))
         {

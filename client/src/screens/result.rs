@@ -10,7 +10,7 @@ use macroquad::input::KeyCode;
 use macroquad::math::Rect;
 
 use super::{Next, Viewer, keys};
-use crate::input::{Bindings, Control};
+use crate::input::{Bindings, Control, KeySet};
 use crate::library::{self, Recorder};
 use crate::messages::{clock, tr, tr_with};
 use crate::paint::{Canvas, Cut, Style, theme};
@@ -128,7 +128,19 @@ impl Finished {
 
     /// Whether it is time to leave the boards. Any key of the result brings that forward.
     pub(super) fn is_due(&mut self, ui: &mut Ui, keys: &Bindings) -> bool {
+        // A key that also moves a piece, for anyone, is a hand that has not stopped yet.
+        let sets = if self.own.is_some() {
+            &[KeySet::Keyboard, KeySet::Gamepad]
+        } else {
+            &KeySet::ALL[..]
+        };
+        let moves = |button| {
+            sets.iter()
+                .filter_map(|&set| keys.bound_to(set, button))
+                .any(|it| Control::BASICS.contains(&it))
+        };
         if ui.now < self.due_at
+            && !ui.pushes().any(|push| moves(push.button))
             && (ui.pressed(KeyCode::V)
                 || ui.take(Intent::Accept)
                 || ui.take(Intent::Back)

@@ -1,18 +1,22 @@
 //! One player's well: the stack, the piece and its ghost, and the garbage meter.
 
 use counterstack_bot::Ghost;
-use counterstack_shared::rules::{Rules, VISIBLE_HEIGHT};
+use counterstack_shared::rules::{Block, Rules, VISIBLE_HEIGHT};
 use counterstack_shared::sim::{ExitCause, Seat};
 use macroquad::color::Color;
 use macroquad::math::Rect;
 
 use super::Contender;
 use super::layout::{HEADROOM, Place};
-use crate::paint::{Canvas, Cut, Style, theme};
+use crate::paint::{Canvas, Cut, Icon, Style, theme};
 
 const ROWS_DRAWN: usize = VISIBLE_HEIGHT + HEADROOM as usize;
 /// A stack this high, counting the garbage that waits, is in danger.
 const DANGER_HEIGHT: u64 = 16;
+
+pub(super) fn is_in_danger(seat: &Seat) -> bool {
+    seat.exit().is_none() && seat.load() >= DANGER_HEIGHT
+}
 
 pub(super) fn draw(
     canvas: &mut Canvas,
@@ -23,8 +27,12 @@ pub(super) fn draw(
     seconds: f32,
 ) {
     let seat = contender.seat;
-    let in_danger = seat.exit().is_none() && seat.load() >= DANGER_HEIGHT;
-    let alarm = if in_danger { 0.7 + 0.3 * (seconds * 7.0).sin() } else { 0.0 };
+    let pulse = if canvas.look.reduced_motion { 0.0 } else { (seconds * 7.0).sin() };
+    let alarm = if is_in_danger(seat) { 0.7 + 0.3 * pulse } else { 0.0 };
+    if seat.streak().back_to_back > 1 && seat.exit().is_none() {
+        let strength = (0.22 + 0.05 * seat.streak().back_to_back as f32).min(0.6);
+        canvas.glow(place.rect(-5.2, 2.0, 19.7, 24.0), theme::AMBER.with_alpha(strength));
+    }
     well(
         canvas,
         place,
@@ -50,6 +58,13 @@ fn well(canvas: &mut Canvas, place: &Place, rim: Color, alarm: f32) {
         theme::RED.with_alpha(0.24 * alarm),
         theme::RED.with_alpha(0.0),
     );
+    if alarm > 0.0 {
+        // Behind the stack, so it hides nothing.
+        let sign = theme::RED.with_alpha(0.6 * alarm);
+        [1.6, 8.4].into_iter().for_each(|x| {
+            canvas.icon(Icon::Warning, place.rect(x, 1.6, 0.0, 0.0).point(), place.cell * 2.2, sign)
+        });
+    }
     if place.cell > 9.0 * hair {
         let line = theme::LINE.with_alpha(0.3);
         (1..10).for_each(|x| {
@@ -71,10 +86,8 @@ fn stack(canvas: &mut Canvas, place: &Place, seat: &Seat) {
     let greyed = if lost { 0.68 } else { 0.0 };
     for (row, y) in seat.stack().blocks()[..ROWS_DRAWN].iter().zip(0..) {
         for (block, x) in row.iter().zip(0..).filter_map(|(block, x)| Some(((*block)?, x))) {
-            canvas.block(
-                place.cell_at(x, y),
-                theme::mix(theme::of_block(block), theme::LINE, greyed),
-            );
+            let color = theme::mix(canvas.look.of_block(block), theme::LINE, greyed);
+            canvas.tinted_block(place.cell_at(x, y), Some(block), color);
         }
     }
 }
@@ -82,7 +95,7 @@ fn stack(canvas: &mut Canvas, place: &Place, seat: &Seat) {
 /// Its pieces are numbered, and marked in a way that the piece's own ghost is not.
 fn plan(canvas: &mut Canvas, place: &Place, plan: &[Ghost]) {
     for (ghost, (number, strength)) in plan.iter().zip([("1", 1.0), ("2", 0.6), ("3", 0.4)]) {
-        let color = theme::of_piece(ghost.piece);
+        let color = canvas.look.of_piece(ghost.piece);
         for (x, y) in ghost.cells.into_iter().filter(|&(_, y)| (y as usize) < ROWS_DRAWN) {
             let cell = place.cell_at(x, y).inset(place.cell * 0.14, place.cell * 0.14);
             canvas.rounded(cell, place.cell * 0.36, color.with_alpha(0.55 * strength));
@@ -95,19 +108,18 @@ fn plan(canvas: &mut Canvas, place: &Place, plan: &[Ghost]) {
 fn piece(canvas: &mut Canvas, place: &Place, rules: &Rules, contender: &Contender<'_>) {
     let seat = contender.seat;
     let Some(falling) = seat.falling() else { return };
-    let (at, color) = (falling.placement(), theme::of_piece(falling.placement().piece));
+    let (at, color) = (falling.placement(), canvas.look.of_piece(falling.placement().piece));
     let in_view = |&(_, y): &(i8, i8)| (y as usize) < ROWS_DRAWN;
     let ghost = contender.fate.unwrap_or_else(|| seat.stack().board().landing(at));
     for (x, y) in ghost.cells().into_iter().filter(in_view) {
-        canvas.ghost(place.cell_at(x, y), theme::of_piece(ghost.piece));
+        canvas.ghost(place.cell_at(x, y), canvas.look.of_piece(ghost.piece));
     }
     // It dims as its lock delay runs out.
     let spent = falling.rested_ticks() as f32 / seat.rules_in_force(rules).lock.delay_ticks as f32;
     let lit = theme::mix(theme::mix(color, theme::TEXT, 0.14), theme::WELL, 0.4 * spent);
-    at.cells()
-        .into_iter()
-        .filter(in_view)
-        .for_each(|(x, y)| canvas.block(place.cell_at(x, y), lit));
+    at.cells().into_iter().filter(in_view).for_each(|(x, y)| {
+        canvas.tinted_block(place.cell_at(x, y), Some(Block::Piece(at.piece)), lit)
+    });
 }
 
 /// One bar for each attack, oldest at the bottom: solid when it can rise, hollow while it travels.

@@ -2,7 +2,7 @@
 
 use counterstack_shared::TICKS_PER_SECOND;
 use counterstack_shared::replay::PlayerSummary;
-use counterstack_shared::rules::{Facing, Piece, Rules};
+use counterstack_shared::rules::{Block, Facing, Piece, Rules};
 use counterstack_shared::sim::{Aim, Drill, Goal, Setup};
 use macroquad::color::Color;
 use macroquad::math::{Rect, Vec2, vec2};
@@ -22,10 +22,13 @@ pub(super) fn name_plate(
     let mut plate = place.rect(-0.7, 20.45, 10.7, 1.5);
     let (name_style, note_style) =
         (Style::display(size).color(color), Style::display(size * 0.7).muted().right());
+    let name = contender.player.name.as_str();
+    let name = contender
+        .player
+        .team
+        .map_or(name.to_owned(), |team| format!("{} · {name}", super::team_letter(team)));
     // The name comes first. A note that would be unreadable beside it is left out.
-    let spare = plate.w
-        - name_style.width(contender.player.name.as_str()).min(plate.w * 0.5)
-        - place.cell * 0.4;
+    let spare = plate.w - name_style.width(&name).min(plate.w * 0.5) - place.cell * 0.4;
     let note =
         if note_style.width(&contender.note) * 0.7 <= spare { contender.note.as_str() } else { "" };
     if !note.is_empty() {
@@ -35,11 +38,7 @@ pub(super) fn name_plate(
             note_style,
         );
     }
-    canvas.text(
-        plate,
-        contender.player.name.as_str(),
-        if note.is_empty() { name_style.centre() } else { name_style },
-    );
+    canvas.text(plate, &name, if note.is_empty() { name_style.centre() } else { name_style });
 }
 
 pub(super) fn sides(
@@ -143,15 +142,25 @@ fn queues(canvas: &mut Canvas, flanks: &Flanks, rules: &Rules, contender: &Conte
         );
         canvas.text(column(flanks, 0.15, 0.8), name, label);
     };
+    let look = canvas.look;
     let dimmed = |piece, dim: bool| {
-        theme::mix(theme::of_piece(piece), theme::LINE, if dim { 0.8 } else { 0.0 })
+        theme::mix(look.of_piece(piece), theme::LINE, if dim { 0.8 } else { 0.0 })
     };
     let has_hold = seat.rules_in_force(rules).pieces.hold;
     if rules.pieces.hold || has_hold || seat.held().is_some() {
         tray(canvas, Flanks::left, 2.7, tr("hud_hold"));
         if let Some(piece) = seat.held() {
-            let color = dimmed(piece, !has_hold || seat.hold_used() || seat.exit().is_some());
+            let is_spent = !has_hold || seat.hold_used();
+            let color = dimmed(piece, is_spent || seat.exit().is_some());
             loose_piece(canvas, piece, flanks.left(0.9, 2.7).center(), flanks.cell * 0.86, color);
+            if is_spent {
+                let across = flanks.left(1.3, 1.9).inset(flanks.cell * 0.7, 0.0);
+                canvas.trace(
+                    &[vec2(across.x, across.bottom()), vec2(across.right(), across.y)],
+                    flanks.cell * 0.08,
+                    theme::MUTED,
+                );
+            }
         }
     }
     let pitch = (14.0 / seat.previews().len() as f32).min(2.7);
@@ -178,10 +187,9 @@ fn loose_piece(canvas: &mut Canvas, piece: Piece, centre: Vec2, cell: f32, color
         .iter()
         .fold((Vec2::MAX, Vec2::MIN), |(least, most), &cell| (least.min(cell), most.max(cell)));
     let origin = ((centre - (least + most + 1.0) / 2.0 * cell) * scale).round() / scale;
-    cells
-        .into_iter()
-        .map(|at| origin + at * cell)
-        .for_each(|at| canvas.block(Rect::new(at.x, at.y, cell, cell), color));
+    cells.into_iter().map(|at| origin + at * cell).for_each(|at| {
+        canvas.tinted_block(Rect::new(at.x, at.y, cell, cell), Some(Block::Piece(piece)), color)
+    });
 }
 
 /// Both are shown as players count them: the first clear starts a streak, and the second makes it 1.

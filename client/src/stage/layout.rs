@@ -39,7 +39,9 @@ impl Flanks {
     const WIDTH: f32 = 4.4;
 
     pub(super) fn left(&self, y: f32, h: f32) -> Rect {
-        self.at(self.board.x - 5.5 * self.cell, y, h)
+        // The meter's width goes by the board's cells, however small these are.
+        let meter = (1.1 * self.cell).max(0.096 * self.board.w);
+        self.at(self.board.x - meter - Self::WIDTH * self.cell, y, h)
     }
 
     pub(super) fn right(&self, y: f32, h: f32) -> Rect {
@@ -146,11 +148,11 @@ pub(super) fn alone(area: Rect, pixels_per_unit: f32) -> Place {
 /// The player's board as wide as `area` allows, with one opponent's small under the next queue.
 fn slim(area: Rect, count: usize, footer: f32, pixels_per_unit: f32) -> Vec<Place> {
     let cell = (area.size() / vec2(SLIM_WIDTH, FULL.y + footer)).min_element();
-    let slot = Rect { x: area.x - 0.2 * cell, ..area };
+    let slot = Rect { x: area.x - 0.1 * cell, ..area };
     let mut own =
         Place::within(slot, Grid { cell, ..Grid::largest(area, 1, true, footer) }, pixels_per_unit);
     own.flank_cell *= SLIM_FLANKS;
-    let other = alone(own.rect(10.2, 13.4, 3.4, 7.4), pixels_per_unit);
+    let other = alone(own.rect(10.15, 13.4, 3.4, 7.4), pixels_per_unit);
     [own, other][..count].to_vec()
 }
 

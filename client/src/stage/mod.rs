@@ -1,8 +1,9 @@
-//! Drawing a match. It reads state and events and decides nothing, so live play, spectating and
+//! Drawing and sounding a match. It reads state and events and decides nothing, so live play, spectating and
 //! replays all look the same.
 
 mod cards;
 mod chart;
+mod ear;
 mod effects;
 mod field;
 mod hud;
@@ -19,6 +20,7 @@ use macroquad::math::Rect;
 
 use crate::messages::{tr, tr_with};
 use crate::paint::{Canvas, Cut, Style, theme};
+use crate::ui::Ui;
 pub(crate) use chart::{Chart, symbol};
 use layout::Place;
 
@@ -63,6 +65,10 @@ impl<'a> Scene<'a> {
     }
 }
 
+pub(crate) fn team_letter(team: u8) -> char {
+    char::from(b'A' + team % 26)
+}
+
 /// The colour of a seat's side.
 pub(crate) fn color_of(setup: &Setup, own: Option<usize>, seat: usize) -> Color {
     match setup.players()[seat].team {
@@ -72,29 +78,29 @@ pub(crate) fn color_of(setup: &Setup, own: Option<usize>, seat: usize) -> Color 
     }
 }
 
+/// The area, the number of seats, the largest, whether there are cards, and the pixels in a unit.
+type Arrangement = (Rect, usize, Option<usize>, bool, f32);
+
 #[derive(Default)]
 pub(crate) struct Stage {
     recent: Vec<(Duration, Event)>,
     counted_down_at: Option<Duration>,
+    ear: ear::Ear,
+    /// The last layout and what it was made from, since finding one takes hundreds of trials.
+    laid_out: Option<(Arrangement, Vec<Place>)>,
 }
 
 impl Stage {
     pub(crate) fn observe(&mut self, now: Duration, event: Event) {
         if self.recent.len() < MOST_EVENTS {
             self.recent.push((now, event));
+            self.ear.unheard.push(event);
         }
     }
 
-    pub(crate) fn draw(
-        &mut self,
-        canvas: &mut Canvas,
-        area: Rect,
-        scene: &Scene<'_>,
-        now: Duration,
-    ) {
-        let age = |since: Duration| now.saturating_sub(since).as_secs_f32();
-        self.recent.retain(|&(at, _)| age(at) < effects::LONGEST);
-        let rules = scene.setup.rules();
+    pub(crate) fn draw(&mut self, ui: &mut Ui, area: Rect, scene: &Scene<'_>) {
+        let (canvas, now) = (&mut ui.canvas, ui.now);
+        self.recent.retain(|&(at, _)| age(at, now) < effects::LONGEST);
         // A player who has been out for a moment no longer needs the largest board.
         let long_out = |own: &Contender<'_>| {
             own.seat.exit().is_some_and(|exit| {
@@ -102,82 +108,110 @@ impl Stage {
             })
         };
         let featured = scene.own.filter(|&own| !long_out(&scene.contenders[own]));
-        let places = layout::arrange(
+        let places = self.places((
             area,
             scene.contenders.len(),
             featured,
             scene.setup.has_cards(),
             canvas.pixels_per_unit(),
-        );
-        for (index, (contender, place)) in scene.contenders.iter().zip(&places).enumerate() {
-            let color = color_of(scene.setup, scene.own, index);
-            field::draw(
-                canvas,
-                place,
-                rules,
-                contender,
-                color,
-                (now.as_millis() % 900_000) as f32 / 1000.0,
-            );
-            hud::name_plate(canvas, place, contender, color);
-            cards::hand(canvas, place, contender);
-            let in_a_crowd = featured == Some(index) && places.len() > 2;
-            let locks = self.recent.iter().filter_map(|(at, event)| match event {
-                Event::Locked { seat, lock } if *seat == index => Some((lock, age(*at))),
-                _ => None,
-            });
-            locks.clone().for_each(|(lock, age)| effects::lock(canvas, place, lock, age));
-            if place.full {
-                hud::sides(canvas, &place.flanks(), scene.setup, contender);
-                cards::terms(
-                    canvas,
-                    &place.flanks(),
-                    contender,
-                    if in_a_crowd { -1.3 } else { -0.15 },
-                );
-                // Words have one place each, so only the latest of a kind is shown.
-                let latest =
-                    |wanted: fn(&Lock) -> bool| locks.clone().rfind(|(lock, _)| wanted(lock));
-                if let Some((lock, age)) = latest(effects::has_name) {
-                    effects::clear_name(canvas, &place.flanks(), lock, age);
-                }
-                if let Some((lock, age)) = latest(|lock| lock.cancelled > 0) {
-                    effects::offset(canvas, place, lock.cancelled, age);
-                }
-                if let Some((_, age)) = latest(|lock| lock.sent > 0) {
-                    let burst = locks.filter(|(_, older)| *older < age + effects::BURST);
-                    effects::spike(canvas, place, burst.map(|(lock, _)| lock.sent).sum(), age);
-                }
-            }
-            if in_a_crowd {
-                let standing =
-                    scene.contenders.iter().filter(|other| other.seat.exit().is_none()).count();
-                hud::crowd(canvas, &place.flanks(), contender.seat.aim(), standing);
-            }
-            verdict(canvas, place, scene, index);
-        }
+        ));
+        let travel = time_of(scene.setup.rules().garbage.travel_ticks).as_secs_f32();
         for &(at, event) in &self.recent {
             if let Event::Sent { from, to, lines } = event {
-                effects::attack(
-                    canvas,
-                    (&places[from], &places[to]),
-                    lines,
-                    age(at),
-                    time_of(rules.garbage.travel_ticks).as_secs_f32(),
-                );
+                effects::attack(canvas, (&places[from], &places[to]), lines, age(at, now), travel);
             }
         }
-        self.countdown(canvas, &places[scene.own.unwrap_or(0)], scene.countdown, now);
+        for (seat, place) in places.iter().enumerate() {
+            self.draw_seat(
+                canvas,
+                place,
+                scene,
+                (seat, featured == Some(seat) && places.len() > 2),
+                now,
+            );
+        }
+        self.countdown(canvas, &places, scene, now);
+        let pan_of = |seat: usize| (places[seat].well().center().x - area.center().x) / area.w;
+        self.ear.hear(scene, pan_of, &mut ui.noises);
     }
 
+    fn places(&mut self, wanted @ (area, count, own, has_cards, scale): Arrangement) -> Vec<Place> {
+        self.laid_out.take_if(|(made_from, _)| *made_from != wanted);
+        self.laid_out
+            .get_or_insert_with(|| (wanted, layout::arrange(area, count, own, has_cards, scale)))
+            .1
+            .clone()
+    }
+
+    fn draw_seat(
+        &self,
+        canvas: &mut Canvas,
+        place: &Place,
+        scene: &Scene<'_>,
+        (index, in_a_crowd): (usize, bool),
+        now: Duration,
+    ) {
+        let (contender, color) =
+            (&scene.contenders[index], color_of(scene.setup, scene.own, index));
+        let locks = self.recent.iter().filter_map(|(at, event)| match event {
+            Event::Locked { seat, lock } if *seat == index => Some((lock, age(*at, now))),
+            _ => None,
+        });
+        let (mut well, scale) = (*place, canvas.pixels_per_unit());
+        if place.full && !canvas.look.reduced_motion {
+            let cells: f32 = locks.clone().map(|(lock, age)| effects::jolt(lock, age)).sum();
+            well.origin.y += (cells.clamp(-0.4, 0.3) * place.cell * scale).round() / scale;
+        }
+        field::draw(
+            canvas,
+            &well,
+            scene.setup.rules(),
+            contender,
+            color,
+            (now.as_millis() % 900_000) as f32 / 1000.0,
+        );
+        hud::name_plate(canvas, place, contender, color);
+        cards::hand(canvas, place, contender);
+        locks.clone().for_each(|(lock, age)| effects::lock(canvas, &well, lock, age));
+        if place.full {
+            hud::sides(canvas, &place.flanks(), scene.setup, contender);
+            cards::terms(canvas, &place.flanks(), contender, if in_a_crowd { -1.3 } else { -0.15 });
+            // Words have one place each, so only the latest of a kind is shown.
+            let latest = |wanted: fn(&Lock) -> bool| locks.clone().rfind(|(lock, _)| wanted(lock));
+            if let Some((lock, age)) = latest(effects::has_name) {
+                effects::clear_name(canvas, &place.flanks(), lock, age);
+            }
+            if let Some((lock, age)) = latest(|lock| lock.cancelled > 0) {
+                effects::offset(canvas, place, lock.cancelled, age);
+            }
+            if let Some((_, age)) = latest(|lock| lock.sent > 0) {
+                let burst = locks.filter(|(_, older)| *older < age + effects::BURST);
+                effects::spike(canvas, place, burst.map(|(lock, _)| lock.sent).sum(), age);
+            }
+        }
+        if in_a_crowd {
+            let standing =
+                scene.contenders.iter().filter(|other| other.seat.exit().is_none()).count();
+            hud::crowd(canvas, &place.flanks(), contender.seat.aim(), standing);
+        }
+        for &(at, event) in &self.recent {
+            if matches!(event, Event::Out { seat, exit } if seat == index && exit.cause != ExitCause::Finished)
+            {
+                effects::knock_out(canvas, place, age(at, now));
+            }
+        }
+        verdict(canvas, place, scene, index);
+    }
+
+    /// On the player's board or, in a duel that is not one player's, on both.
     fn countdown(
         &mut self,
         canvas: &mut Canvas,
-        place: &Place,
-        left: Option<Duration>,
+        places: &[Place],
+        scene: &Scene<'_>,
         now: Duration,
     ) {
-        let (text, color, strength) = match (left, self.counted_down_at) {
+        let (text, color, strength) = match (scene.countdown, self.counted_down_at) {
             (Some(left), _) => {
                 self.counted_down_at = Some(now + left);
                 let seconds = left.as_secs_f32();
@@ -192,7 +226,10 @@ impl Stage {
             }
             _ => return,
         };
-        if strength > 0.0 {
+        let first = scene.own.unwrap_or(0);
+        let shown =
+            if scene.own.is_none() && places.len() == 2 { places } else { &places[first..=first] };
+        for place in shown.iter().filter(|_| strength > 0.0) {
             canvas.glow(place.rect(0.0, 4.0, 10.0, 10.0), theme::MINT.with_alpha(0.22 * strength));
             canvas.text(
                 place.rect(0.0, 6.0, 10.0, 6.0),
@@ -201,6 +238,10 @@ impl Stage {
             );
         }
     }
+}
+
+fn age(since: Duration, now: Duration) -> f32 {
+    now.saturating_sub(since).as_secs_f32()
 }
 
 /// A band across the board of a player who is out, or has won.

@@ -70,7 +70,7 @@ impl Ui {
                     cell,
                 );
                 match block {
-                    Some(block) => self.canvas.block(place, theme::of_block(*block)),
+                    Some(block) => self.canvas.block(place, *block),
                     None => self.canvas.rounded(
                         place.inset(1.0, 1.0),
                         2.0,

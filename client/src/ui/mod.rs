@@ -4,35 +4,31 @@
 //! and a finger all drive the same screens. Arrows move the focus by where the controls lie.
 
 mod controls;
+mod dial;
 mod field;
 mod grid;
 mod list;
 mod page;
 
+use std::ops::Range;
 use std::time::Duration;
 
 use macroquad::input::KeyCode;
 use macroquad::math::{Rect, Vec2, vec2};
 
-use crate::input::{Bindings, Control, Inbox, Input};
+pub(crate) use crate::input::Intent;
+use crate::input::{Bindings, Control, Device, Inbox, Input, Motion, Push};
 use crate::paint::Canvas;
 use crate::platform;
+use crate::sound::{Cue, Noise};
+pub(crate) use dial::Turned;
 pub(crate) use field::{Field, Typed, Typing};
 pub(crate) use grid::Grid;
 pub(crate) use list::List;
 pub(crate) use page::{GAP, ROW};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Intent {
-    Up,
-    Down,
-    Left,
-    Right,
-    Next,
-    Previous,
-    Accept,
-    Back,
-}
+/// After play ends, a thumb may go on pressing what is now Accept or Back for this long.
+const THUMBS_STOP_IN: Duration = Duration::from_millis(1200);
 
 /// Names a control within its screen.
 pub(crate) type Id = &'static str;
@@ -65,9 +61,17 @@ pub(crate) struct Ui {
     /// This frame's events.
     pub(crate) events: Vec<Input>,
     pub(crate) now: Duration,
+    /// The time that this frame plays, which ends now.
+    pub(crate) span: Range<Duration>,
     /// Whether the player last used a finger, rather than keys or a mouse.
     pub(crate) by_touch: bool,
+    /// Or a gamepad.
+    pub(crate) by_pad: bool,
+    /// What is to be heard of this frame.
+    pub(crate) noises: Vec<Noise>,
     playing: bool,
+    /// When play last went on, unless the player ended it.
+    played_at: Option<Duration>,
     /// Places that take touches but never the focus.
     marks: Vec<(Id, Rect)>,
     /// Until a control takes it.
@@ -77,6 +81,8 @@ pub(crate) struct Ui {
     focus: Option<Id>,
     controls: Vec<(Id, Rect)>,
     screen_changed: bool,
+    /// The intent that moved the focus at the end of the last frame.
+    moved_by: Option<Intent>,
     /// False while drawing what a dialog covers.
     live: bool,
 }
@@ -88,20 +94,26 @@ impl Ui {
             inbox: Inbox::default(),
             events: Vec::new(),
             now: Duration::ZERO,
+            span: Range::default(),
             by_touch: platform::is_for_touch(),
+            by_pad: false,
+            noises: Vec::new(),
             playing: false,
+            played_at: None,
             marks: Vec::new(),
             intent: None,
             pointer: Pointer { at: Vec2::NEG_ONE, ..Pointer::default() },
             focus: None,
             controls: Vec::new(),
             screen_changed: false,
+            moved_by: None,
             live: true,
         }
     }
 
     /// While `playing`, keys belong to the game and only Escape is an intent.
     pub(crate) fn begin(&mut self, now: Duration, playing: bool) {
+        self.span = self.now.max(now.saturating_sub(crate::window::LONGEST_FRAME))..now;
         (self.now, self.events, self.live) = (now, self.inbox.take(playing), true);
         // A thumb that was on the board when play ended must not click what appears under it.
         let goes_on =
@@ -110,6 +122,7 @@ impl Ui {
             (self.pointer.held_from.filter(|_| goes_on), self.pointer.scrolled && goes_on);
         // A finger that has lifted hovers over nothing.
         let at = if self.by_touch && held_from.is_none() { Vec2::NEG_ONE } else { self.pointer.at };
+        self.played_at = if playing { Some(now) } else { self.played_at };
         let mut pointer = Pointer { at, held_from, scrolled, ..Pointer::default() };
         for &event in &self.events {
             if let Input::PointerMoved(at) | Input::PointerDown(at) | Input::PointerUp(at) = event {
@@ -121,17 +134,44 @@ impl Ui {
                 }
                 Input::PointerUp(_) => pointer.released = true,
                 Input::PointerCancelled => pointer.held_from = None,
-                Input::Touch(..) => self.by_touch = true,
+                Input::Touch(_) => (self.by_touch, self.by_pad) = (true, false),
+                Input::Push(Push { button, motion: Motion::Down, .. }) => {
+                    (self.by_touch, self.by_pad) = (false, button.is_on_a_pad())
+                }
+                Input::Steer(intent)
+                    if !playing && self.played_at.is_none_or(|at| now >= at + THUMBS_STOP_IN) =>
+                {
+                    self.intent = Some(intent)
+                }
                 Input::Wheel(turn) => pointer.wheel += turn,
                 Input::KeyDown { key, repeat, shift, .. } => {
-                    self.by_touch = false;
-                    self.intent = intent_of(key, repeat, shift)
+                    self.intent = Intent::of_key(key, repeat, shift)
                         .filter(|&intent| !playing || intent == Intent::Back);
                 }
                 _ => {}
             }
         }
         self.pointer = pointer;
+    }
+
+    pub(crate) fn is_playing(&self) -> bool {
+        self.playing
+    }
+
+    /// Whether the player asks to leave play for its menu, or the reverse.
+    pub(crate) fn pauses(&mut self, keys: &Bindings) -> bool {
+        let asked = self.take(Intent::Back) || self.commanded(keys, Control::Pause);
+        asked.then(|| self.take_thumbs_as_stopped());
+        asked
+    }
+
+    /// Play has ended at the player's wish, so a gamepad may steer the menu at once.
+    pub(crate) fn take_thumbs_as_stopped(&mut self) {
+        self.played_at = None;
+    }
+
+    pub(crate) fn sound(&mut self, noise: impl Into<Noise>) {
+        self.noises.push(noise.into());
     }
 
     /// Returns any trouble that the platform has for the player.
@@ -160,24 +200,29 @@ impl Ui {
 
     /// `label` with the key that does the same, for someone who has keys.
     pub(crate) fn with_key(&self, label: &str, key: &str) -> String {
-        if self.by_touch { label.to_owned() } else { format!("{label} ({key})") }
+        if self.by_touch || self.by_pad { label.to_owned() } else { format!("{label} ({key})") }
     }
 
     /// With an intent that no control took.
     fn move_focus(&mut self) {
         let (controls, intent) = (std::mem::take(&mut self.controls), self.intent.take());
+        self.moved_by = None;
         if std::mem::take(&mut self.screen_changed) {
             return;
         }
         let current = controls.iter().position(|&(id, _)| Some(id) == self.focus);
         let moved =
             current.zip(intent).and_then(|(current, intent)| neighbour(&controls, current, intent));
+        self.noises.extend(moved.map(|_| Noise::from(Cue::Focus)));
+        self.moved_by = moved.and(intent);
         self.focus = moved.or(current).map(|index| controls[index].0);
     }
 
     /// Takes this frame's intent, if it is the one given.
     pub(crate) fn take(&mut self, intent: Intent) -> bool {
-        self.live && self.intent.take_if(|found| *found == intent).is_some()
+        let taken = self.live && self.intent.take_if(|found| *found == intent).is_some();
+        self.noises.extend((taken && intent != Intent::Accept).then_some(Noise::from(Cue::Focus)));
+        taken
     }
 
     /// Whether a shortcut key went down in this frame.
@@ -194,15 +239,41 @@ impl Ui {
                 .any(|event| matches!(*event, Input::KeyDown { key, .. } if key == wanted))
     }
 
-    /// Whether a key of `control` went down in this frame. Those that steer a menu do only that.
+    /// What has gone down in this frame, or repeats.
+    pub(crate) fn pushes(&self) -> impl Iterator<Item = &Push> {
+        self.events.iter().filter_map(|event| match event {
+            Input::Push(push) if self.live && push.motion != Motion::Up => Some(push),
+            _ => None,
+        })
+    }
+
+    /// Whether a key of `control` went down in this frame, or an undo or redo repeats. In a menu, the
+    /// keys that steer it do only that.
     pub(crate) fn commanded(&self, keys: &Bindings, control: Control) -> bool {
-        let is_command =
-            |key| keys.control(key) == Some(control) && intent_of(key, false, false).is_none();
-        self.live && self.events.iter().any(|event| matches!(*event, Input::KeyDown { key, repeat: false, .. } if is_command(key)))
+        let is_free = |push: &Push| self.playing || Intent::of_button(push.button).is_none();
+        let is_fresh = |push: &Push| {
+            push.motion == Motion::Down || matches!(control, Control::Undo | Control::Redo)
+        };
+        self.pushes().any(|push| {
+            is_free(push) && is_fresh(push) && keys.control(Device::Any, push) == Some(control)
+        })
     }
 
     pub(crate) fn focus(&self) -> Option<Id> {
         self.focus
+    }
+
+    pub(crate) fn has_moved_sideways(&self) -> bool {
+        matches!(self.moved_by, Some(Intent::Left | Intent::Right))
+    }
+
+    /// Focus that has come up or down onto any of a row of tabs goes to the open one.
+    pub(crate) fn gather_focus(&mut self, tabs: &[Id], open: Id) {
+        if matches!(self.moved_by, Some(Intent::Up | Intent::Down))
+            && self.focus.is_some_and(|id| tabs.contains(&id))
+        {
+            self.focus = Some(open);
+        }
     }
 
     /// Starts the focus on a control other than the first.
@@ -236,11 +307,9 @@ impl Ui {
             self.focus = Some(id);
         }
         let focused = self.focus == Some(id);
-        Response {
-            focused,
-            hovered,
-            activated: self.clicked(rect) || (focused && self.take(Intent::Accept)),
-        }
+        let activated = self.clicked(rect) || (focused && self.take(Intent::Accept));
+        self.noises.extend(activated.then_some(Noise::from(Cue::Choose)));
+        Response { focused, hovered, activated }
     }
 
     fn clicked(&self, rect: Rect) -> bool {
@@ -255,20 +324,6 @@ impl Ui {
 /// Where a stepper's `step` leads among `count` choices, which wrap round.
 pub(crate) fn cycle(index: usize, step: i32, count: usize) -> usize {
     (index as i32 + step).rem_euclid(count as i32) as usize
-}
-
-fn intent_of(key: KeyCode, repeat: bool, shift: bool) -> Option<Intent> {
-    Some(match key {
-        KeyCode::Up => Intent::Up,
-        KeyCode::Down => Intent::Down,
-        KeyCode::Left => Intent::Left,
-        KeyCode::Right => Intent::Right,
-        KeyCode::Tab if shift => Intent::Previous,
-        KeyCode::Tab => Intent::Next,
-        KeyCode::Enter | KeyCode::KpEnter if !repeat => Intent::Accept,
-        KeyCode::Escape if !repeat => Intent::Back,
-        _ => return None,
-    })
 }
 
 /// The control that an intent leads to from `current`.

@@ -196,6 +196,12 @@ impl Round {
         self.clock.time_of(self.lead.as_ref().map_or(0, |lead| lead.tick))
     }
 
+    /// There is none while the player's board is waiting for anything but the clock.
+    pub(super) fn until_next_tick(&self) -> Option<Duration> {
+        let next = self.clock.time_of(self.lead.as_ref()?.tick + Tick::from(self.started));
+        next.checked_sub(self.server_time).filter(|wait| !wait.is_zero())
+    }
+
     pub(super) fn act(&mut self, action: Action, on_event: &mut impl FnMut(Event)) -> bool {
         let (RoundStatus::Running, Some(lead)) = (self.status(), &mut self.lead) else {
             return false;

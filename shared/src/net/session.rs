@@ -273,6 +273,15 @@ impl Session {
         }
     }
 
+    /// Runs the ticks that were due by `moment`, and sends nothing. Before an update, this lets a
+    /// key act on the tick in which it was pressed. Returns the time from then to the player's next.
+    pub fn play_until(&mut self, moment: Duration) -> Option<Duration> {
+        let (round, late) = (self.round.as_mut()?, self.updated_at.saturating_sub(moment));
+        let on_event = &mut |event| self.events.push_back(SessionEvent::Game(event));
+        round.advance(self.clock.at(moment + late)?, on_event);
+        Some(round.until_next_tick()? + late)
+    }
+
     fn ping_if_due(&mut self, now: Duration) {
         let Link::Up { pinged_at, .. } = &mut self.link else { return };
         let interval =

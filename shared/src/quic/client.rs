@@ -142,7 +142,19 @@ impl Client {
     }
 
     /// As [`Client::update`], showing `observe` each packet and when it reached this machine.
-    pub fn update_with(&mut self, mut observe: impl FnMut(Instant, &Packet)) {
+    pub fn update_with(&mut self, observe: impl FnMut(Instant, &Packet)) {
+        self.take_reports(observe);
+        self.session.update(self.epoch.elapsed());
+        self.obey();
+    }
+
+    /// Takes in what has arrived, and then does as [`Session::play_until`].
+    pub fn play_until(&mut self, moment: Instant) -> Option<Duration> {
+        self.take_reports(|_, _| {});
+        self.session.play_until(moment - self.epoch)
+    }
+
+    fn take_reports(&mut self, mut observe: impl FnMut(Instant, &Packet)) {
         while let Some(link) = &mut self.link
             && let Ok(report) = link.inbox.try_recv()
         {
@@ -165,8 +177,6 @@ impl Client {
                 Report::Garbled(why) => self.session.end(Some(WireError::Malformed(why).into())),
             }
         }
-        self.session.update(self.epoch.elapsed());
-        self.obey();
     }
 
     fn obey(&mut self) {

@@ -1,9 +1,9 @@
-use counterstack_shared::sim::{Action, Aim};
-use macroquad::math::vec2;
+use counterstack_shared::sim::{Action, Side};
+use macroquad::math::{Vec2, vec2};
 
 use super::TouchPhase::{Cancelled, Ended, Moved, Started};
 use super::*;
-use crate::input::{Bindings, Controls, Handling};
+use crate::input::{self, Board, Controls, Grip, Handling};
 
 /// A time in milliseconds, a finger, and what it does where.
 type Touch = (u64, u64, TouchPhase, Vec2);
@@ -17,42 +17,40 @@ fn on(control: Control) -> Vec2 {
     pad(false).0.buttons.iter().find(|button| button.0 == control).unwrap().1.center()
 }
 
-/// Runs a frame every 10 ms for a second, and returns a letter for each action. Gravity locks a
-/// piece at `locks_at`.
+/// A letter for each action.
+impl Board for String {
+    fn grip(&self) -> Option<Grip> {
+        Some(Grip::default())
+    }
+
+    fn act(&mut self, action: Action) -> bool {
+        self.push(match action {
+            Action::Shift(Side::Left, _) => '<',
+            Action::Shift(Side::Right, _) => '>',
+            Action::Turn(turn) => format!("{turn:?}").chars().next().unwrap(),
+            Action::SoftDrop(_) => 'v',
+            Action::Hold => 'h',
+            _ => 'H',
+        });
+        true
+    }
+}
+
+/// Runs a frame every 10 ms for a second. Gravity locks a piece at `locks_at`.
 fn play(gestures: bool, locks_at: u64, touches: &[Touch]) -> String {
     let ((pad, settings), mut letters) = (pad(gestures), String::new());
     let (mut fingers, mut controls) = (Fingers::default(), Controls::default());
     for ms in (0..1000).step_by(10) {
-        let due = touches.iter().filter(|touch| touch.0 == ms);
-        let events: Vec<Input> =
-            due.map(|&(_, id, phase, at)| Input::Touch(id, phase, at)).collect();
-        let (now, pieces) = (
-            Duration::from_millis(ms),
-            letters.matches('H').count() as u32 + u32::from(ms >= locks_at),
+        let (due, at) = (touches.iter().filter(|touch| touch.0 == ms), Duration::from_millis(ms));
+        let events: Vec<Input> = due
+            .map(|&(_, id, phase, point)| Input::Touch(input::Touch { id, phase, point, at }))
+            .collect();
+        let pieces = letters.matches('H').count() as u32 + u32::from(ms >= locks_at);
+        controls.feed(
+            Handling::default(),
+            fingers.translate(&events, (&pad, &settings, 1.0), pieces, at),
         );
-        let events = fingers.translate(&events, (&pad, &settings, 1.0), pieces, now);
-        controls.update(
-            now,
-            &events,
-            (&Handling::default(), &Bindings::default()),
-            Aim::Even,
-            |action| {
-                letters.push(match action {
-                    Action::Shift(side, _) => {
-                        if side as i8 == 1 {
-                            '>'
-                        } else {
-                            '<'
-                        }
-                    }
-                    Action::Turn(turn) => format!("{turn:?}").chars().next().unwrap(),
-                    Action::SoftDrop(_) => 'v',
-                    Action::Hold => 'h',
-                    _ => 'H',
-                });
-                true
-            },
-        );
+        controls.play_until(at, &mut letters);
     }
     letters
 }

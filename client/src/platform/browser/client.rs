@@ -43,6 +43,17 @@ impl Client {
     }
 
     pub(crate) fn update(&mut self) {
+        self.take_events();
+        self.session.update(now());
+        self.obey();
+    }
+
+    pub(crate) fn play_until(&mut self, moment: Duration) -> Option<Duration> {
+        self.take_events();
+        self.session.play_until(moment)
+    }
+
+    fn take_events(&mut self) {
         while let Some(event) = self.link.and_then(|link| exchange(json!(["hear", link]), &[]))
             && let Some((&[kind, ref time @ ..], bytes)) = event.split_first_chunk::<9>()
         {
@@ -56,8 +67,6 @@ impl Client {
                 _ => self.session.disconnected(now(), &String::from_utf8_lossy(bytes)),
             }
         }
-        self.session.update(now());
-        self.obey();
     }
 
     fn obey(&mut self) {

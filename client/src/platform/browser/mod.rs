@@ -3,6 +3,7 @@
 
 mod bridge;
 mod client;
+mod devices;
 mod services;
 
 use std::net::SocketAddr;
@@ -16,6 +17,7 @@ pub(crate) use client::Client;
 use counterstack_shared::files::{self, Home};
 use counterstack_shared::net::{Address, Invite, PageAt, RoomName};
 use counterstack_shared::text::Line;
+pub(crate) use devices::{Gamepads, Speakers, key_label, witnessed};
 use macroquad::math::Rect;
 use macroquad::miniquad::conf::Conf;
 use serde::Deserialize;
@@ -35,6 +37,7 @@ struct Facts {
     /// An invite to the server that it came from, unless that was a static host.
     server: Option<String>,
     touch: bool,
+    locales: Vec<String>,
     /// Whether a test is listening for the controls.
     probed: bool,
 }
@@ -71,6 +74,24 @@ pub(crate) fn now() -> Duration {
 
 /// The browser paces the frames.
 pub(crate) fn rest_until(_: Duration) {}
+
+pub(crate) fn doze(_: Duration, _: &mut Gamepads) {}
+
+pub(crate) fn moment(time: Duration) -> Duration {
+    time
+}
+
+pub(crate) fn locales() -> Vec<String> {
+    FACTS.locales.clone()
+}
+
+pub(crate) fn watch_keyboard() {
+    tell(json!(["watchKeyboard"]));
+}
+
+pub(crate) fn refresh_keyboard() {}
+
+pub(crate) fn allow_input_method(_: bool) {}
 
 pub(crate) fn is_for_touch() -> bool {
     FACTS.touch
@@ -120,7 +141,7 @@ pub(crate) fn frame_drawn(controls: &[(Id, Rect)], playing: bool) -> Option<Stri
     ask::<bool>(json!(["frameDrawn", shown, playing])).map(|_| tr("storage_failed").to_owned())
 }
 
-pub(crate) fn toggle_full_screen() {
+pub(crate) fn set_full_screen(_: bool) {
     tell(json!(["fullScreen"]));
 }
 
@@ -173,8 +194,8 @@ impl Host {
         (self.0.clone(), None)
     }
 
-    pub(crate) fn has_guests(&self) -> bool {
-        false
+    pub(crate) fn connections(&self) -> usize {
+        0
     }
 }
 

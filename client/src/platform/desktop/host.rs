@@ -35,8 +35,7 @@ impl Host {
         (self.0.local_invite(), Some(self.0.invite().address))
     }
 
-    /// Whether anyone would be cut off if the game closed.
-    pub(crate) fn has_guests(&self) -> bool {
-        self.0.connections() > 0
+    pub(crate) fn connections(&self) -> usize {
+        self.0.connections()
     }
 }

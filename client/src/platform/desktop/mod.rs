@@ -2,12 +2,15 @@
 
 mod background;
 mod host;
+#[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "elsewhere.rs")]
+mod system;
 mod window;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
-use std::time::{Duration, Instant};
+use std::sync::{LazyLock, mpsc};
+use std::time::{Duration, Instant, SystemTime};
 
 pub(crate) use background::{Background, Errand};
 use counterstack_shared::net::{Invite, PageAt, RoomName};
@@ -15,16 +18,52 @@ pub(crate) use counterstack_shared::quic::Client;
 pub(crate) use host::Host;
 use macroquad::math::Rect;
 use macroquad::miniquad;
+pub(crate) use system::{Gamepads, doze, key_label, refresh_keyboard, watch_keyboard, witnessed};
 pub(crate) use window::{open_window, require_display};
 
+use crate::sound::Sounding;
 use crate::ui::{Id, Typed, Typing};
 
 pub(crate) const IS_BROWSER: bool = false;
 
+/// The longest sleep where nothing can tell that the player has stirred.
+const BLIND_DOZE: Duration = Duration::from_millis(50);
+
+static EPOCH: LazyLock<Instant> = LazyLock::new(Instant::now);
+
 /// Since some moment early in this run.
 pub(crate) fn now() -> Duration {
-    static EPOCH: LazyLock<Instant> = LazyLock::new(Instant::now);
     EPOCH.elapsed()
+}
+
+/// A time as [`Client`] takes it.
+pub(crate) fn moment(time: Duration) -> Instant {
+    *EPOCH + time
+}
+
+/// When something that has just happened did. The wall clock can jump, so it is believed only so far.
+fn time_of(event: SystemTime) -> Duration {
+    now().saturating_sub(event.elapsed().unwrap_or_default().min(Duration::from_secs(1)))
+}
+
+/// The languages that the player reads, best first, as in `ja-JP`.
+pub(crate) fn locales() -> Vec<String> {
+    sys_locale::get_locales().collect()
+}
+
+/// With no sound device they take the same calls, and are silent.
+pub(crate) struct Speakers(mpsc::Sender<Sounding>);
+
+impl Speakers {
+    pub(crate) fn open() -> Self {
+        let (outbox, inbox) = mpsc::channel();
+        std::thread::spawn(move || system::play_through(inbox));
+        Self(outbox)
+    }
+
+    pub(crate) fn play(&mut self, sound: Sounding) {
+        _ = self.0.send(sound);
+    }
 }
 
 pub(crate) fn rest_until(time: Duration) {
@@ -73,7 +112,15 @@ pub(crate) fn frame_drawn(_controls: &[(Id, Rect)], _playing: bool) -> Option<St
     None
 }
 
-pub(crate) fn toggle_full_screen() {}
+/// `wanted` is the setting. A browser goes by what it finds, since the player can leave there at any time.
+pub(crate) fn set_full_screen(wanted: bool) {
+    miniquad::window::set_fullscreen(wanted);
+}
+
+/// An input method would swallow the keys in play.
+pub(crate) fn allow_input_method(allowed: bool) {
+    miniquad::window::set_ime_enabled(allowed);
+}
 
 /// The server that the game itself came from.
 pub(crate) fn home_server() -> Option<Invite> {

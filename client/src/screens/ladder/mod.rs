@@ -11,7 +11,7 @@ use macroquad::math::Rect;
 
 use super::lineup::Lineup;
 use super::{Alert, Next, Offline, Screen, keys, rules};
-use crate::messages::{tr, tr_with};
+use crate::messages::{about, tr, tr_with};
 use crate::offline::{Bout, Mode, Unrated};
 use crate::paint::{Canvas, Cut, Style, theme};
 use crate::records::{Rating, Records};
@@ -30,6 +30,8 @@ pub(super) struct Ladder {
     pace: Option<f64>,
     /// The CPU's level of handicap or, below zero, the player's.
     handicap: i32,
+    /// The same, as a seat and its handicap.
+    held_back: (usize, Handicap),
     suggestion: Opponent,
     ratings: Vec<Rating>,
 }
@@ -49,6 +51,7 @@ impl Ladder {
             roster,
             mistakes: errors.iter().map(ToString::to_string).collect(),
             handicap: 0,
+            held_back: Default::default(),
             suggestion,
             ratings: shell.records().ratings(),
         }
@@ -99,7 +102,7 @@ impl Ladder {
         ];
         let facts = facts.into_iter().flatten().collect::<Vec<_>>().join("  ·  ");
         ui.canvas.text(inner.cut_bottom(20.0, 0.0), &facts, Style::body(14.0).muted());
-        ui.canvas.paragraph(inner, opponent.about(), Style::body(15.0));
+        ui.canvas.paragraph(inner, about(opponent), Style::body(15.0));
     }
 
     fn terms(&mut self, shell: &mut Shell, ui: &mut Ui, column: &mut Rect) -> Next {
@@ -109,20 +112,19 @@ impl Ladder {
             self.pace = Some(paced).filter(|&pace| pace != own.pieces_per_second());
         }
         let next = rules::offline_choice(shell, ui, column.cut_top(LINE, 6.0));
-        let most = if shell.rules().allows_cards() { i32::from(Handicap::MAX.level()) } else { 0 };
-        let held_back = match self.handicap {
-            0 => tr("handicap_nobody").to_owned(),
-            level @ 1.. => tr_with("handicap_of", &[("name", &own.name()), ("level", &level)]),
-            level => tr_with("handicap_yours", &[("level", &-level)]),
-        };
-        let step = ui.stepper("handicap", column.cut_top(LINE, 2.0), tr("handicap"), &held_back);
-        self.handicap = (self.handicap + step.unwrap_or(0)).clamp(-most, most);
+        let names = [shell.settings.name.as_str(), own.name()];
+        self.held_back = rules::handicap_choice(
+            ui,
+            column.cut_top(LINE, 2.0),
+            shell.rules(),
+            names,
+            &mut self.handicap,
+        );
         let rules = shell.rules();
         let about = match rules.name.as_str().parse().ok().filter(|_| rulebook::is_preset(rules)) {
-            _ if self.handicap != 0 && ui.focus() != Some("rules") => &rules::handicap_effect(
-                self.handicap().1,
-                if self.handicap > 0 { own.name() } else { shell.settings.name.as_str() },
-            ),
+            _ if self.handicap != 0 && ui.focus() != Some("rules") => {
+                &rules::handicap_effect(self.held_back.1, names[self.held_back.0])
+            }
             Some(Preset::Standard) => tr("rules_standard"),
             Some(Preset::Guideline) => tr("rules_guideline"),
             Some(Preset::League) => tr("rules_league"),
@@ -132,11 +134,6 @@ impl Ladder {
         let place = column.cut_top(30.0, 2.0).inset(16.0, 0.0);
         ui.canvas.fitted_paragraph(place, about, Style::body(13.0).muted());
         next
-    }
-
-    /// Whose seat is held back, and how much.
-    fn handicap(&self) -> (usize, Handicap) {
-        (usize::from(self.handicap > 0), (self.handicap.unsigned_abs() as u8).into())
     }
 
     /// The ways to play other than a duel.
@@ -189,12 +186,17 @@ impl Screen for Ladder {
         if self.ratings.len() > 3 && column.h >= 90.0 {
             history::draw(ui, column, &self.ratings, &self.roster);
         } else if column.h >= 110.0 && !ui.by_touch {
-            keys::guide(ui, column, &shell.settings.keys, keys::BASICS);
+            keys::guide(
+                ui,
+                column,
+                (&shell.settings.keys, keys::set_in_use(ui)),
+                crate::input::Control::BASICS,
+            );
         }
         if start || chosen {
             shell.settings.cpu.set_opponent(opponent.name(), self.pace);
             return Next::open(Offline::start(shell, |name| {
-                Bout::with_handicap(Mode::duel(opponent.into()), name, rules, self.handicap())
+                Bout::with_handicap(Mode::duel(opponent.into()), name, rules, self.held_back)
             }));
         }
         if back { Next::Back } else { editor.or(next) }

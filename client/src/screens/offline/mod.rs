@@ -11,12 +11,11 @@ use counterstack_shared::Name;
 use counterstack_shared::cards::Card;
 use counterstack_shared::rules::Fixed;
 
-use macroquad::input::KeyCode;
 use macroquad::math::Rect;
 
-use super::hands::{Grip, Hands};
+use super::hands::Hands;
 use super::{Next, Screen, keys};
-use crate::input::{Control, Input};
+use crate::input::{Control, Device, Input};
 use crate::library::{Digest, Recorder};
 use crate::messages::{tr, tr_with};
 use crate::offline::suspended::Suspended;
@@ -24,14 +23,12 @@ use crate::offline::{Bout, Mode};
 use crate::paint::{Cut, Icon};
 use crate::shell::Shell;
 use crate::stage::{Scene, Stage};
-use crate::ui::{Intent, ROW, Ui};
+use crate::ui::{ROW, Ui};
 use ending::Ending;
 
 const COUNTDOWN: Duration = Duration::from_secs(3);
 /// Counted at double speed: someone who has just asked for it is ready.
 const QUICK_COUNTDOWN: Duration = Duration::from_millis(1500);
-/// After a longer hitch than this, the game waits for the player rather than racing to catch up.
-const LONGEST_FRAME: Duration = Duration::from_millis(250);
 
 enum Phase {
     Countdown {
@@ -50,10 +47,11 @@ enum Phase {
 
 pub(crate) struct Offline {
     bout: Bout,
-    hands: Hands,
+    /// For each person, in seat order.
+    hands: Vec<Hands>,
     stage: Stage,
     phase: Phase,
-    last_frame: Option<Duration>,
+
     /// Matches won by each seat since this screen opened.
     wins: Vec<u32>,
     recorder: Recorder,
@@ -69,14 +67,19 @@ impl Offline {
         Self::recorded_by(Recorder::new(&shell.library), shell, bout)
     }
 
+    /// For two people at one machine.
+    pub(super) fn played_on(self, devices: [Device; 2]) -> Self {
+        Self { hands: devices.map(Hands::on).into(), ..self }
+    }
+
     fn recorded_by(recorder: Recorder, shell: &mut Shell, bout: Bout) -> Self {
         let mut screen = Self {
             wins: vec![0; bout.game().seats().len()],
+            hands: bout.mode().people().iter().map(|_| Hands::default()).collect(),
             bout,
-            hands: Hands::default(),
             stage: Stage::default(),
             phase: Phase::Running,
-            last_frame: None,
+
             recorder,
             told_of_lateness: false,
             over_editor: false,
@@ -89,6 +92,7 @@ impl Offline {
     pub(super) fn resume(
         shell: &mut Shell,
         (path, note): &(PathBuf, Suspended),
+        gamepads: &[u8],
     ) -> anyhow::Result<Self> {
         let (recording, digest) = Digest::read(path)?;
         let (bout, recorder) = (
@@ -96,7 +100,13 @@ impl Offline {
             Recorder::resume(&shell.library, path.clone(), &recording, &digest),
         );
         let wins = digest.last().players.iter().map(|player| digest.wins(&player.name)).collect();
-        Ok(Self { phase: Phase::Paused, wins, ..Self::recorded_by(recorder, shell, bout) })
+        let screen =
+            Self { phase: Phase::Paused, wins, ..Self::recorded_by(recorder, shell, bout) };
+        Ok(if screen.hands.len() == 2 {
+            screen.played_on(super::pair::usual_devices(gamepads))
+        } else {
+            screen
+        })
     }
 
     fn is_out(&self) -> bool {
@@ -156,6 +166,7 @@ impl Offline {
     }
 
     fn end(&mut self, shell: &mut Shell, now: Duration) {
+        shell.settings.welcomed = true;
         let winners = self.bout.game().outcome().into_iter().flat_map(|outcome| &outcome.winners);
         winners.for_each(|&seat| self.wins[seat] += 1);
         self.phase =
@@ -180,24 +191,37 @@ impl Offline {
         }
     }
 
-    /// Runs the ticks that are due, and then this frame's keys, so that they show in this frame.
-    fn play(&mut self, shell: &mut Shell, ui: &Ui) {
-        let since = self.last_frame.replace(ui.now).unwrap_or(ui.now);
-        let passed = ui.now.saturating_sub(since).min(LONGEST_FRAME);
-        let on_event = &mut |event| self.stage.observe(ui.now, event);
-        match &mut self.phase {
-            Phase::Countdown { left, .. } if *left > passed => *left -= passed,
-            Phase::Countdown { .. } => self.phase = Phase::Running,
-            Phase::Running if self.bout.advance(passed, on_event) => {
-                self.recorder.note(self.bout.timeline())
+    /// Plays this frame's time and keys, so that they show in this frame.
+    fn play(&mut self, shell: &mut Shell, ui: &mut Ui) {
+        let (settings, people, mut span) =
+            (&shell.settings, self.bout.mode().people(), ui.span.clone());
+        for ((hands, &seat), handling) in
+            self.hands.iter_mut().zip(&people).zip([settings.handling, settings.guest.handling])
+        {
+            hands.listen(
+                ui,
+                settings,
+                handling,
+                Some((&self.bout.game().seats()[seat], self.wins.len())),
+            );
+        }
+        let mut controls: Vec<_> = self.hands.iter_mut().map(|hands| &mut hands.controls).collect();
+        if let Phase::Countdown { left, .. } = &mut self.phase {
+            let counted = (*left).min(span.end - span.start);
+            (*left, span.start) = (*left - counted, span.start + counted);
+            controls.iter_mut().for_each(|controls| controls.play_until(span.start, &mut ()));
+            if left.is_zero() {
+                self.phase = Phase::Running;
             }
-            _ => {}
         }
         let running = matches!(self.phase, Phase::Running);
-        let grip = self.bout.own_seat().map(|seat| Grip::of(seat, self.wins.len()));
-        self.hands
-            .update(ui, &shell.settings, grip, |action| running && self.bout.act(action, on_event));
-
+        if running {
+            self.bout.play(span, &mut controls, &mut |event| self.stage.observe(ui.now, event));
+            self.recorder.note(self.bout.timeline());
+        }
+        for (hands, seat) in self.hands.iter_mut().zip(people) {
+            hands.sound(ui, Some(&self.bout.game().seats()[seat]));
+        }
         // Free play has no end: a top-out can be undone like any other mistake.
         if running && self.bout.game().outcome().is_some() && !self.is_free_play() {
             self.end(shell, ui.now);
@@ -216,23 +240,26 @@ impl Offline {
                 &[Control::Hint, Control::Undo, Control::Redo, Control::Restart]
             }
             Mode::Watch(_) | Mode::Trial(_) => &[Control::Restart],
+            Mode::Pair(_) => &[],
         }
     }
 
     /// Lists the commands along `strip`, and obeys their keys and clicks.
     fn take_commands(&mut self, shell: &mut Shell, ui: &mut Ui, strip: Rect) {
         let (commands, bindings) = (self.commands(), &shell.settings.keys);
-        let is_onlooker = self.bout.own_seat().is_none();
+        let is_onlooker = self.hands.is_empty();
         let count = (commands.len() + usize::from(is_onlooker)) as f32;
-        let width = (strip.w / count).min(116.0);
+        let width = (strip.w / count).min(if ui.by_touch { 116.0 } else { 150.0 });
         let mut strip = if ui.by_touch {
             Rect { x: strip.right() - count * width, ..strip }
         } else {
             strip.centred(count * width, strip.h)
         };
         if is_onlooker
-            && (ui.link(strip.cut_left(width, 0.0), &ui.with_key(tr("freeze"), "Space"))
-                || ui.pressed(KeyCode::Space))
+            && (ui.link(
+                strip.cut_left(width, 0.0),
+                &keys::with_key(ui, tr("freeze"), bindings, Control::HardDrop),
+            ) || ui.commanded(bindings, Control::HardDrop))
         {
             self.phase =
                 if matches!(self.phase, Phase::Running) { Phase::Frozen } else { Phase::Running };
@@ -240,16 +267,11 @@ impl Offline {
         let mut asked = Vec::new();
         for &command in commands {
             let label = keys::with_key(ui, keys::label(command), bindings, command);
-            asked.extend(ui.link(strip.cut_left(width, 0.0), &label).then_some(command));
+            asked.extend(
+                (ui.link(strip.cut_left(width, 0.0), &label) || ui.commanded(bindings, command))
+                    .then_some(command),
+            );
         }
-        // Undo and redo repeat while they are held.
-        asked.extend(ui.events.iter().filter_map(|event| match *event {
-            Input::KeyDown { key, repeat, .. } => bindings.control(key).filter(|command| {
-                commands.contains(command)
-                    && (!repeat || matches!(command, Control::Undo | Control::Redo))
-            }),
-            _ => None,
-        }));
         for command in asked {
             match command {
                 Control::Restart => self.restart(shell),
@@ -288,7 +310,7 @@ impl Offline {
             });
             contender.note = notes.join(" · ");
         }
-        self.stage.draw(&mut ui.canvas, area, &scene, ui.now);
+        self.stage.draw(ui, area, &scene);
     }
 }
 
@@ -311,9 +333,8 @@ impl Screen for Offline {
         }
 
         let mut area = ui.canvas.bounds().inset(6.0, 6.0);
-        let has_pad = self.bout.own_seat().is_some();
-        if has_pad {
-            area = self.hands.room_for_boards(ui, &shell.settings, area);
+        if let Some(hands) = self.hands.first() {
+            area = hands.room_for_boards(ui, &shell.settings, area);
         }
         let strip = match ui.by_touch {
             true => {
@@ -331,17 +352,18 @@ impl Screen for Offline {
             self.take_commands(shell, ui, strip);
         }
         self.draw(ui, area);
-        if has_pad && was_playing {
-            self.hands.draw(ui, &shell.settings, matches!(self.phase, Phase::Countdown { .. }));
+        if let Some(hands) = self.hands.first().filter(|_| was_playing) {
+            hands.draw(ui, &shell.settings, matches!(self.phase, Phase::Countdown { .. }));
         }
         if matches!(self.phase, Phase::Paused) {
             return self.pause_menu(shell, ui);
         }
-        let looked_away = ui.events.contains(&Input::FocusLost) && ui.inbox.is_unfocused();
+        let looked_away = (ui.events.contains(&Input::FocusLost) && ui.inbox.is_unfocused())
+            || ui.events.contains(&Input::Interrupted);
         if was_playing
             && (ui.corner_button(Rect::new(0.0, 0.0, ROW, ROW), Icon::Pause)
-                || ui.take(Intent::Back)
-                || (looked_away && self.bout.own_seat().is_some()))
+                || ui.pauses(&shell.settings.keys)
+                || (looked_away && !self.hands.is_empty()))
         {
             self.phase = Phase::Paused;
         }

@@ -38,10 +38,10 @@ impl Offline {
             self.recorder.end_set();
             return self.play_again(shell, &hands);
         }
-        let (round, own) = (self.bout.timeline(), self.bout.mode().own());
+        let (round, people) = (self.bout.timeline(), self.bout.mode().people());
         let spread = |(seat, cards): (usize, Vec<Card>)| {
             let name = round.game().setup().players()[seat].name.clone();
-            let mut spread = Spread::new(name, Some(seat) == own, cards, Some((round, seat)));
+            let mut spread = Spread::new(name, people.contains(&seat), cards, Some((round, seat)));
             spread.picked =
                 (!spread.is_own).then(|| counterstack_bot::draft(round, seat, &spread.cards));
             (seat, spread)

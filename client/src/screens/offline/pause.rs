@@ -12,7 +12,7 @@ use crate::screens::editor::Editor;
 use crate::screens::rules::Sheet;
 use crate::screens::{Next, keys};
 use crate::shell::Shell;
-use crate::ui::{GAP, Intent, ROW, Ui};
+use crate::ui::{GAP, ROW, Ui};
 
 impl Offline {
     pub(super) fn pause_menu(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
@@ -20,12 +20,12 @@ impl Offline {
             self.bout.has_begun() && !self.is_out() && self.bout.game().outcome().is_none();
         let has_cards = self.bout.game().setup().has_cards();
         let count =
-            3 + usize::from(can_resume) + usize::from(self.is_free_play()) + usize::from(has_cards);
+            4 + usize::from(can_resume) + usize::from(self.is_free_play()) + usize::from(has_cards);
         let mut rows = ui.dialog((tr("paused"), theme::TEXT), "", count);
         let mut button =
             |ui: &mut Ui, id, label: &str| ui.button(id, rows.cut_top(ROW, GAP), label);
 
-        if button(ui, "resume", tr("resume")) || ui.take(Intent::Back) {
+        if button(ui, "resume", tr("resume")) || ui.pauses(&shell.settings.keys) {
             self.count_down(QUICK_COUNTDOWN);
         }
         let restart =
@@ -44,6 +44,9 @@ impl Offline {
             } else {
                 Next::Replace(Box::new(Editor::new(shell)))
             };
+        }
+        if button(ui, "settings", tr("settings")) {
+            return Next::open(crate::screens::settings::SettingsForm::new(shell));
         }
         if can_resume && matches!(self.bout.mode(), Mode::Versus { .. }) {
             if button(ui, "quit", tr("give_up")) {

@@ -79,6 +79,7 @@ impl Online {
             key: load_or_create_key(&shell.home)?,
             cpu: false,
         };
+        let invited_to = invite.room.clone();
         let (mut client, came_by_lobby) =
             (Client::new(invite, profile, shell.home.clone()), request.is_none());
         request.into_iter().for_each(|request| client.session_mut().request(request));
@@ -88,6 +89,7 @@ impl Online {
             hosted_at: None,
             own_rules: None,
             came_by_lobby,
+            invited_to,
             view: View::Connecting,
             lobby: Lobby::new(),
             room: RoomView::new(),

@@ -1,11 +1,12 @@
 //! A room's chat, and its notices.
 
 use std::collections::VecDeque;
+use std::time::Duration;
 
 use counterstack_shared::net::{ChatText, Notice, Request};
 use macroquad::math::Rect;
 
-use crate::messages::{sentence, tr, tr_with};
+use crate::messages::{card_called, sentence, tr, tr_with};
 use crate::paint::{Cut, Style};
 use crate::ui::{Field, GAP, Ui};
 
@@ -14,6 +15,7 @@ const LINES_KEPT: usize = 50;
 pub(super) struct Chat {
     notices: VecDeque<Notice>,
     draft: Field,
+    shown_at: Duration,
 }
 
 pub(super) fn wording(notice: &Notice) -> String {
@@ -26,7 +28,9 @@ pub(super) fn wording(notice: &Notice) -> String {
         Notice::TimedOut(name) => tr_with("notice_timed_out", &[("name", name)]),
         Notice::Kicked(name) => tr_with("notice_kicked", &[("name", name)]),
         Notice::NewHost(name) => tr_with("notice_new_host", &[("name", name)]),
-        Notice::Drafted(name, card) => tr_with("notice_drafted", &[("name", name), ("card", card)]),
+        Notice::Drafted(name, card) => {
+            tr_with("notice_drafted", &[("name", name), ("card", &card_called(card.as_str()))])
+        }
         Notice::NewTerms(rules) => tr_with("notice_terms", &[("rules", rules)]),
         Notice::Handicap(name, handicap) => {
             tr_with("notice_handicap", &[("name", name), ("level", &handicap.level())])
@@ -38,7 +42,16 @@ pub(super) fn wording(notice: &Notice) -> String {
 
 impl Chat {
     pub(super) fn new() -> Self {
-        Self { notices: VecDeque::new(), draft: Field::new("", ChatText::MAX_CHARS) }
+        Self {
+            notices: VecDeque::new(),
+            draft: Field::new("", ChatText::MAX_CHARS),
+            shown_at: Duration::ZERO,
+        }
+    }
+
+    /// On a narrow screen another tab can be in its place.
+    pub(super) fn was_shown(&self, now: Duration) -> bool {
+        now < self.shown_at + crate::window::LONGEST_FRAME
     }
 
     pub(super) fn add(&mut self, notice: Notice) {
@@ -52,14 +65,15 @@ impl Chat {
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, mut area: Rect) -> Option<Request> {
+        self.shown_at = ui.now;
         let sent = ui.field("chat", area.cut_bottom(44.0, GAP), &mut self.draft, tr("chat_hint"));
         area = area.inset(4.0, 0.0);
         for notice in &self.notices {
-            // The colour tells a notice from a player who imitates one.
+            // Its place tells a notice from a player who imitates one.
             let style = if matches!(notice, Notice::Chat(..)) {
                 Style::body(15.0)
             } else {
-                Style::body(14.0).muted()
+                Style::body(14.0).muted().centre()
             };
             let text = wording(notice);
             let height = style.wrap(&text, area.w).len() as f32 * style.line_height();

@@ -31,6 +31,10 @@ impl Lobby {
         }
     }
 
+    pub(super) fn offer(&mut self, room: &RoomName) {
+        self.name = Field::new(room.as_str(), RoomName::MAX_CHARS);
+    }
+
     /// Returns whether the player asked to go back.
     pub(super) fn show(
         &mut self,

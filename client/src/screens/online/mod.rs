@@ -7,6 +7,7 @@ mod drafting;
 mod invitation;
 mod join_form;
 mod kept;
+mod keyplay;
 pub(super) mod last_room;
 mod lobby;
 mod room;
@@ -18,8 +19,8 @@ mod standing;
 pub(crate) use arrival::Hosting;
 use counterstack_shared::Name;
 use counterstack_shared::net::{
-    Address, Invite, MemberId, Notice, Request, RoomSettings, Round, RoundStatus, SessionError,
-    SessionEvent, WireError,
+    Address, Invite, MemberId, Notice, Request, RoomName, RoomSettings, Round, RoundStatus,
+    SessionError, SessionEvent, WireError,
 };
 
 use counterstack_shared::rules::Rules;
@@ -27,7 +28,7 @@ use counterstack_shared::sim::Action;
 pub(super) use join_form::JoinForm;
 use macroquad::math::Rect;
 
-use super::hands::{Grip, Hands};
+use super::hands::Hands;
 use super::result::{Choice, Finished};
 use super::rules::{Editor, Sheet};
 use super::{Alert, Next, Screen, Viewer, draft};
@@ -67,6 +68,8 @@ pub(crate) struct Online {
     own_rules: Option<Rules>,
     /// Whether leaving a room goes back to the lobby, rather than to the menu.
     came_by_lobby: bool,
+    /// The room of the invite. If it is full, the lobby starts with its name, for watching.
+    invited_to: Option<RoomName>,
     view: View,
     lobby: Lobby,
     room: RoomView,
@@ -105,12 +108,9 @@ impl Online {
     }
 
     /// Takes in the network, then this frame's keys, then all that they caused.
-    fn update(&mut self, shell: &mut Shell, ui: &Ui) {
+    fn update(&mut self, shell: &mut Shell, ui: &mut Ui) {
+        keyplay::play(&mut self.hands, &mut self.client, ui, &shell.settings);
         self.client.update();
-        let seated = self.live_round().zip(self.own_seat);
-        let grip = seated.map(|(round, seat)| Grip::of(round.seat(seat).0, round.members().len()));
-        let (playing, session) = (self.is_playing(), self.client.session_mut());
-        self.hands.update(ui, &shell.settings, grip, |action| playing && session.act(action));
         self.take_events(shell, ui.now);
         if let Some(round) = self.client.session().round() {
             self.recorder.note(round.settled());
@@ -140,6 +140,7 @@ impl Online {
                     shell.complain(&refusal)
                 }
                 SessionEvent::Refused(refusal) | SessionEvent::Removed(refusal) => {
+                    self.invited_to.take().inspect(|room| self.lobby.offer(room));
                     eprintln!("warning: {refusal}");
                     platform::note_room(None);
                     last_room::forget(&shell.home);
@@ -153,7 +154,9 @@ impl Online {
                         && matches!(notice, Notice::Chat(..));
                     let is_shown =
                         self.view == View::Draft && matches!(notice, Notice::Drafted(..));
-                    if self.view != View::Room && !in_play && !is_shown {
+                    let is_hidden = self.view != View::Room
+                        || (matches!(notice, Notice::Chat(..)) && !self.room.chat.was_shown(now));
+                    if is_hidden && !in_play && !is_shown {
                         shell.inform(&chat::wording(&notice));
                     }
                     self.room.chat.add(notice);
@@ -181,6 +184,7 @@ impl Online {
                 }
                 SessionEvent::Game(event) => self.stage.observe(now, event),
                 SessionEvent::RoundOver(timeline) if timeline.game().tick() > 0 => {
+                    shell.settings.welcomed |= self.own_seat.is_some();
                     self.finished = Some(Finished::save(
                         shell,
                         &mut self.recorder,
@@ -330,7 +334,9 @@ impl Online {
             let has_cards = round.setup().has_cards();
             let mut rows =
                 ui.dialog((tr("round_menu"), theme::TEXT), "", 3 + usize::from(has_cards));
-            if ui.button("stay", rows.cut_top(ROW, GAP), tr("resume")) || ui.take(Intent::Back) {
+            if ui.button("stay", rows.cut_top(ROW, GAP), tr("resume"))
+                || ui.pauses(&shell.settings.keys)
+            {
                 self.view = View::Round;
             }
             if has_cards && ui.button("cards", rows.cut_top(ROW, GAP), tr("cards_in_play")) {
@@ -345,7 +351,7 @@ impl Online {
                 return self.leave_room(shell);
             }
         } else if ui.corner_button(Rect::new(0.0, 0.0, ROW, ROW), Icon::Left)
-            || ui.take(Intent::Back)
+            || ui.pauses(&shell.settings.keys)
         {
             self.view = if self.is_standing() { View::RoundMenu } else { View::Room };
         }
@@ -445,7 +451,11 @@ impl Screen for Online {
         self.view == View::Round && self.is_standing()
     }
 
-    fn covered_frame(&mut self, shell: &mut Shell, ui: &Ui) -> bool {
+    fn is_connected(&self) -> bool {
+        true
+    }
+
+    fn covered_frame(&mut self, shell: &mut Shell, ui: &mut Ui) -> bool {
         self.update(shell, ui);
         self.is_playing()
     }

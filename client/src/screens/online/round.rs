@@ -56,7 +56,7 @@ pub(super) fn draw(
             Style::body(14.0).muted().centre(),
         );
     }
-    stage.draw(&mut ui.canvas, area, &scene, ui.now);
+    stage.draw(ui, area, &scene);
 
     match round.status() {
         _ if !connected => banner(&mut ui.canvas, tr("round_reconnecting"), tr("round_seat_kept")),

@@ -38,7 +38,7 @@ pub(super) fn standing(room: &Room) -> Standing {
 }
 
 pub(super) fn team_name(team: u8) -> String {
-    tr_with("room_team", &[("team", &char::from(b'A' + team % 26))])
+    tr_with("room_team", &[("team", &crate::stage::team_letter(team))])
 }
 
 /// A duel's two figures with the player's own first, or else the leaders by name.

@@ -62,6 +62,28 @@ pub(super) fn import(shell: &mut Shell, path: &Path) -> Alert {
     }
 }
 
+/// A stepper for holding one of two players back. `level` is the second's or, below zero, the
+/// first's. Returns the seat and its handicap.
+pub(super) fn handicap_choice(
+    ui: &mut Ui,
+    rect: Rect,
+    rules: &Rules,
+    names: [&str; 2],
+    level: &mut i32,
+) -> (usize, Handicap) {
+    let most = if rules.allows_cards() { i32::from(Handicap::MAX.level()) } else { 0 };
+    let held_back = match *level {
+        0 => tr("handicap_nobody").to_owned(),
+        level => tr_with(
+            "handicap_of",
+            &[("name", &names[usize::from(level > 0)]), ("level", &level.abs())],
+        ),
+    };
+    *level = (*level + ui.stepper("handicap", rect, tr("handicap"), &held_back).unwrap_or(0))
+        .clamp(-most, most);
+    (usize::from(*level > 0), (level.unsigned_abs() as u8).into())
+}
+
 /// What a handicap does, in a line.
 pub(super) fn handicap_effect(handicap: Handicap, holder: &str) -> String {
     let held = |card| {

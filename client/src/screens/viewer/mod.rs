@@ -180,7 +180,7 @@ impl Viewer {
             scene.contenders[self.seat].fate =
                 playback.steps(self.seat).get(piece).map(|step| step.lock.placement);
         }
-        stage.draw(&mut ui.canvas, area, &scene, ui.now);
+        stage.draw(ui, area, &scene);
     }
 
     fn page(&mut self, shell: &mut Shell, ui: &mut Ui) -> bool {

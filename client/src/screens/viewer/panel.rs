@@ -98,7 +98,7 @@ impl Viewer {
                     Style::display(13.0).muted().right(),
                 );
                 let letter =
-                    Style::display(17.0).color(theme::of_piece(lock.placement.piece)).centre();
+                    Style::display(17.0).color(canvas.look.of_piece(lock.placement.piece)).centre();
                 canvas.text(
                     row.cut_left(14.0, 8.0),
                     &lock.placement.piece.letter().to_string(),

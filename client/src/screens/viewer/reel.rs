@@ -7,11 +7,10 @@ use counterstack_shared::sim::Match;
 use counterstack_shared::{Tick, tick_at, time_of};
 
 use crate::stage::{Chart, Stage};
+use crate::window::LONGEST_FRAME;
 
 const SPEEDS: [f32; 6] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
 const NORMAL_SPEED: usize = 2;
-/// Time spent on another screen is not time played.
-const LONGEST_FRAME: Duration = Duration::from_millis(250);
 
 pub(super) struct Reel {
     pub(super) playback: Playback,

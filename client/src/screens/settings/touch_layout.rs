@@ -2,10 +2,10 @@
 
 use macroquad::math::{Rect, Vec2};
 
-use super::{Next, Screen, hands, keys};
 use crate::input::{Control, Pad, Spot, TouchSettings};
 use crate::messages::tr;
 use crate::paint::{Cut, Style, theme};
+use crate::screens::{Next, Screen, hands, keys};
 use crate::shell::Shell;
 use crate::ui::{GAP, Intent, ROW, Ui};
 
@@ -66,8 +66,11 @@ impl Screen for TouchLayout {
             .clamp(*Spot::SIZES.start(), *Spot::SIZES.end());
         rect = rect.inset((rect.w - size) / 2.0, (rect.w - size) / 2.0);
         rect.move_to(dragged.unwrap_or(rect.point()).min(all.size() - size).max(Vec2::ZERO));
-        // Under the panel, a button could not be reached again.
-        if (step.is_some() || dragged.is_some()) && !panel.contains(rect.center()) {
+        // Under the panel or under another, a button could not be reached again.
+        let mut others = pad.buttons.iter().filter(|it| it.0 != self.selected).map(|it| it.1);
+        let is_covered = panel.contains(rect.center())
+            || others.any(|it| it.contains(rect.center()) || rect.contains(it.center()));
+        if (step.is_some() || dragged.is_some()) && !is_covered {
             moved.insert(self.selected, Spot::of(rect, all.size()));
         }
         let [reset, done] = rows.cut_top(ROW, 0.0).columns(GAP);

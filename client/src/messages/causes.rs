@@ -1,0 +1,52 @@
+//! Translating errors. The other crates word theirs in English, as the command line and the logs
+//! show them, so a message file matches that wording, with `{0}` to `{9}` for the parts that vary.
+
+use counterstack_shared::text;
+
+use super::Table;
+
+/// An error seldom wraps more causes than this, and a stranger's text must not go deeper.
+const DEEPEST: usize = 4;
+
+/// What no template matches stays as it is.
+pub(super) fn translate(english: &str, templates: &Table) -> String {
+    within(english, templates, DEEPEST)
+}
+
+fn within(english: &str, templates: &Table, depth: usize) -> String {
+    let matches = templates
+        .iter()
+        .filter_map(|(template, translation)| Some((parts(template, english)?, translation)));
+    // One that starts with words goes before one that could start with anything, such as a path.
+    let vagueness = |parts: &[(&str, &str)]| {
+        let opening = parts
+            .first()
+            .filter(|part| part.1.as_ptr() == english.as_ptr())
+            .map_or(0, |part| part.1.len());
+        (opening, parts.iter().map(|part| part.1.len()).sum::<usize>())
+    };
+    let closest = matches.min_by_key(|(parts, _)| vagueness(parts));
+    match closest.filter(|_| depth > 0) {
+        Some((parts, translation)) => {
+            let inner = |&(name, part)| (name, within(part, templates, depth - 1));
+            text::fill(translation, &Vec::from_iter(parts.iter().map(inner)))
+        }
+        None => english.to_owned(),
+    }
+}
+
+/// What each placeholder stands for, if `english` has the template's words.
+fn parts<'a>(template: &'a str, english: &'a str) -> Option<Vec<(&'a str, &'a str)>> {
+    let mut pieces = template.split('{').peekable();
+    let (mut rest, mut parts) = (english.strip_prefix(pieces.next()?)?, Vec::new());
+    while let Some((name, words)) = pieces.next().and_then(|piece| piece.split_once('}')) {
+        let part;
+        (part, rest) = if pieces.peek().is_some() {
+            rest.split_once(words)?
+        } else {
+            (rest.strip_suffix(words)?, "")
+        };
+        parts.push((name, part));
+    }
+    rest.is_empty().then_some(parts)
+}

@@ -1,0 +1,171 @@
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use counterstack_shared::cards::Handicap;
+use counterstack_shared::net::{Refusal, SessionError};
+
+use super::*;
+
+/// All the Rust under a path from the client's folder.
+fn sources(path: &str) -> String {
+    fn read(path: &Path) -> String {
+        match path.read_dir() {
+            Ok(entries) => entries.map(|entry| read(&entry.unwrap().path())).collect(),
+            Err(_) => std::fs::read_to_string(path).unwrap(),
+        }
+    }
+    read(&Path::new(env!("CARGO_MANIFEST_DIR")).join(path))
+}
+
+fn translations() -> impl Iterator<Item = &'static Language> {
+    SHIPPED.iter().filter(|language| language.code != "en")
+}
+
+fn placeholders(text: &str) -> BTreeSet<&str> {
+    text.split('{').skip(1).filter_map(|rest| rest.split('}').next()).collect()
+}
+
+#[track_caller]
+fn assert_has_just<'a>(table: &'a Table, wanted: impl IntoIterator<Item = &'a str>) {
+    let (written, wanted): (BTreeSet<&str>, BTreeSet<&str>) =
+        (table.keys().map(String::as_str).collect(), wanted.into_iter().collect());
+    assert!(
+        written == wanted,
+        "missing: {:?}, not used: {:?}",
+        &wanted - &written,
+        &written - &wanted
+    );
+}
+
+fn all_cards() -> Vec<Card> {
+    let handicaps = (1..=Handicap::MAX.level()).filter_map(|level| Handicap::from(level).card());
+    Card::shipped().iter().cloned().chain(handicaps).collect()
+}
+
+#[test]
+fn the_code_and_the_english_file_have_the_same_keys() {
+    let code: String = sources("src").split_whitespace().collect();
+    let calls = ["tr", "tr_with"].map(|function| format!("{function}(\""));
+    let keys = calls.iter().flat_map(|call| code.match_indices(call));
+    let keys = keys.filter(|(at, _)| !code[..*at].ends_with(['s', '_']));
+    assert_has_just(
+        &ENGLISH.messages,
+        keys.filter_map(|(at, call)| code[at + call.len()..].split('"').next()),
+    );
+}
+
+#[test]
+fn every_translation_is_whole_and_has_the_same_placeholders() {
+    let (cards, ladder) = (all_cards(), Opponent::all());
+    for language in translations() {
+        for (table, english) in
+            [(&language.messages, &ENGLISH.messages), (&language.phrases, Card::phrases())]
+        {
+            assert_has_just(table, english.keys().map(String::as_str));
+            english.iter().for_each(|(key, text)| {
+                assert_eq!(placeholders(&table[key]), placeholders(text), "{key}")
+            });
+        }
+        language.causes.iter().for_each(|(english, text)| {
+            assert_eq!(placeholders(text), placeholders(english), "{english}")
+        });
+        assert_has_just(&language.cards, cards.iter().map(|card| card.name().as_str()));
+        assert_has_just(&language.opponents, ladder.iter().map(Opponent::about));
+    }
+}
+
+#[test]
+fn every_cause_is_still_worded_so_and_every_error_of_a_connection_or_a_replay_has_one() {
+    let (all, shown) = (
+        ["src", "../shared/src", "../server/src", "../bot/src"].map(sources).concat(),
+        ["net", "quic", "replay"].map(|it| sources(&format!("../shared/src/{it}"))).concat(),
+    );
+    let words =
+        |template: &str| Vec::from_iter(template.split(['{', '}']).step_by(2).map(str::to_owned));
+    let errors = shown
+        .split("#[error(")
+        .skip(1)
+        .filter_map(|rest| rest.trim_start().strip_prefix('"')?.split('"').next());
+    let errors: Vec<&str> = errors.filter(|&error| error != "{0}").collect();
+    assert!(errors.len() > 30);
+    for language in translations() {
+        for template in language.causes.keys() {
+            assert!(words(template).iter().all(|words| all.contains(words)), "{template}");
+        }
+        for error in &errors {
+            assert!(
+                language.causes.keys().any(|template| words(template) == words(error)),
+                "{}: {error}",
+                language.code
+            );
+        }
+    }
+}
+
+#[test]
+fn every_character_has_a_glyph_in_the_embedded_font() {
+    for language in SHIPPED.iter() {
+        let Language { name, messages, phrases, cards, opponents, causes, .. } = language;
+        let described: Vec<String> =
+            all_cards().iter().map(|card| card.description_in(phrases)).collect();
+        let texts = [messages, phrases, cards, opponents, causes]
+            .into_iter()
+            .flat_map(Table::values)
+            .chain(&described)
+            .chain([name]);
+        let missing: BTreeSet<char> = texts
+            .flat_map(|text| text.chars())
+            .filter(|&c| c != '\n' && !crate::paint::has_glyph(c))
+            .collect();
+        assert_eq!(String::from_iter(missing), "", "run client/assets/fonts/subset");
+    }
+}
+
+#[test]
+fn the_first_locale_that_has_a_file_is_spoken() {
+    let spoken = |locales: &[&str]| best_for(locales.iter().map(|&it| it.to_owned())).code.as_str();
+    assert_eq!(
+        [spoken(&["fr-FR", "ja_JP.UTF-8", "en"]), spoken(&["en-GB", "ja"]), spoken(&["C"])],
+        ["ja", "en", "en"]
+    );
+}
+
+#[test]
+fn an_error_is_translated_with_the_one_inside_it() {
+    speak(Some("ja"));
+    assert_eq!(
+        sentence(&Refusal::TooManyGuesses(7)),
+        "ルーム名を間違えた回数が多すぎます。7秒後にお試しください"
+    );
+    let lost = SessionError::Lost("the server stopped answering".to_owned());
+    assert_eq!(sentence(&lost), "サーバーとの接続が切れました：サーバーが応答しません");
+    assert_eq!(
+        sentence(&"/a.toml: line 2, column 1: x is 9, but must be from 0 to 5"),
+        "/a.toml: 2行目、1文字目：x は 9 ですが、0～5にしてください"
+    );
+    assert_eq!(sentence(&"something new"), "Something new");
+}
+
+#[test]
+fn a_translators_file_is_on_offer_with_english_for_the_rest_and_a_broken_one_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let home = Home::at(folder.path());
+    files::write(
+        &home.path("messages/de.toml"),
+        "\u{feff}name = 'Deutsch'\r\n[messages]\r\nback = 'Zurück'".as_bytes(),
+    )
+    .unwrap();
+    files::write(&home.path("messages/fr.toml"), b"[messages]\nback = Retour").unwrap();
+    let mistakes = add_own_languages(&home);
+    assert!(
+        mistakes.len() == 1 && mistakes[0].to_string().contains("fr.toml: line 2"),
+        "{mistakes:?}"
+    );
+    speak(Some("de-AT"));
+    assert_eq!([tr("back"), tr("cancel")], ["Zurück", "Cancel"]);
+}
+
+#[test]
+fn a_name_cannot_pose_as_a_placeholder() {
+    assert_eq!(tr_with("notice_chat", &[("name", &"{text}"), ("text", &"hi")]), "{text}: hi");
+}

@@ -1,0 +1,106 @@
+//! Name, language and sound, and the look.
+
+use counterstack_shared::{Name, text};
+use macroquad::math::Rect;
+
+use super::LINE;
+use crate::messages::{self, tr, tr_with};
+use crate::paint::{Cut, Look, Palette, Style};
+use crate::platform::IS_BROWSER;
+use crate::screens::Next;
+use crate::settings::Settings;
+use crate::shell::Shell;
+use crate::sound::{Cue, Noise, Volumes};
+use crate::ui::{Field, GAP, Turned, Ui};
+
+const ROW: f32 = LINE + 5.0;
+
+pub(super) fn show(shell: &mut Shell, ui: &mut Ui, mut column: Rect, name: &mut Field) -> Next {
+    let settings = &mut shell.settings;
+    ui.labelled_field("name", column.cut_top(ROW, GAP), tr("your_name"), name);
+    settings.name = Name::new(&name.text());
+    let languages =
+        messages::languages().into_iter().map(|it| (Some(it.code.clone()), it.name.as_str()));
+    let (options, before) = (
+        Vec::from_iter([(None, tr("settings_system"))].into_iter().chain(languages)),
+        settings.language.clone(),
+    );
+    ui.pick(
+        "language",
+        column.cut_top(ROW, 2.5 * GAP),
+        tr("settings_language"),
+        &mut settings.language,
+        &options,
+    );
+    if settings.language != before {
+        messages::speak(settings.language.as_deref());
+    }
+    let Volumes { volume, moves, opponents } = &mut settings.sound;
+    for (id, label, percent, sample) in [
+        ("volume", tr("settings_volume"), volume, Cue::Clear.into()),
+        ("moves", tr("settings_moves"), moves, Cue::Drop.into()),
+        (
+            "opponents",
+            tr("settings_opponents"),
+            opponents,
+            Noise { is_an_opponents: true, ..Cue::Clear.into() },
+        ),
+    ] {
+        let wanted = match ui.dial(
+            id,
+            column.cut_top(ROW, GAP),
+            (label, &format!("{percent}%")),
+            f32::from(*percent) / 100.0,
+        ) {
+            Some(Turned::By(step)) => percent.saturating_add_signed(5 * step as i16).min(100),
+            Some(Turned::To(share)) => 5 * (share * 20.0).round() as u16,
+            None => continue,
+        };
+        (std::mem::replace(percent, wanted) != wanted).then(|| ui.sound(sample));
+    }
+    let file = match IS_BROWSER {
+        true => tr("settings_in_browser").to_owned(),
+        false => {
+            tr_with("settings_file", &[("file", &text::printable(&Settings::path(&shell.home)))])
+        }
+    };
+    ui.canvas.paragraph(column.inset(0.0, GAP), &file, Style::body(14.0).muted().centre());
+    Next::Stay
+}
+
+pub(super) fn look(ui: &mut Ui, mut column: Rect, look: &mut Look) -> Next {
+    const SAMPLE: [&str; 5] = [
+        ".T...OO.J.....L",
+        "TTT..OO.JJJ.LLL",
+        "...............",
+        ".SS.ZZ...IIII..",
+        "SS...ZZ.GGGG.GG",
+    ];
+    let palettes = [
+        (Palette::Standard, tr("palette_standard")),
+        (Palette::RedGreen, tr("palette_red_green")),
+        (Palette::BlueYellow, tr("palette_blue_yellow")),
+    ];
+    ui.pick(
+        "palette",
+        column.cut_top(ROW, GAP),
+        tr("settings_palette"),
+        &mut look.palette,
+        &palettes,
+    );
+    ui.switch("patterns", column.cut_top(ROW, GAP), tr("settings_patterns"), &mut look.patterns);
+    ui.switch(
+        "motion",
+        column.cut_top(ROW, GAP),
+        tr("settings_reduced_motion"),
+        &mut look.reduced_motion,
+    );
+    let (place, label) = (column.cut_top(ROW, GAP), ui.with_key(tr("full_screen"), "F11"));
+    match IS_BROWSER {
+        true => look.full_screen ^= ui.button("full screen", place, tr("full_screen")),
+        false => ui.switch("full screen", place, &label, &mut look.full_screen),
+    }
+    let inner = ui.panel(column.cut_top(column.h.min(200.0), 0.0));
+    ui.canvas.mosaic(inner, &SAMPLE);
+    Next::Stay
+}

@@ -1,0 +1,145 @@
+//! The settings, in tabs. Each change is saved as soon as the key or the drag that made it ends.
+
+mod general;
+mod handling;
+mod rebinding;
+mod touch;
+mod touch_layout;
+
+use counterstack_shared::Name;
+
+use super::{Next, Screen};
+use crate::input::{Input, Motion, Push};
+use crate::messages::{tr, tr_with};
+use crate::paint::Cut;
+use crate::shell::Shell;
+use crate::ui::{Field, GAP, Ui};
+use handling::Bench;
+use rebinding::Rebinding;
+
+/// The height of a row, which lets nine of them fit a phone on its side.
+const LINE: f32 = 41.0;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Tab {
+    General,
+    Handling,
+    Keys,
+    Look,
+}
+
+pub(super) struct SettingsForm {
+    tab: Tab,
+    name: Field,
+    bench: Bench,
+    rebinding: Rebinding,
+}
+
+impl SettingsForm {
+    pub(super) fn new(shell: &Shell) -> Self {
+        let name = &shell.settings.name;
+        Self {
+            tab: Tab::General,
+            name: Field::new(name.as_str(), Name::MAX_CHARS),
+            bench: Bench::new(name),
+            rebinding: Rebinding::new(),
+        }
+    }
+
+    pub(super) fn on_handling(shell: &Shell) -> Self {
+        Self { tab: Tab::Handling, ..Self::new(shell) }
+    }
+
+    fn page(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
+        let (mut area, back) = ui.page(tr("settings"), 1040.0);
+        let tabs = [
+            (Tab::General, "general tab", tr("settings_general")),
+            (Tab::Handling, "handling tab", tr("settings_handling")),
+            (Tab::Keys, "keys tab", if ui.by_touch { tr("touch") } else { tr("settings_keys") }),
+            (Tab::Look, "look tab", tr("settings_look")),
+        ];
+        ui.prefer_focus(tabs[self.tab as usize].1);
+        ui.gather_focus(&tabs.map(|it| it.1), tabs[self.tab as usize].1);
+        for ((tab, id, label), place) in
+            tabs.into_iter().zip(area.cut_top(42.0, GAP).columns::<4>(6.0))
+        {
+            if ui.tab(id, place, label, self.tab == tab)
+                || (ui.focus() == Some(id) && ui.has_moved_sideways())
+            {
+                self.tab = tab;
+            }
+        }
+
+        let narrow = area.centred(600.0, area.h);
+        let next = match self.tab {
+            Tab::General => general::show(shell, ui, narrow, &mut self.name),
+            Tab::Handling => {
+                shell.settings.handling =
+                    self.bench.show(ui, area, &shell.settings, shell.settings.handling);
+                Next::Stay
+            }
+            Tab::Keys if ui.by_touch => touch::show(ui, narrow, &mut shell.settings.touch),
+            Tab::Keys => {
+                self.rebinding.show(ui, area.centred(720.0, area.h), &mut shell.settings.keys)
+            }
+            Tab::Look => general::look(ui, narrow, &mut shell.settings.look),
+        };
+        next.or(Next::back_if(back))
+    }
+}
+
+fn save_at_a_pause(shell: &mut Shell, ui: &Ui) {
+    let ends = |event: &Input| {
+        matches!(event, Input::Push(Push { motion: Motion::Up, .. }) | Input::PointerUp(_))
+    };
+    if ui.events.iter().any(ends) {
+        shell.save_settings();
+    }
+}
+
+impl Screen for SettingsForm {
+    fn frame(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
+        let is_waiting = self.rebinding.is_waiting();
+        let next = match self.bench.takes_over(ui, &shell.settings, shell.settings.handling) {
+            true => Next::Stay,
+            false => ui.beneath(is_waiting, |ui| self.page(shell, ui)),
+        };
+        if is_waiting {
+            self.rebinding.wait(shell, ui);
+        }
+        self.bench.is_live &= self.tab == Tab::Handling;
+        save_at_a_pause(shell, ui);
+        next
+    }
+
+    fn is_playing(&self) -> bool {
+        self.bench.is_live || self.rebinding.is_waiting()
+    }
+}
+
+/// The second player's handling.
+pub(super) struct GuestHandling(Bench);
+
+impl GuestHandling {
+    pub(super) fn new(shell: &Shell) -> Self {
+        Self(Bench::new(&shell.settings.guest.name))
+    }
+}
+
+impl Screen for GuestHandling {
+    fn frame(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
+        let settings = &mut shell.settings;
+        if self.0.takes_over(ui, settings, settings.guest.handling) {
+            return Next::Stay;
+        }
+        let (area, back) =
+            ui.page(&tr_with("pair_handling", &[("name", &settings.guest.name)]), 1040.0);
+        settings.guest.handling = self.0.show(ui, area, settings, settings.guest.handling);
+        save_at_a_pause(shell, ui);
+        Next::back_if(back)
+    }
+
+    fn is_playing(&self) -> bool {
+        self.0.is_live
+    }
+}

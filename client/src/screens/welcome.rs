@@ -1,0 +1,44 @@
+//! The first launch: the controls, and the offer of the lesson.
+
+use super::ladder::Ladder;
+use super::lesson::LessonScreen;
+use super::{Next, Screen, keys, menu};
+use crate::input::Control;
+use crate::messages::tr;
+use crate::paint::{Cut, Style};
+use crate::shell::Shell;
+use crate::ui::{GAP, Intent, Ui};
+
+pub(crate) struct Welcome;
+
+impl Screen for Welcome {
+    fn frame(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
+        let mut column = ui.canvas.bounds().inset(20.0, 8.0).centred(600.0, 580.0);
+        menu::title(&mut ui.canvas, column.cut_top(110.0, GAP).centred(440.0, 110.0));
+        let [menu, play, lesson] = [44.0, 70.0, 70.0].map(|height| column.cut_bottom(height, GAP));
+        if ui.by_touch {
+            let inner = ui.panel(column.centred(column.w, 150.0));
+            ui.canvas.fitted_paragraph(inner, tr("welcome_touch"), Style::body(18.0).centre());
+        } else {
+            ui.canvas.text(
+                column.cut_top(30.0, 4.0),
+                tr("welcome_keys"),
+                Style::body(15.0).muted().centre(),
+            );
+            keys::guide(ui, column, (&shell.settings.keys, keys::set_in_use(ui)), Control::BASICS);
+        }
+        // As on the menu, so that a match is two presses away here too.
+        ui.prefer_focus("cpu");
+        let asked = [
+            ui.entry("lesson", lesson, tr("lesson"), tr("lesson_detail")),
+            ui.entry("cpu", play, tr("menu_cpu"), tr("menu_cpu_detail")),
+            ui.button("menu", menu, tr("welcome_menu")) || ui.take(Intent::Back),
+        ];
+        shell.settings.welcomed |= asked.contains(&true);
+        match asked {
+            [true, ..] => Next::Replace(Box::new(LessonScreen::new(shell))),
+            [_, true, _] => Next::Replace(Box::new(Ladder::new(shell))),
+            [.., to_the_menu] => Next::back_if(to_the_menu),
+        }
+    }
+}
