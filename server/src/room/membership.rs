@@ -1,0 +1,186 @@
+//! Coming into a room, returning to it and leaving it.
+
+use counterstack_shared::Name;
+use counterstack_shared::cards::Handicap;
+use counterstack_shared::net::{Hello, Member, MemberId, Notice, Refusal, ServerMessage};
+
+use super::{Link, Occupant, Room};
+use crate::context::{ConnectionId, Context};
+use crate::limits::Allowance;
+
+impl Room {
+    /// The members with this key and name, each with its run of the program and its connection.
+    pub(crate) fn namesakes(
+        &self,
+        hello: &Hello,
+    ) -> impl Iterator<Item = (MemberId, u64, Option<ConnectionId>)> {
+        let alike = self.occupants.iter().filter(|occupant| {
+            (occupant.hello.token, &occupant.hello.name) == (hello.token, &hello.name)
+        });
+        alike.map(|occupant| (occupant.member.id, occupant.hello.instance, occupant.connection()))
+    }
+
+    pub(crate) fn admit(
+        &mut self,
+        context: &mut Context,
+        connection: ConnectionId,
+        hello: Hello,
+        watch: bool,
+    ) -> Result<(), Refusal> {
+        if self.banned.contains(&hello.token) {
+            return Err(Refusal::Banned);
+        }
+        self.make_space(context, watch)?;
+        self.members_admitted += 1;
+        let member = Member {
+            id: MemberId(self.members_admitted),
+            name: self.unused_name(&hello.name),
+            cpu: hello.cpu,
+            watching: watch,
+            team: self.smallest_team().filter(|_| !watch),
+            // That replays are kept is something to agree to.
+            ready: self.arrive_ready && !watch && context.archive.is_none(),
+            away: false,
+            wins: 0,
+            sets: 0,
+            ping_ms: 0,
+            handicap: Handicap::default(),
+        };
+        tracing::info!(
+            room = self.id.0,
+            connection = connection.0,
+            name = member.name.as_str(),
+            watch,
+            "joined"
+        );
+        self.tell(context, Notice::Joined(member.name.clone()));
+        if self.occupants.is_empty() {
+            self.host = member.id;
+        }
+        self.occupants.push(Occupant {
+            member,
+            hello,
+            link: Link::Up(connection),
+            chat: Allowance::default(),
+            drafted: Vec::new(),
+        });
+        self.welcome(context, self.occupants.len() - 1, connection);
+        Ok(())
+    }
+
+    /// Gives a member their place back, on a new connection.
+    pub(crate) fn readmit(
+        &mut self,
+        context: &mut Context,
+        member: MemberId,
+        connection: ConnectionId,
+        hello: &Hello,
+    ) {
+        let Some(index) = self.index_of(member) else { return };
+        let occupant = &mut self.occupants[index];
+        let (name, was_away) =
+            (occupant.member.name.clone(), std::mem::take(&mut occupant.member.away));
+        tracing::info!(
+            room = self.id.0,
+            connection = connection.0,
+            name = name.as_str(),
+            "returned"
+        );
+        if was_away {
+            self.tell(context, Notice::Returned(name));
+        }
+        self.occupants[index].link = Link::Up(connection);
+        self.occupants[index].hello.instance = hello.instance;
+        self.welcome(context, index, connection);
+    }
+
+    fn welcome(&mut self, context: &mut Context, index: usize, connection: ConnectionId) {
+        let you = self.occupants[index].member.id;
+        // Whoever dropped just before a round ended is still owed its result.
+        let owed =
+            self.round.as_ref().filter(|round| !round.is_over() || round.seat_of(you).is_some());
+        let round = owed.map(|round| round.timeline().game().setup().seed());
+        let (room, settings) = (self.name.clone(), Box::new(self.settings.clone()));
+        context.send(
+            connection,
+            &ServerMessage::Entered { room, you, settings, roster: self.roster(), round },
+        );
+        if !self.draft.offers.is_empty() {
+            context.send(connection, &ServerMessage::Draft(self.draft.clone()));
+        }
+        self.audience.attach(context, you, connection, round.is_some());
+        self.roster_changed = true;
+    }
+
+    /// Checks that there is a place for one more. A seat is not held for someone who is away
+    /// unless they have a set to finish.
+    pub(super) fn make_space(&mut self, context: &mut Context, watch: bool) -> Result<(), Refusal> {
+        let players = self.players().count();
+        if watch && !self.settings.spectators {
+            return Err(Refusal::NoSpectators);
+        } else if watch && self.occupants.len() - players >= context.limits.spectators {
+            return Err(Refusal::SpectatorsFull);
+        } else if !watch && players >= usize::from(self.settings.seats) {
+            let away = |occupant: &Occupant| occupant.member.away && !occupant.member.watching;
+            let index = self
+                .occupants
+                .iter()
+                .position(away)
+                .filter(|_| !self.mid_set)
+                .ok_or(Refusal::RoomFull)?;
+            self.remove(context, index, Notice::TimedOut);
+        }
+        Ok(())
+    }
+
+    pub(super) fn unused_name(&self, wanted: &Name) -> Name {
+        wanted
+            .made_unique(|name| self.occupants.iter().any(|occupant| occupant.member.name == *name))
+    }
+
+    pub(super) fn smallest_team(&self) -> Option<u8> {
+        (0..self.settings.teams)
+            .min_by_key(|&team| self.players().filter(|player| player.team == Some(team)).count())
+    }
+
+    pub(crate) fn leave(&mut self, context: &mut Context, connection: ConnectionId) {
+        if let Some(index) = self.index_on(connection) {
+            self.remove(context, index, Notice::Left);
+        }
+    }
+
+    pub(crate) fn lose_link(&mut self, context: &mut Context, connection: ConnectionId) {
+        let Some(index) = self.index_on(connection) else { return };
+        let occupant = &mut self.occupants[index];
+        (occupant.link, occupant.member.away) = (Link::DownSince(context.now), true);
+        let (id, name) = (occupant.member.id, occupant.member.name.clone());
+        tracing::info!(room = self.id.0, name = name.as_str(), "dropped");
+        self.audience.detach(id);
+        self.tell(context, Notice::Dropped(name));
+        self.roster_changed = true;
+    }
+
+    pub(super) fn remove(
+        &mut self,
+        context: &mut Context,
+        index: usize,
+        notice: fn(Name) -> Notice,
+    ) {
+        let Member { id, name, .. } = self.occupants.remove(index).member;
+        tracing::info!(room = self.id.0, name = name.as_str(), "left");
+        self.audience.remove(id);
+        if let Some(round) = &mut self.round {
+            round.forfeit(id);
+        }
+        self.tell(context, notice(name));
+        self.roster_changed = true;
+        let members = self.occupants.iter().map(|occupant| &occupant.member);
+        if let Some(heir) = members
+            .min_by_key(|member| (member.away, member.cpu, member.watching))
+            .filter(|_| id == self.host)
+        {
+            self.host = heir.id;
+            self.tell(context, Notice::NewHost(heir.name.clone()));
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! One member of a room, and their link to it.
+
+use std::time::Duration;
+
+use counterstack_shared::cards::Card;
+use counterstack_shared::net::{Hello, Member, MemberId, RETURN_GRACE};
+
+use crate::context::ConnectionId;
+use crate::limits::Allowance;
+
+/// How long a room that has had no round waits for its host, who on a phone has to leave the page
+/// to send the link.
+const INVITING: Duration = Duration::from_secs(180);
+
+pub(super) struct Occupant {
+    /// What the room is told of them.
+    pub(super) member: Member,
+    pub(super) hello: Hello,
+    pub(super) link: Link,
+    pub(super) chat: Allowance,
+    /// The cards that they have taken in this set.
+    pub(super) drafted: Vec<Card>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Link {
+    Up(ConnectionId),
+    DownSince(Duration),
+}
+
+impl Occupant {
+    pub(super) fn connection(&self) -> Option<ConnectionId> {
+        if let Link::Up(connection) = self.link { Some(connection) } else { None }
+    }
+
+    /// When they lose their place, if their link is down. `awaited` is a host who may be inviting.
+    pub(super) fn expiry(&self, awaited: Option<MemberId>) -> Option<Duration> {
+        let Link::DownSince(since) = self.link else { return None };
+        Some(since + if Some(self.member.id) == awaited { INVITING } else { RETURN_GRACE })
+    }
+}
