@@ -5,7 +5,7 @@ use std::time::Duration;
 use counterstack_shared::net::{Hello, MemberId, Refusal, RoomName, ServerMessage};
 
 use super::names::{RoomKey, looks_like_a_code};
-use super::{Hub, Stage};
+use super::{Hub, Stage, too_many_guesses};
 use crate::context::ConnectionId;
 use crate::limits::WRONG_GUESSES;
 use crate::room::{Room, RoomId};
@@ -80,7 +80,7 @@ impl Hub {
         let guesses = &mut self.sources.entry(address).or_default().wrong_guesses;
         let wait = guesses.wait(WRONG_GUESSES, self.context.now);
         if !wait.is_zero() {
-            return Err(Refusal::TooManyGuesses(wait.as_secs() as u32 + 1));
+            return Err(too_many_guesses(wait));
         }
         if let Some(room) = found {
             return self.admit(id, room, join.watch);

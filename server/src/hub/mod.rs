@@ -2,6 +2,7 @@
 //! This file keeps the connections, and holds each to the limits.
 
 mod entry;
+mod messages;
 mod names;
 mod replays;
 mod rooms;
@@ -10,15 +11,12 @@ use std::collections::{BTreeMap, HashMap};
 use std::net::{IpAddr, Ipv6Addr};
 use std::time::Duration;
 
-use counterstack_shared::net::{
-    Channel, ClientMessage, Hello, Message, Packet, PageAt, Refusal, Request, ServerMessage,
-    negotiate,
-};
+use counterstack_shared::net::{Channel, Hello, Packet, PageAt, Refusal, ServerMessage};
 use counterstack_shared::text::Line;
 
 use crate::archive::Archive;
 use crate::context::{ConnectionId, Context, Output};
-use crate::limits::{Allowance, MESSAGES, REQUESTS, SILENCE};
+use crate::limits::{Allowance, SILENCE};
 use crate::room::{Room, RoomId};
 use crate::{Limits, Metrics};
 use entry::HeldJoin;
@@ -74,6 +72,11 @@ pub(crate) fn source_of(address: IpAddr) -> IpAddr {
 
 fn malformed(why: impl ToString) -> Refusal {
     Refusal::Malformed(Line::new(&why.to_string()))
+}
+
+/// The wait is rounded up, so that a client that keeps to it is not refused again.
+fn too_many_guesses(wait: Duration) -> Refusal {
+    Refusal::TooManyGuesses(wait.as_secs() as u32 + 1)
 }
 
 impl Hub {
@@ -190,126 +193,6 @@ impl Hub {
         self.context.now = now;
         while let Some((&id, _)) = self.connections.first_key_value() {
             self.dismiss(id, Refusal::ShuttingDown);
-        }
-    }
-
-    /// An error ends the connection.
-    fn try_receive(
-        &mut self,
-        id: ConnectionId,
-        channel: Channel,
-        bytes: &[u8],
-    ) -> Result<(), Refusal> {
-        let now = self.context.now;
-        let Some(connection) = self.connections.get_mut(&id) else { return Ok(()) };
-        if !connection.messages.spend(MESSAGES, now) {
-            return Err(Refusal::TooManyMessages);
-        }
-        match (&connection.stage, channel) {
-            (Stage::Known(_), _) => connection.heard_at = now,
-            // A datagram can overtake the greeting and the hello.
-            (_, Channel::Unreliable) => return Ok(()),
-            (Stage::AwaitingGreeting, _) => {
-                connection.stage = Stage::AwaitingHello;
-                return negotiate(bytes).map(drop).map_err(malformed);
-            }
-            (Stage::AwaitingHello, _) => {
-                let ClientMessage::Hello(hello) =
-                    ClientMessage::from_bytes(bytes).map_err(malformed)?
-                else {
-                    return Err(malformed("it did not start with a hello"));
-                };
-                tracing::debug!(connection = id.0, address = %connection.address, name = hello.name.as_str(), "connected");
-                connection.stage = Stage::Known(hello);
-                if let Some(page) = self.page.clone() {
-                    self.context.send(id, &ServerMessage::Page(page));
-                }
-                if self.context.archive.is_some() {
-                    self.context.send(id, &ServerMessage::KeepsReplays);
-                }
-                return Ok(());
-            }
-        }
-        let message = ClientMessage::from_bytes(bytes).map_err(malformed)?;
-        if !matches!(message, ClientMessage::Ping { .. }) {
-            connection.active_at = now;
-        }
-        match message {
-            ClientMessage::Ping { sent_ms, round_trip_ms } => {
-                self.context
-                    .send(id, &ServerMessage::Pong { sent_ms, server_ms: now.as_millis() as u64 });
-                self.in_room(id, |room, _| room.note_ping(id, round_trip_ms));
-                self.retry_held_join(id);
-            }
-            ClientMessage::Play(play) => {
-                self.in_room(id, |room, context| room.play(context, id, &play))
-                    .transpose()
-                    .map_err(malformed)?;
-            }
-            ClientMessage::Resync => _ = self.in_room(id, |room, _| room.resync(id)),
-            ClientMessage::Request(request) => {
-                let allowed = connection.requests.spend(REQUESTS, now);
-                self.request(id, request, allowed);
-            }
-            _ => return Err(malformed("it said hello twice")),
-        }
-        Ok(())
-    }
-
-    fn request(&mut self, id: ConnectionId, request: Request, allowed: bool) {
-        let enters = matches!(request, Request::Join { .. } | Request::Create);
-        // The client has already left, whatever the answer, so this part is never refused.
-        if enters || request == Request::Leave {
-            self.in_room(id, |room, context| room.leave(context, id));
-            if self.connections.get_mut(&id).and_then(|one| one.held_join.take()).is_some() {
-                self.context.send(id, &ServerMessage::Denied(Refusal::Replaced));
-            }
-        }
-        let result = match request {
-            Request::Leave => Ok(()),
-            // The client has already taken the name, so only showing it can be refused.
-            Request::Rename(name) => {
-                if let Some(Stage::Known(hello)) =
-                    self.connections.get_mut(&id).map(|it| &mut it.stage)
-                {
-                    hello.name = name.clone();
-                }
-                self.in_room(id, |room, _| room.rename(id, name, allowed));
-                Ok(())
-            }
-            _ if !allowed => Err(Refusal::TooManyMessages),
-            Request::ListRooms => {
-                self.context.send(id, &ServerMessage::Rooms(self.rooms.listings()));
-                Ok(())
-            }
-            Request::Join { room, watch } => {
-                self.join(id, HeldJoin { room, watch, since: self.context.now })
-            }
-            Request::Create => self.create(id, None),
-            Request::ListReplays(room) => self.serve_replays(id, None, room.as_ref()),
-            Request::FetchReplay { id: replay, room } => {
-                self.serve_replays(id, Some(replay), room.as_ref())
-            }
-            request => self
-                .in_room(id, |room, context| room.request(context, id, request))
-                .unwrap_or(Err(Refusal::NotInRoom)),
-        };
-        self.report(
-            id,
-            if enters { ServerMessage::Denied } else { ServerMessage::Refused },
-            result,
-        );
-    }
-
-    fn report(
-        &mut self,
-        id: ConnectionId,
-        message: fn(Refusal) -> ServerMessage,
-        result: Result<(), Refusal>,
-    ) {
-        if let Err(refusal) = result {
-            tracing::debug!(connection = id.0, reason = refusal.to_string(), "refused");
-            self.context.refuse(id, message, refusal);
         }
     }
 

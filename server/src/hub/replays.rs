@@ -2,7 +2,7 @@
 
 use counterstack_shared::net::{Refusal, RoomName, ServerMessage};
 
-use super::{Hub, RoomKey};
+use super::{Hub, RoomKey, too_many_guesses};
 use crate::context::ConnectionId;
 use crate::limits::{DOWNLOADS, WRONG_GUESSES};
 
@@ -25,7 +25,7 @@ impl Hub {
         // A name opens replays as it opens a room, so it can be guessed no faster.
         if room.is_some() && !source.wrong_guesses.spend(WRONG_GUESSES, now) {
             let wait = source.wrong_guesses.wait(WRONG_GUESSES, now);
-            return Err(Refusal::TooManyGuesses(wait.as_secs() as u32 + 1));
+            return Err(too_many_guesses(wait));
         }
         let archive = self.context.archive.as_ref();
         let answer = match wanted {
