@@ -62,7 +62,7 @@ fn a_certificate_from_a_trusted_authority_may_change() {
 
     let key = KeyPair::generate().unwrap();
     let leaf = CertificateParams::new(["localhost".to_owned()]).unwrap();
-    let files = Certificate { chain: host.path().join("chain"), key: host.path().join("key") };
+    let files = Certificate::new(host.path().join("chain"), host.path().join("key"));
     std::fs::write(&files.chain, leaf.signed_by(&key, &authority).unwrap().pem()).unwrap();
     std::fs::write(&files.key, key.serialize_pem()).unwrap();
     let mut config = Config::default();

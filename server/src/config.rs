@@ -38,15 +38,15 @@ impl Default for Config {
 #[non_exhaustive]
 pub struct Web {
     /// The TCP address to listen on, for the page and for WebSocket.
-    pub listen: SocketAddr,
+    pub(crate) listen: SocketAddr,
     /// What to serve.
-    pub page: Page,
+    pub(crate) page: Page,
     /// The page's public address, if a proxy stands before the server.
     pub url: Option<String>,
 }
 
 impl Web {
-    /// With no proxy.
+    /// Serves `page`, and WebSocket, on the TCP address `listen`, with no proxy.
     pub fn new(listen: SocketAddr, page: Page) -> Self {
         Self { listen, page, url: None }
     }
@@ -55,9 +55,17 @@ impl Web {
 /// The PEM files of a certificate.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Certificate {
     /// The certificate, followed by those of its issuers.
     pub chain: PathBuf,
     /// Its private key.
     pub key: PathBuf,
+}
+
+impl Certificate {
+    /// Neither file is read until a server starts.
+    pub fn new(chain: PathBuf, key: PathBuf) -> Self {
+        Self { chain, key }
+    }
 }

@@ -95,10 +95,8 @@ impl Review {
         moments.sort_by_key(|moment| moment.tick);
         moments
     }
-}
 
-impl Extend<Judgement> for Review {
-    fn extend<I: IntoIterator<Item = Judgement>>(&mut self, judgements: I) {
+    fn extend(&mut self, judgements: impl IntoIterator<Item = Judgement>) {
         self.judgements.extend(judgements.into_iter().map(|it| ((it.seat, it.piece), it)));
     }
 }

@@ -103,17 +103,16 @@ impl Flags {
             self.config.as_deref().map(files::read_toml).transpose()?.unwrap_or_default();
         // A service's working directory is nowhere in particular, so paths start from the file.
         let folder = self.config.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
-        let from_file = file.certificate.map(|Certificate { chain, key }| Certificate {
-            chain: folder.join(chain),
-            key: folder.join(key),
-        });
+        let from_file = file
+            .certificate
+            .map(|files| Certificate::new(folder.join(files.chain), folder.join(files.key)));
 
         let mut config = Config::default();
         config.listen = self.listen.or(file.listen).unwrap_or(config.listen);
         config.certificate = self
             .certificate
             .zip(self.key)
-            .map(|(chain, key)| Certificate { chain, key })
+            .map(|(chain, key)| Certificate::new(chain, key))
             .or(from_file);
         let (page, url) =
             (self.page.or(file.page.map(|page| folder.join(page))), self.web_url.or(file.web_url));
