@@ -9,8 +9,9 @@ use counterstack_shared::{Name, TICKS_PER_SECOND, Tick};
 use serde::Serialize;
 
 use super::Game;
+use super::game::half_points;
 use super::manner::{Manner, Sources};
-use super::stats::Pairs;
+use super::stats::{Pairing, Pairs};
 
 /// What a card should score: plainly worth having, and far from deciding a round.
 const FAIR: RangeInclusive<f64> = 0.52..=0.72;
@@ -31,7 +32,7 @@ struct Tally {
     firings: u64,
     /// A sample is a pair of arena games, or one round of a replay.
     samples: Pairs,
-    first_of_pair: Option<(u32, usize)>,
+    pairing: Pairing,
 }
 
 /// The fields of this and of the next two are JSON keys.
@@ -64,14 +65,6 @@ struct CardFigures {
     firings_per_game: f64,
 }
 
-/// 0 for a loss, 1 for a draw and 2 for a win.
-fn half_points(game: &Match, seat: usize) -> usize {
-    match game.outcome().map_or(&[][..], |outcome| &outcome.winners) {
-        [] => 1,
-        winners => 2 * usize::from(winners.contains(&seat)),
-    }
-}
-
 impl Balance {
     /// Counts a finished round's length and attacks.
     pub(crate) fn add_round(&mut self, game: &Match, log: &Log) {
@@ -87,10 +80,8 @@ impl Balance {
         let (tally, points) = (self.tally(held.card().name()), half_points(played, 0));
         tally.results[points] += 1;
         tally.firings += u64::from(held.firings());
-        if let Some((index, earlier)) = tally.first_of_pair.replace((game.index, points))
-            && index / 2 == game.index / 2
-        {
-            tally.samples.0[earlier + points] += 1;
+        if let Some(both) = tally.pairing.complete(game.index, points) {
+            tally.samples.0[both] += 1;
         }
     }
 
@@ -129,11 +120,11 @@ impl Balance {
             }
         });
         let cards = self.cards.into_iter().map(|(name, tally)| {
-            let ([losses, draws, wins], [low, high]) = (tally.results, tally.samples.interval());
+            let [losses, draws, wins] = tally.results;
             let games = losses + draws + wins;
             let score = (f64::from(wins) + f64::from(draws) / 2.0) / f64::from(games);
             let firings_per_game = tally.firings as f64 / f64::from(games);
-            let score_interval = [low.min(score), high.max(score)];
+            let score_interval = tally.samples.interval_around(score);
             CardFigures {
                 name,
                 games,

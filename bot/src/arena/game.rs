@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use counterstack_shared::Tick;
-use counterstack_shared::sim::{self, Action, Setup, Timeline};
+use counterstack_shared::sim::{self, Action, Match, Setup, Timeline};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
@@ -25,6 +25,14 @@ pub(crate) struct Game {
     pub(super) capped: bool,
     pub(super) efforts: [Effort; 2],
     pub(super) forfeits: [Option<String>; 2],
+}
+
+/// 0 for a loss, 1 for a draw and 2 for a win.
+pub(super) fn half_points(game: &Match, seat: usize) -> usize {
+    match game.outcome().map_or(&[][..], |outcome| &outcome.winners) {
+        [] => 1,
+        winners => 2 * usize::from(winners.contains(&seat)),
+    }
 }
 
 /// Plays a game to its end, unless `stop` is set.

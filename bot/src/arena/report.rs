@@ -5,9 +5,10 @@ use std::fmt::{self, Display};
 use counterstack_shared::{Name, TICKS_PER_SECOND};
 use serde::Serialize;
 
+use super::game::half_points;
 use super::manner::Manner;
 use super::player::Effort;
-use super::stats::{Hypothesis, Pairs, elo};
+use super::stats::{Hypothesis, Pairing, Pairs, elo};
 use super::{Arena, Budget, Game, Sprt};
 use crate::tbp::Clock;
 
@@ -42,9 +43,8 @@ pub(crate) struct Report {
     pub(crate) interrupted: bool,
     #[serde(skip)]
     ticks: u64,
-    /// The last game and A's half points from it, in case the next completes its pair.
     #[serde(skip)]
-    last: Option<(u32, usize)>,
+    pairing: Pairing,
 }
 
 #[derive(Debug, Serialize)]
@@ -106,20 +106,13 @@ impl Report {
     /// Counts a game, and returns a line for each forfeit in it.
     pub(crate) fn add(&mut self, game: &Game) -> Vec<String> {
         let played = game.timeline.game();
-        let winner = played.outcome().and_then(|outcome| outcome.winners.first());
-        let (count, half_points) = match winner {
-            Some(0) => (&mut self.wins, 2),
-            Some(_) => (&mut self.losses, 0),
-            None => (&mut self.draws, 1),
-        };
-        *count += 1;
+        let points = half_points(played, 0);
+        *[&mut self.losses, &mut self.draws, &mut self.wins][points] += 1;
         self.games += 1;
         self.capped += u32::from(game.capped);
         self.ticks += u64::from(played.tick());
-        if let Some((index, earlier)) = self.last.replace((game.index, half_points))
-            && index / 2 == game.index / 2
-        {
-            self.pairs.0[earlier + half_points] += 1;
+        if let Some(both) = self.pairing.complete(game.index, points) {
+            self.pairs.0[both] += 1;
             self.sprt.iter_mut().for_each(|sprt| sprt.weigh(self.pairs));
         }
 
@@ -145,9 +138,7 @@ impl Report {
 
         let games = f64::from(self.games);
         self.score = (f64::from(self.wins) + f64::from(self.draws) / 2.0) / games;
-        // A game whose pair is incomplete can put the score outside what the pairs alone give.
-        let [low, high] = self.pairs.interval();
-        self.score_interval = [low.min(self.score), high.max(self.score)];
+        self.score_interval = self.pairs.interval_around(self.score);
         (self.elo, self.elo_interval) = (elo(self.score), self.score_interval.map(elo));
         self.mean_pieces =
             self.players.iter().map(|side| side.pieces as f64).sum::<f64>() / 2.0 / games;

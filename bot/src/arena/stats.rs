@@ -14,6 +14,18 @@ const SPRT_ERROR: f64 = 0.05;
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 pub(super) struct Pairs(pub(super) [u32; 5]);
 
+/// The last game's index and A's half points from it, in case the next completes its pair.
+#[derive(Debug, Default)]
+pub(super) struct Pairing(Option<(u32, usize)>);
+
+impl Pairing {
+    /// Notes a game. If it is the second of a pair, returns A's half points from both.
+    pub(super) fn complete(&mut self, index: u32, half_points: usize) -> Option<usize> {
+        let (last, earlier) = self.0.replace((index, half_points))?;
+        (last / 2 == index / 2).then_some(earlier + half_points)
+    }
+}
+
 impl Pairs {
     /// Each score that a pair can have, from 0 to 1, and how often it came.
     fn samples(self) -> impl Iterator<Item = (f64, f64)> + Clone {
@@ -22,7 +34,7 @@ impl Pairs {
 
     /// The 95% interval for A's score. It is Wilson's, which stays honest near 0 and 1, for as many
     /// coin tosses as would vary as much as the pairs do.
-    pub(super) fn interval(self) -> [f64; 2] {
+    fn interval(self) -> [f64; 2] {
         let pairs: f64 = self.samples().map(|(_, count)| count).sum();
         if pairs == 0.0 {
             return [0.0, 1.0];
@@ -37,6 +49,13 @@ impl Pairs {
         let margin = (k * toss + k * k / 4.0).sqrt();
         let end = |margin: f64| (mean + k / 2.0 + margin) / (1.0 + k);
         [if mean == 0.0 { 0.0 } else { end(-margin) }, if mean == 1.0 { 1.0 } else { end(margin) }]
+    }
+
+    /// The interval, widened to hold `score`. A game whose pair is incomplete can put the score
+    /// outside what the pairs alone give.
+    pub(super) fn interval_around(self, score: f64) -> [f64; 2] {
+        let [low, high] = self.interval();
+        [low.min(score), high.max(score)]
     }
 
     /// The log-likelihood of the pairs, but for a constant, under the distribution with mean `mean`
