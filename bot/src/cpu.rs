@@ -73,6 +73,12 @@ impl Cpu {
         Guest::new(self.opponent.clone(), seed, move || self.mind())
     }
 
+    /// How many threads think. A program counts as one.
+    #[cfg(feature = "cli")]
+    pub(crate) fn threads(&self) -> usize {
+        self.opponent().map_or(1, |opponent| opponent.style.threads)
+    }
+
     fn mind(&self) -> Threaded {
         self.program.clone().map_or_else(Threaded::spawn, Threaded::asking)
     }

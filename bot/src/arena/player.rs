@@ -41,7 +41,7 @@ impl<'a> Player<'a> {
             side,
             patience,
             stop,
-            search: Search::new(side.cpu.opponent().map_or(1, |opponent| opponent.style.threads)),
+            search: Search::new(side.cpu.threads()),
             program: None,
             debt: Duration::ZERO,
             effort: Effort::default(),

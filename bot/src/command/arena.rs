@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 use counterstack_shared::cards::Handicap;
 use counterstack_shared::files::{self, load_rules};
 use counterstack_shared::replay::Replay;
@@ -101,7 +101,7 @@ impl Arguments {
             }
             (Some(nodes), _, Some(_)) => Budget::Nodes(nodes[index] as u64),
             (None, Some(ms), _) => {
-                let clock = if self.wall || threads(&cpu) > 1 { Clock::Wall } else { Clock::Cpu };
+                let clock = if self.wall || cpu.threads() > 1 { Clock::Wall } else { Clock::Cpu };
                 Budget::Time(Duration::from_secs_f64(ms[index] / 1000.0), clock)
             }
             (None, None, Some(opponent)) => Budget::Nodes(opponent.style.nodes),
@@ -114,8 +114,7 @@ impl Arguments {
     }
 
     fn arena(&self) -> anyhow::Result<Arena> {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let jobs = (cores / threads(&self.a).max(threads(&self.b))).max(1);
+        let jobs = (super::cores() / self.a.threads().max(self.b.threads())).max(1);
         Ok(Arena {
             sides: [self.side(0)?, self.side(1)?],
             rules: load_rules(&self.rules)?,
@@ -128,10 +127,6 @@ impl Arguments {
             jobs: self.jobs.map_or(jobs, usize::from),
         })
     }
-}
-
-fn threads(cpu: &Cpu) -> usize {
-    cpu.opponent().map_or(1, |opponent| opponent.style.threads)
 }
 
 /// Plays the games, and returns the report. Progress goes to standard error.
@@ -147,8 +142,7 @@ pub(crate) fn run(arguments: &Arguments) -> anyhow::Result<String> {
         );
     }
     if let Some(folder) = &arguments.replays {
-        std::fs::create_dir_all(folder)
-            .with_context(|| format!("cannot keep replays in {}", text::printable(folder)))?;
+        super::make_replay_folder(folder)?;
     }
     let stop = super::flag_set_by_ctrl_c()?;
     let mut report = Report::new(&arena, arguments.sprt);
@@ -172,5 +166,5 @@ pub(crate) fn run(arguments: &Arguments) -> anyhow::Result<String> {
         ControlFlow::Break(result) => result?,
         ControlFlow::Continue(()) => report.interrupted = stop.load(Ordering::Relaxed),
     }
-    Ok(if arguments.json { serde_json::to_string(&report)? } else { report.to_string() })
+    super::render(&report, arguments.json)
 }

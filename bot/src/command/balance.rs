@@ -55,7 +55,7 @@ pub(crate) fn run(arguments: &Arguments) -> anyhow::Result<String> {
     };
     let mut findings = balance.findings();
     findings.interrupted = interrupted;
-    Ok(if arguments.json { serde_json::to_string(&findings)? } else { findings.to_string() })
+    super::render(&findings, arguments.json)
 }
 
 impl Arguments {
@@ -82,7 +82,6 @@ impl Arguments {
         let budget = Budget::Nodes(opponent.style.nodes);
         let side =
             |name| Side { name: Name::new(name), cpu: cpu.clone(), budget, cards: Vec::new() };
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let plain = Arena {
             sides: ["A", "B"].map(side),
             rules,
@@ -92,7 +91,7 @@ impl Arguments {
             games: self.games,
             max_pieces: MAX_PIECES,
             patience: PATIENCE,
-            jobs: self.jobs.map_or(cores, usize::from),
+            jobs: self.jobs.map_or_else(super::cores, usize::from),
         };
         let trial = |card: &Card| {
             let mut arena = Arena { deals: false, ..plain.clone() };

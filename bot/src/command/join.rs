@@ -5,8 +5,7 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use anyhow::{Context, bail};
-use counterstack_shared::files::load_or_create_key;
-use counterstack_shared::files::{self, Home};
+use counterstack_shared::files::{self, Home, load_or_create_key};
 use counterstack_shared::net::{Invite, Notice, Profile, Request, Room, SessionEvent};
 use counterstack_shared::quic::Client;
 use counterstack_shared::replay::{Recording, Replay, Summary};
@@ -48,8 +47,7 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<String> {
     let opponent = opponent.at_pace(pps)?;
     let home = Home::locate();
     let replays = replays.unwrap_or_else(|| home.path("replays"));
-    std::fs::create_dir_all(&replays)
-        .with_context(|| format!("cannot keep replays in {}", text::printable(&replays)))?;
+    super::make_replay_folder(&replays)?;
     let name = Name::new(&name.unwrap_or_else(|| format!("CPU {}", opponent.name())));
     let profile = Profile { name: name.clone(), key: load_or_create_key(&home)?, cpu: true };
 
@@ -89,11 +87,7 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<String> {
                     played += u32::from(summary.complete);
                     if played == rounds {
                         session.request(Request::Leave);
-                        return Ok(if json {
-                            serde_json::to_string(&summary)?
-                        } else {
-                            summary.to_string()
-                        });
+                        return super::render(&summary, json);
                     }
                 }
                 _ => {}

@@ -10,13 +10,17 @@ mod progress;
 mod tbp;
 mod train;
 
+use std::fmt::Display;
 use std::io::Write;
+use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Context;
 use clap::{Parser, Subcommand};
+use counterstack_shared::text;
+use serde::Serialize;
 
 /// Counterstack's CPU, without a window.
 #[derive(Parser)]
@@ -69,6 +73,20 @@ fn flag_set_by_ctrl_c() -> anyhow::Result<Arc<AtomicBool>> {
     ctrlc::set_handler(move || shared.store(true, Ordering::Relaxed))
         .context("cannot catch Ctrl-C")?;
     Ok(flag)
+}
+
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+fn make_replay_folder(folder: &Path) -> anyhow::Result<()> {
+    std::fs::create_dir_all(folder)
+        .with_context(|| format!("cannot keep replays in {}", text::printable(folder)))
+}
+
+/// A report as one JSON object, or as text.
+fn render(report: &(impl Serialize + Display), json: bool) -> anyhow::Result<String> {
+    Ok(if json { serde_json::to_string(report)? } else { report.to_string() })
 }
 
 fn run(command: Command) -> anyhow::Result<()> {

@@ -58,7 +58,7 @@ pub(crate) fn run(Arguments { duels, seconds, churn, json }: Arguments) -> anyho
             report.stages.push(measure(server, relay, duels, time)?);
         }
     }
-    Ok(if json { serde_json::to_string(&report)? } else { report.to_string() })
+    super::render(&report, json)
 }
 
 fn measure(
