@@ -2,6 +2,9 @@
 //!
 //! Name the parts to run: `ladder`, `planted`, `speed`.
 
+#[path = "../tests/keys/mod.rs"]
+mod keys;
+
 use std::time::Instant;
 
 use counterstack_bot::review::{Case, Judgement, Mark, Reviewer};
@@ -33,13 +36,9 @@ fn play(game: &mut Timeline, opponent: &Opponent, seed: u64, stop: impl Fn(&Matc
     let mut pilots = [0, 1]
         .map(|seat| Pilot::new(opponent.clone(), &rules, 2 * seed + seat, Immediate::default()));
     while game.game().outcome().is_none() && !stop(game.game()) {
-        for (seat, pilot) in pilots.iter_mut().enumerate() {
-            while let (seats, tick) = (game.game().seats(), game.game().tick())
-                && let Some(action) = pilot.poll(&seats[seat], Some(&seats[1 - seat]), tick)
-                && game.act(seat, action, &mut drop)
-                && !stop(game.game())
-            {}
-        }
+        keys::press(game, Timeline::game, &mut pilots, |game, seat, action| {
+            game.act(seat, action, &mut drop) && !stop(game.game())
+        });
         game.end_tick(&mut drop);
     }
 }

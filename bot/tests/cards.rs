@@ -1,5 +1,7 @@
 //! The CPU under cards, and `counterstack-bot balance`.
 
+mod keys;
+
 use std::process::Command;
 
 use counterstack_bot::review::Case;
@@ -17,14 +19,10 @@ fn duel(rules: &Rules, names: [&str; 2], pieces: u32) -> Timeline {
     let mut round =
         Timeline::new(Setup::free_for_all(rules.clone(), 5, names.map(Name::new)).unwrap());
     while round.game().outcome().is_none() && round.game().seats()[0].stats().pieces < pieces {
-        for (seat, pilot) in pilots.iter_mut().enumerate() {
-            while let game = round.game()
-                && let Some(action) =
-                    pilot.poll(&game.seats()[seat], game.seats().get(1 - seat), game.tick())
-            {
-                assert!(round.act(seat, action, &mut drop), "{action:?} was not possible");
-            }
-        }
+        keys::press(&mut round, Timeline::game, &mut pilots, |round, seat, action| {
+            assert!(round.act(seat, action, &mut drop), "{action:?} was not possible");
+            true
+        });
         round.end_tick(&mut drop);
     }
     round

@@ -1,5 +1,6 @@
 //! The opponents at the real match, through ordinary actions.
 
+mod keys;
 mod table;
 
 use std::collections::{HashSet, VecDeque};

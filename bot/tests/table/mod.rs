@@ -29,14 +29,15 @@ impl<M: Mind + Default> Table<M> {
     /// Plays until the match ends or the first seat has locked `pieces`.
     pub(crate) fn play(&mut self, pieces: u32, on_event: &mut impl FnMut(Event)) -> &Match {
         while self.game.outcome().is_none() && self.game.seats()[0].stats().pieces < pieces {
-            for (seat, pilot) in self.pilots.iter_mut().enumerate() {
-                while let seats = self.game.seats()
-                    && let Some(action) =
-                        pilot.poll(&seats[seat], seats.get(seat ^ 1), self.game.tick())
-                {
-                    assert!(self.game.act(seat, action, on_event), "{action:?} was not possible");
-                }
-            }
+            crate::keys::press(
+                &mut self.game,
+                |game| game,
+                &mut self.pilots,
+                |game, seat, action| {
+                    assert!(game.act(seat, action, on_event), "{action:?} was not possible");
+                    true
+                },
+            );
             self.game.end_tick(on_event);
         }
         &self.game
