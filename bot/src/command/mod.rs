@@ -24,7 +24,7 @@ use serde::Serialize;
 
 /// Counterstack's CPU, without a window.
 #[derive(Parser)]
-#[command(version)]
+#[command(version, after_help = "Example: counterstack-bot arena hard medium --games 20")]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -33,7 +33,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Play seeded games between two players, faster than real time, and say who is stronger.
-    #[command(after_help = "Example: counterstack-bot arena hard tbp:./my-bot --ms 20 --games 400")]
+    #[command(after_help = "Example: counterstack-bot arena hard wolf --ms 20 --games 400")]
     Arena(Box<arena::Arguments>),
     /// Measure what each card is worth, how long matches last and where their attack comes from.
     #[command(after_help = "Example: counterstack-bot balance --rules house.rules --card Thorns")]
@@ -47,8 +47,13 @@ enum Command {
     #[command(after_help = "Example: counterstack-bot load --duels 30,300 --seconds 20")]
     Load(load::Arguments),
     /// The process that `load` starts and measures.
-    #[command(hide = true)]
-    LoadSubject { role: load::Role, core: Option<usize> },
+    #[command(hide = true, after_help = "Example: counterstack-bot load-subject server 0")]
+    LoadSubject {
+        /// What to run.
+        role: load::Role,
+        /// The core to run it on [default: any].
+        core: Option<usize>,
+    },
     /// List the opponents, weakest first, or print one's file.
     #[command(after_help = "Example: counterstack-bot opponents --show beaver > mine.toml")]
     Opponents(Box<opponents::Arguments>),
@@ -112,5 +117,33 @@ pub fn run_command() -> ExitCode {
             eprintln!("error: {error:#}");
             ExitCode::FAILURE
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::Arguments;
+
+    /// `path` is the names of the subcommands that lead to `command`.
+    fn check_examples(command: &clap::Command, path: &[&str]) {
+        let help = command.clone().render_long_help().to_string();
+        let example = help.lines().find_map(|line| line.strip_prefix("Example: "));
+        let example = example.unwrap_or_else(|| panic!("{path:?} has no example"));
+        // A redirection is the shell's to read.
+        let words: Vec<&str> = example.split(' ').take_while(|&word| word != ">").collect();
+        assert!(words[0] == "counterstack-bot" && words[1..].starts_with(path), "{example}");
+        if let Err(error) = Arguments::command().try_get_matches_from(words) {
+            panic!("{example}: {error}");
+        }
+        for subcommand in command.get_subcommands() {
+            check_examples(subcommand, &[path, &[subcommand.get_name()]].concat());
+        }
+    }
+
+    #[test]
+    fn every_command_has_an_example_that_parses() {
+        check_examples(&Arguments::command(), &[]);
     }
 }

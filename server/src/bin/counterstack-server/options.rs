@@ -156,3 +156,30 @@ fn web(listen: SocketAddr, page: Option<PathBuf>, url: Option<String>) -> anyhow
     web.url = url;
     Ok(web)
 }
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::Flags;
+
+    /// `path` is the names of the subcommands that lead to `command`.
+    fn check_examples(command: &clap::Command, path: &[&str]) {
+        let help = command.clone().render_long_help().to_string();
+        let example = help.lines().find_map(|line| line.strip_prefix("Example: "));
+        let example = example.unwrap_or_else(|| panic!("{path:?} has no example"));
+        let words: Vec<&str> = example.split(' ').collect();
+        assert!(words[0] == "counterstack-server" && words[1..].starts_with(path), "{example}");
+        if let Err(error) = Flags::command().try_get_matches_from(words) {
+            panic!("{example}: {error}");
+        }
+        for subcommand in command.get_subcommands() {
+            check_examples(subcommand, &[path, &[subcommand.get_name()]].concat());
+        }
+    }
+
+    #[test]
+    fn every_command_has_an_example_that_parses() {
+        check_examples(&Flags::command(), &[]);
+    }
+}
