@@ -184,8 +184,9 @@ impl Network {
 
 /// Rounds a network's weights to a file.
 ///
-/// After the temper, the scout has a signed byte for each sign. A row of the first layer is a step and then a signed byte for each unit. `later` holds the second
-/// layer's weights by input, its biases, the weights of each output, and the outputs' biases.
+/// After the temper, the scout has a signed byte for each sign. A row of the first layer is a step
+/// and then a signed byte for each unit. `later` holds the second layer's weights by input, its
+/// biases, the weights of each output, and the outputs' biases.
 #[cfg(feature = "cli")]
 pub(crate) fn encode(
     mut temper: Temper,

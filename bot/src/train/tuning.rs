@@ -13,8 +13,8 @@ use crate::engine::{Sight, Temper};
 #[derive(Clone, Copy, Default)]
 pub(super) struct Nudge([f32; Temper::KNOBS.len()]);
 
-/// Where tuning starts. The embedded recipe leaves `offset`, `finish` and `pressure` here: they were
-/// chosen by matches in the arena, where they beat what tuning made of them.
+/// Where tuning starts. The embedded recipe leaves `offset`, `finish` and `pressure` here, because
+/// in the arena these values beat tuned ones.
 pub(super) const UNTUNED: Temper = Temper {
     caution: 24.0,
     trust: 0.98,
