@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use data_encoding::{BASE32_DNSSEC, HEXLOWER_PERMISSIVE};
+use data_encoding::BASE32_DNSSEC;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -30,17 +30,20 @@ impl PlayerKey {
             .chain_update(self.0);
         Token(hash.finalize().into())
     }
+}
 
+#[cfg(any(feature = "files", test))]
+impl PlayerKey {
     /// The key as its file holds it.
-    pub fn to_text(&self) -> String {
-        format!("counterstack-key-1 {}\n", HEXLOWER_PERMISSIVE.encode(&self.0))
+    pub(crate) fn to_text(&self) -> String {
+        format!("counterstack-key-1 {}\n", data_encoding::HEXLOWER_PERMISSIVE.encode(&self.0))
     }
 
     /// Reads what [`PlayerKey::to_text`] wrote.
-    pub fn from_text(text: &str) -> Option<Self> {
+    pub(crate) fn from_text(text: &str) -> Option<Self> {
         let hex =
             text.trim_start_matches('\u{feff}').trim().strip_prefix("counterstack-key-1")?.trim();
-        Some(Self(HEXLOWER_PERMISSIVE.decode(hex.as_bytes()).ok()?.try_into().ok()?))
+        Some(Self(data_encoding::HEXLOWER_PERMISSIVE.decode(hex.as_bytes()).ok()?.try_into().ok()?))
     }
 }
 

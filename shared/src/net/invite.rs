@@ -17,7 +17,7 @@ pub const DEFAULT_PORT: u16 = 7450;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Address {
     /// A name or an IP address, in lower case and without brackets.
-    pub host: String,
+    pub(crate) host: String,
     /// The UDP port.
     pub port: u16,
 }

@@ -59,7 +59,7 @@ impl RoomSettings {
     pub const MAX_TEAMS: u8 = 4;
     /// The garbage travel time that hides 250 ms between two players, with room for the interval
     /// between packets and for clock error.
-    pub const FAIR_TRAVEL_TICKS: Tick = 20;
+    const FAIR_TRAVEL_TICKS: Tick = 20;
 
     /// Changes the rules. A draft needs rounds to come between, so it makes a single round a set.
     pub fn set_rules(&mut self, rules: Rules) {

@@ -59,7 +59,7 @@ impl From<Replay> for Recording {
 
 impl Recording {
     /// The most rounds in one file.
-    pub const MAX_ROUNDS: usize = 64;
+    pub(crate) const MAX_ROUNDS: usize = 64;
 
     /// Every round.
     pub fn rounds(&self) -> &[Replay] {

@@ -20,7 +20,7 @@ pub struct Summary {
     /// Its length.
     pub ticks: Tick,
     /// The same in seconds.
-    pub seconds: f64,
+    seconds: f64,
     /// Each player's figures, in seat order.
     pub players: Vec<PlayerSummary>,
 }
@@ -62,9 +62,9 @@ pub struct PlayerSummary {
     /// Pieces that took more presses than they needed, if the match was a drill.
     pub finesse_faults: Option<u32>,
     /// The names of the cards that they held.
-    pub cards: Vec<Name>,
+    cards: Vec<Name>,
     /// The final board, top row first, with `#` for a filled cell.
-    pub board: Vec<String>,
+    board: Vec<String>,
 }
 
 fn seconds(ticks: Tick) -> f64 {

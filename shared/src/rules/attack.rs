@@ -27,7 +27,7 @@ pub struct AttackRules {
     /// The reward for emptying the board.
     pub all_clear: AllClear,
     /// Lines added when a quad or a spin removes garbage.
-    pub garbage_clear_bonus: u8,
+    pub(crate) garbage_clear_bonus: u8,
     /// Growth of the multiplier on all attacks in a long match.
     pub margin: Option<Ramp>,
 }
@@ -35,12 +35,11 @@ pub struct AttackRules {
 /// Ending a chain longer than `threshold` sends `chain - threshold + base` lines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Surge {
     /// The longest chain that releases nothing.
-    pub threshold: u8,
+    pub(crate) threshold: u8,
     /// Lines on top of one for each clear beyond the threshold.
-    pub base: u8,
+    pub(crate) base: u8,
 }
 
 /// The reward for emptying the board.
@@ -53,7 +52,7 @@ pub struct AllClear {
     /// Whether they replace the clear's own attack, rather than follow it.
     pub replaces: bool,
     /// Whether any all clear extends back-to-back.
-    pub difficult: bool,
+    pub(crate) difficult: bool,
 }
 
 /// What a lock did to the board.
@@ -85,9 +84,9 @@ pub struct Attack {
     /// Released by the end of a back-to-back chain.
     pub surge: u32,
     /// Earned by the clear itself, with its bonuses.
-    pub clear: u32,
+    pub(crate) clear: u32,
     /// Earned by emptying the board.
-    pub all_clear: u32,
+    pub(crate) all_clear: u32,
     /// Whether the clear continued a back-to-back chain.
     pub back_to_back: bool,
     /// The streak after the lock.

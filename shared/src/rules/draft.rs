@@ -13,7 +13,7 @@ use crate::sim::{Purpose, Stream};
 #[non_exhaustive]
 pub struct DraftRules {
     /// How many cards a loser chooses from.
-    pub offer: u32,
+    pub(crate) offer: u32,
     /// Whether the game's own cards are dealt as well as the file's.
     pub shipped: bool,
     /// The names of any of the game's own that are not.
@@ -29,14 +29,14 @@ impl Default for DraftRules {
 
 impl DraftRules {
     /// The most cards that one player drafts in a set.
-    pub const MAX_DRAFTED: usize = 12;
+    pub(crate) const MAX_DRAFTED: usize = 12;
     /// The round wins that take a set with a draft, unless a room's host chooses otherwise.
     pub const USUAL_FIRST_TO: u8 = 3;
 }
 
 impl Rules {
     /// The most cards that rules may give to everyone.
-    pub const MAX_COMMON_CARDS: usize = 10;
+    pub(crate) const MAX_COMMON_CARDS: usize = 10;
 
     /// The cards that every player holds.
     pub fn common_cards(&self) -> impl Iterator<Item = &Card> {

@@ -24,12 +24,14 @@ pub use file::RulesError;
 pub(crate) use file::as_text;
 pub use fixed::Fixed;
 pub use kicks::RotationSystem;
-pub use movement::{PieceRules, SpawnRow, Turned};
+pub(crate) use movement::SpawnRow;
+pub use movement::{PieceRules, Turned};
 pub use piece::{Facing, Piece, Placement, Turn};
 pub use preset::Preset;
 pub use score::ScoreRules;
 pub use spin::{Spin, SpinRule};
-pub use timing::{AirborneDelay, GravityRules, LockRules, Ramp};
+pub(crate) use timing::AirborneDelay;
+pub use timing::{GravityRules, LockRules, Ramp};
 
 use crate::cards::Card;
 use crate::{Name, Tick};
@@ -92,7 +94,7 @@ pub struct GarbageRules {
     /// The chance that it is drawn afresh for each further row of one attack.
     pub hole_change_between_rows: Fixed,
     /// For this many of a player's first pieces, an attack can cancel twice its lines.
-    pub opener_pieces: u32,
+    pub(crate) opener_pieces: u32,
 }
 
 impl GarbageRules {

@@ -20,13 +20,12 @@ pub struct PieceRules {
     /// Which pieces can spin.
     pub spins: SpinRule,
     /// Where pieces appear.
-    pub spawn: SpawnRow,
+    pub(crate) spawn: SpawnRow,
 }
 
 /// The row in which a new piece's lowest cells appear.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum SpawnRow {
+pub(crate) enum SpawnRow {
     /// Row 20, then one row down at once if there is room.
     #[serde(rename = "20-then-19")]
     TwentyThenNineteen,

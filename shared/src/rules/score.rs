@@ -10,16 +10,15 @@ pub(crate) const HARD_DROP_POINTS_PER_ROW: u64 = 2;
 /// The `[score]` table of a rule file.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct ScoreRules {
     /// The level at the start.
-    pub start_level: u32,
+    pub(crate) start_level: u32,
     /// Cleared lines that raise the level by one.
-    pub lines_per_level: u32,
+    pub(crate) lines_per_level: u32,
     /// Points added for an all clear of one to four rows.
-    pub all_clear: [u32; 4],
+    pub(crate) all_clear: [u32; 4],
     /// Points added instead for an all clear by a back-to-back quad.
-    pub all_clear_back_to_back_quad: u32,
+    pub(crate) all_clear_back_to_back_quad: u32,
 }
 
 impl ScoreRules {

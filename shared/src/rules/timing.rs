@@ -40,12 +40,11 @@ impl GravityRules {
 /// A figure that starts to grow when a match runs long.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Ramp {
     /// When the growth starts.
-    pub after_seconds: u32,
+    pub(crate) after_seconds: u32,
     /// How much is added in each further second, spread evenly over its ticks.
-    pub per_second: Fixed,
+    pub(crate) per_second: Fixed,
 }
 
 impl Ramp {
@@ -68,18 +67,17 @@ pub struct LockRules {
     /// How long a piece may rest on the ground.
     pub delay_ticks: u32,
     /// How many shifts and turns restart that delay. A new lowest row restores them all.
-    pub resets: u32,
+    pub(crate) resets: u32,
     /// What leaving the ground does to the delay.
-    pub in_the_air: AirborneDelay,
+    pub(crate) in_the_air: AirborneDelay,
     /// Turns without a new lowest row beyond which each further one adds half a row per tick.
-    pub free_turns: u32,
+    pub(crate) free_turns: u32,
 }
 
 /// What leaving the ground does to the lock delay.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum AirborneDelay {
+pub(crate) enum AirborneDelay {
     /// It starts afresh on landing.
     Refill,
     /// It goes on from where it was.

@@ -34,7 +34,7 @@ impl Checkpoint {
     }
 
     /// The tick at whose start it was taken.
-    pub fn tick(&self) -> Tick {
+    pub(crate) fn tick(&self) -> Tick {
         self.tick
     }
 
@@ -46,7 +46,7 @@ impl Checkpoint {
     ///
     /// # Errors
     /// The first figure that differs.
-    pub fn compare(&self, game: &Match) -> Result<(), Mismatch> {
+    pub(crate) fn compare(&self, game: &Match) -> Result<(), Mismatch> {
         for ((seat, then), player) in
             game.seats().iter().zip(&self.seats).zip(game.setup().players())
         {

@@ -15,7 +15,7 @@ use crate::cards::Card;
 use crate::{TICKS_PER_SECOND, Tick};
 
 /// A match that lasts this long is a draw among those still standing.
-pub const MAX_TICKS: Tick = 2 * 60 * 60 * TICKS_PER_SECOND;
+pub(crate) const MAX_TICKS: Tick = 2 * 60 * 60 * TICKS_PER_SECOND;
 
 /// Something for drawing and sound to show. Events decide nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -24,7 +24,7 @@ pub struct Log {
 
 impl Log {
     /// An empty log for this many players.
-    pub fn new(players: usize) -> Self {
+    pub(crate) fn new(players: usize) -> Self {
         Self { tracks: vec![Track::default(); players] }
     }
 

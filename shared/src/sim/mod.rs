@@ -29,7 +29,8 @@ pub use action::{Action, Aim, Help, MAX_LATE_TICKS, Side, Stroke};
 pub use checkpoint::{Checkpoint, Mismatch};
 pub use drill::{Barrage, Drill, Goal, Interval};
 pub use falling::Falling;
-pub use game::{Event, MAX_TICKS, Match, Outcome};
+pub(crate) use game::MAX_TICKS;
+pub use game::{Event, Match, Outcome};
 pub use hand::HeldCard;
 pub(crate) use ledger::Posting;
 pub use ledger::{Incoming, Ledger, Totals};
@@ -45,4 +46,4 @@ pub use undo::Undoable;
 
 /// The version of the simulation's behaviour. It rises whenever the same setup and log would give
 /// another match, and is apart from the versions of the replay and wire encodings.
-pub const VERSION: u16 = 1;
+pub(crate) const VERSION: u16 = 1;

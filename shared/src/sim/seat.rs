@@ -49,6 +49,7 @@ enum State {
 
 /// When and why a player left the match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Exit {
     /// The tick on which it happened.
     pub tick: Tick,
@@ -89,7 +90,7 @@ pub struct Stats {
     /// Points.
     pub score: u64,
     /// Keys pressed, not counting repeats.
-    pub presses: u32,
+    pub(crate) presses: u32,
     /// Pieces that took more presses than they needed. They are counted only in a drill.
     pub finesse_faults: u32,
     /// Whether the player has had a hint or an undo.

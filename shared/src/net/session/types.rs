@@ -20,6 +20,7 @@ pub struct Profile {
 
 /// What a session wants of its transport.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Command {
     /// Drop any connection and make a new one; then call [`Session::connected`](super::Session::connected) or
     /// [`Session::disconnected`](super::Session::disconnected).
