@@ -19,6 +19,7 @@ pub mod cards;
 mod codec;
 #[cfg(feature = "files")]
 pub mod files;
+mod name;
 pub mod net;
 #[cfg(feature = "quic")]
 pub mod quic;
@@ -29,7 +30,7 @@ pub mod text;
 
 use std::time::Duration;
 
-pub use text::Name;
+pub use name::Name;
 
 /// A moment in a match, counted from its start.
 pub type Tick = u32;
