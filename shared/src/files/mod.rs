@@ -1,5 +1,7 @@
 //! The player's folder, and reading and writing files without losing any.
 
+mod error;
+mod replays;
 #[cfg_attr(target_family = "wasm", path = "browser.rs")]
 mod system;
 
@@ -7,56 +9,18 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+pub use error::FileError;
+pub use replays::{
+    REPLAY_EXTENSION, load_recording, load_replay, replay_title, save_numbered_replay, save_replay,
+};
 #[cfg(target_family = "wasm")]
 pub use system::{Browser, use_browser};
 
 use crate::net::PlayerKey;
-use crate::replay::{MAX_FILE_BYTES, Recording, Replay};
 use crate::rules::{Preset, Rules};
-use crate::text::{self, TextError};
-
-/// The ending of a replay's file name.
-pub const REPLAY_EXTENSION: &str = "csreplay";
+use crate::text;
 
 const MAX_TEXT_BYTES: usize = 1 << 20;
-
-/// A problem with a file, which the message names.
-#[derive(Debug, thiserror::Error)]
-#[error("{}: {problem}", text::printable(path))]
-pub struct FileError {
-    path: PathBuf,
-    problem: Problem,
-}
-
-#[derive(Debug, thiserror::Error)]
-enum Problem {
-    #[error("cannot read it: {0}")]
-    Read(io::Error),
-    #[error("cannot write it: {0}")]
-    Write(io::Error),
-    #[error("{0}")]
-    Contents(String),
-}
-
-impl FileError {
-    /// A complaint about what a file holds.
-    pub fn contents(path: &Path, problem: impl ToString) -> Self {
-        Self { path: path.to_owned(), problem: Problem::Contents(problem.to_string()) }
-    }
-
-    /// Whether there is simply no such file.
-    pub fn is_missing(&self) -> bool {
-        matches!(&self.problem, Problem::Read(error) if error.kind() == io::ErrorKind::NotFound)
-    }
-
-    fn reading(path: &Path) -> impl Fn(io::Error) -> Self {
-        move |error| Self { path: path.to_owned(), problem: Problem::Read(error) }
-    }
-
-    fn writing(path: &Path) -> impl Fn(io::Error) -> Self {
-        move |error| Self { path: path.to_owned(), problem: Problem::Write(error) }
-    }
-}
 
 /// The folder of settings, replays and keys.
 #[derive(Clone, Debug)]
@@ -155,7 +119,7 @@ pub fn read_text(path: &Path) -> Result<String, FileError> {
 /// # Errors
 /// As for [`read_text`], or with the line of a mistake.
 pub fn read_toml<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T, FileError> {
-    text::from_toml(&read_text(path)?).map_err(|error: TextError| FileError::contents(path, error))
+    text::from_toml(&read_text(path)?).map_err(|error| FileError::contents(path, error))
 }
 
 /// The rules of a preset by name or, failing that, of a file.
@@ -211,54 +175,6 @@ pub fn load_or_create_key(home: &Home) -> Result<PlayerKey, FileError> {
     PlayerKey::from_text(&text).ok_or_else(|| FileError::contents(&path, advice))
 }
 
-/// Reads the last round of a replay file.
-///
-/// # Errors
-/// If it cannot be read or is not a whole replay.
-pub fn load_replay(path: &Path) -> Result<Replay, FileError> {
-    load_recording(path).map(|recording| recording.last().clone())
-}
-
-/// Reads every round of a replay file.
-///
-/// # Errors
-/// As for [`load_replay`].
-pub fn load_recording(path: &Path) -> Result<Recording, FileError> {
-    Recording::from_bytes(&read_up_to(path, MAX_FILE_BYTES)?)
-        .map_err(|error| FileError::contents(path, error))
-}
-
-/// Saves a replay in `folder`, named after its date and players. It never replaces another.
-///
-/// # Errors
-/// If it cannot be written.
-pub fn save_replay(folder: &Path, replay: &Replay) -> Result<PathBuf, FileError> {
-    save_new(folder, &replay_title(replay), REPLAY_EXTENSION, &replay.to_bytes())
-}
-
-/// As [`save_replay`], but named after its number in a series instead of its date.
-///
-/// # Errors
-/// If it cannot be written.
-pub fn save_numbered_replay(
-    folder: &Path,
-    number: u32,
-    replay: &Replay,
-) -> Result<PathBuf, FileError> {
-    let title = format!("{number:04}_{}", first_names(replay));
-    save_new(folder, &title, REPLAY_EXTENSION, &replay.to_bytes())
-}
-
-/// What a file that starts with `replay` is called: its date and its players.
-pub fn replay_title(replay: &Replay) -> String {
-    format!("{}_{}", local_time(replay.ended_at(), "%Y-%m-%d_%H-%M-%S"), first_names(replay))
-}
-
-fn first_names(replay: &Replay) -> String {
-    let names = replay.setup().players().iter().take(2).map(|player| player.name.as_str());
-    names.collect::<Vec<_>>().join("_vs_")
-}
-
 /// Saves a file in `folder` under a name that no other has. `title` may be anyone's text.
 ///
 /// # Errors
@@ -309,25 +225,6 @@ pub fn entropy<const N: usize>() -> [u8; N] {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Name;
-    use crate::rules::Preset;
-    use crate::sim::{Setup, Timeline};
-
-    #[test]
-    fn replays_stay_in_their_folder_and_never_replace_each_other() {
-        let folder = tempfile::tempdir().unwrap();
-        let names = ["../../x; $(y)", "ねこ\\:"].map(Name::new);
-        let timeline =
-            Timeline::new(Setup::free_for_all(Preset::League.rules(), 1, names).unwrap());
-        let replay = Replay::of(&timeline, 1_800_000_000);
-        let paths = [(); 2].map(|()| save_replay(folder.path(), &replay).unwrap());
-        assert!(
-            paths[0].to_str().unwrap().ends_with("_------x----y-_vs_ねこ--.csreplay"),
-            "{paths:?}"
-        );
-        assert_eq!(list(folder.path()).unwrap().len(), 2);
-        assert_eq!(load_replay(&paths[1]).unwrap(), replay);
-    }
 
     #[test]
     fn a_listing_has_only_visible_files_and_writing_after_keeps_the_start() {
