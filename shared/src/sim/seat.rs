@@ -1,6 +1,9 @@
 //! One player's side of a match. Within a tick a seat touches nothing but itself.
 
 mod cards;
+mod lock;
+
+pub use lock::Lock;
 
 use super::action::{Action, Aim, MAX_LATE_TICKS};
 use super::course::Course;
@@ -14,9 +17,7 @@ use super::setup::Setup;
 use crate::Tick;
 use crate::cards::effect::{Fact, Trigger};
 use crate::rules::score::{HARD_DROP_POINTS_PER_ROW, SOFT_DROP_POINTS_PER_ROW};
-use crate::rules::{
-    Attack, Clear, Fixed, HEIGHT, Piece, Placement, Rules, Stack, Streak, VISIBLE_HEIGHT,
-};
+use crate::rules::{Fixed, HEIGHT, Piece, Rules, Stack, Streak};
 
 /// One player's board, pieces, garbage and figures.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -95,31 +96,6 @@ pub struct Stats {
     pub finesse_faults: u32,
     /// Whether the player has had a hint or an undo.
     pub assisted: bool,
-}
-
-/// A piece locking, with all that it caused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Lock {
-    /// Where the piece locked.
-    pub placement: Placement,
-    /// How far a hard drop took it.
-    pub dropped_rows: u32,
-    /// Bit y is set if row y was cleared.
-    pub cleared_rows: u64,
-    /// The kind of clear.
-    pub clear: Clear,
-    /// Its attack before cancelling.
-    pub attack: Attack,
-    /// How many lines of that cards added, or took away.
-    pub boost: i32,
-    /// Waiting lines that it cancelled.
-    pub cancelled: u32,
-    /// Lines that went out.
-    pub sent: u32,
-    /// Garbage rows that rose.
-    pub risen: u32,
-    pub(crate) posting: Posting,
 }
 
 /// What an action did.
@@ -337,95 +313,6 @@ impl Seat {
         rules.garbage.horizon(tick).saturating_sub(self.late_ticks.into())
     }
 
-    fn lock(
-        &mut self,
-        rules: &Rules,
-        news: &News,
-        tick: Tick,
-        falling: Falling,
-        dropped_rows: u32,
-    ) -> Lock {
-        let (placement, horizon) = (falling.placement(), self.horizon(rules, tick));
-        if self.course.is_some() {
-            self.stats.finesse_faults += u32::from(self.is_finesse_fault(rules, tick, placement));
-        }
-        self.hear(news, tick, horizon);
-        let rows = self.stack.lock(placement);
-        let clear = Clear {
-            lines: rows.mask.count_ones(),
-            spin: falling.spin(),
-            all_clear: self.stack.board().height() == 0,
-            removed_garbage: rows.garbage > 0,
-        };
-        let mut attack = rules.attack.attack(clear, self.streak, rules.attack.multiplier_at(tick));
-        let (before, earned) = (std::mem::replace(&mut self.streak, attack.streak), attack.lines());
-        self.hold_used = false;
-        self.stats.score += rules.score.points(clear, &attack, rules.score.level(self.stats.lines));
-        self.stats.pieces += 1;
-        self.stats.lines += clear.lines;
-        self.stats.garbage_cleared += rows.garbage;
-        if self.hand.is_some() {
-            let facts = (placement.piece, dropped_rows, rows.garbage);
-            self.after_lock(facts, (clear, before), &mut attack, (news, tick));
-        }
-        self.stats.attack += u64::from(attack.lines());
-
-        let posting = Posting {
-            tick,
-            horizon,
-            attack,
-            cleared: clear.lines > 0,
-            piece_index: self.stats.pieces - 1,
-            defence: self.hand.as_mut().map(|hand| hand.sway.take_defence()).unwrap_or_default(),
-        };
-        let balance = self.ledger.post(&rules.garbage, &posting);
-        let overflowed =
-            balance.holes.iter().fold(false, |over, &hole| self.stack.raise(hole) | over);
-        self.outgoing.extend(&balance.outgoing);
-        self.after_posting(&balance, news, tick);
-        let (dealt, pushed_out, finished) = self.follow_course(tick, clear);
-
-        if finished {
-            self.state = State::Out(Exit { tick, cause: ExitCause::Finished });
-        } else if rules.top_out.lock_out && placement.bottom() >= VISIBLE_HEIGHT as i8 {
-            self.state = State::Out(Exit { tick, cause: ExitCause::LockOut });
-        } else if rules.top_out.push_out && (overflowed || pushed_out) {
-            self.state = State::Out(Exit { tick, cause: ExitCause::PushOut });
-        } else {
-            let next = self.bag.deal();
-            self.spawn(rules, news, tick, next, rules.top_out.clutch);
-        }
-        Lock {
-            placement,
-            dropped_rows,
-            cleared_rows: rows.mask,
-            clear,
-            attack,
-            boost: attack.lines() as i32 - earned as i32,
-            cancelled: balance.cancelled,
-            sent: balance.outgoing.iter().sum(),
-            risen: balance.holes.len() as u32 + dealt,
-            posting,
-        }
-    }
-
-    /// A drill's part in a lock. Returns the rows that it raised, whether they pushed a block off
-    /// the top, and whether its goal is reached.
-    fn follow_course(&mut self, tick: Tick, clear: Clear) -> (u32, bool, bool) {
-        let Some(course) = &mut self.course else { return (0, false, false) };
-        self.ledger.receive(tick, course.attack_after_lock(self.stats.pieces).as_slice(), 0, None);
-        let (rows, pushed_out) =
-            if clear.lines == 0 { course.refill(&mut self.stack, &self.stats) } else { (0, false) };
-        (rows, pushed_out, course.is_finished_by(&self.stats))
-    }
-
-    /// From a row a tick, a piece is on the stack before it can be steered, so nothing is judged.
-    fn is_finesse_fault(&self, rules: &Rules, tick: Tick, placement: Placement) -> bool {
-        self.gravity(rules, tick) < Fixed::ONE
-            && finesse::fewest(&rules.pieces, self.stack.board(), placement)
-                .is_some_and(|fewest| self.piece_presses > fewest)
-    }
-
     fn spawn(&mut self, rules: &Rules, news: &News, tick: Tick, piece: Piece, clutch: bool) {
         self.piece_presses = 0;
         let clutch = clutch && self.streak.combo > 0;
@@ -482,29 +369,6 @@ impl Seat {
         for posting in since {
             self.ledger.post(&rules.garbage, posting);
         }
-    }
-}
-
-#[cfg(test)]
-impl Seat {
-    /// Replaces the board, and puts `placement` in play. In the picture, `G` is garbage.
-    pub(crate) fn arrange(&mut self, picture: &[&str], placement: Placement) {
-        use crate::rules::{Block, SpawnRow};
-        let row = |row: &&str| {
-            std::array::from_fn(|x| match row.as_bytes()[x] {
-                b'#' => Some(Block::Piece(Piece::J)),
-                b'G' => Some(Block::Garbage),
-                _ => None,
-            })
-        };
-        self.stack = Stack::from_blocks(&picture.iter().rev().map(row).collect::<Vec<_>>());
-        assert!(self.stack.board().fits(placement));
-        self.state = State::Playing(Falling::new(placement, SpawnRow::TwentyThenNineteen));
-    }
-
-    /// Sends lines as if a clear had.
-    pub(crate) fn attack(&mut self, lines: u32) {
-        self.outgoing.push(lines);
     }
 }
 

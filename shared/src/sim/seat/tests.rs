@@ -1,6 +1,27 @@
 use super::*;
-use crate::rules::{Facing, Preset, Turn};
+use crate::rules::{Block, Facing, Placement, Preset, SpawnRow, Turn};
 use crate::sim::{Side, Stroke};
+
+impl Seat {
+    /// Replaces the board, and puts `placement` in play. In the picture, `G` is garbage.
+    pub(crate) fn arrange(&mut self, picture: &[&str], placement: Placement) {
+        let row = |row: &&str| {
+            std::array::from_fn(|x| match row.as_bytes()[x] {
+                b'#' => Some(Block::Piece(Piece::J)),
+                b'G' => Some(Block::Garbage),
+                _ => None,
+            })
+        };
+        self.stack = Stack::from_blocks(&picture.iter().rev().map(row).collect::<Vec<_>>());
+        assert!(self.stack.board().fits(placement));
+        self.state = State::Playing(Falling::new(placement, SpawnRow::TwentyThenNineteen));
+    }
+
+    /// Sends lines as if a clear had.
+    pub(crate) fn attack(&mut self, lines: u32) {
+        self.outgoing.push(lines);
+    }
+}
 
 /// An upright I in column 9, with its lowest cell in `row`.
 fn upright_i(row: i8) -> Placement {
