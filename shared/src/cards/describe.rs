@@ -79,8 +79,7 @@ impl Teller<'_> {
     fn tell(mut self) -> String {
         let mut cases = vec![Case::default()];
         for (index, (step, _)) in self.effect.steps.iter().enumerate() {
-            let is_choice = matches!(step, Step::If(_) | Step::Otherwise);
-            if is_choice && cases.last().is_some_and(|case| !case.deeds.is_empty()) {
+            if step.is_choice() && cases.last().is_some_and(|case| !case.deeds.is_empty()) {
                 cases.push(Case { otherwise: *step == Step::Otherwise, ..Case::default() });
             }
             let case = cases.last_mut().expect("there is always one");

@@ -78,6 +78,11 @@ pub(crate) enum Test {
 }
 
 impl Step {
+    /// Whether it decides on the actions under it.
+    pub(crate) fn is_choice(&self) -> bool {
+        matches!(self, Self::If(_) | Self::Otherwise)
+    }
+
     /// Whether it has to be worked out for each target.
     pub(crate) fn reads_target(tests: &[Vec<Test>]) -> bool {
         tests.iter().flatten().any(|test| match test {

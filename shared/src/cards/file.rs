@@ -50,10 +50,7 @@ pub(crate) fn begins_cards(line: &str) -> bool {
 fn heading(line: &str) -> Result<Parts, Slip> {
     let (word, column, rest) = first_word(line);
     if let Some(meant) = text::nearest(&word, ["card", "rule"]).filter(|&meant| meant != word) {
-        return Err(Slip(
-            column,
-            format!("\"{word}\" does not fit here; did you mean \"{meant}\"?"),
-        ));
+        return Err(Slip(column, lex::misspelt(&word, meant)));
     }
     let column = line.chars().count() - rest.chars().count() + 1;
     let mut chars = rest.chars().peekable();
@@ -161,9 +158,8 @@ impl Draft {
 fn is_after_a_case(steps: &[(Step, u8)]) -> bool {
     let mut steps =
         steps.iter().rev().map(|(step, _)| step).filter(|step| !matches!(step, Step::To(_)));
-    let is_choice = |step: &&Step| matches!(step, Step::If(_) | Step::Otherwise);
-    steps.next().is_some_and(|last| !is_choice(&last))
-        && matches!(steps.find(is_choice), Some(Step::If(_)))
+    steps.next().is_some_and(|last| !last.is_choice())
+        && matches!(steps.find(|step| step.is_choice()), Some(Step::If(_)))
 }
 
 /// The cards in `text`, whose first line is line `first_line` of its file.

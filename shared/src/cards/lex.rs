@@ -19,6 +19,10 @@ pub(super) struct Word {
 /// What is wrong in a line, and at which column.
 pub(super) struct Slip(pub(super) usize, pub(super) String);
 
+pub(super) fn misspelt(word: &str, meant: &str) -> String {
+    format!("\"{word}\" does not fit here; did you mean \"{meant}\"?")
+}
+
 /// One character for each, so that columns stay as the editor counts them.
 pub(super) fn fold(c: char) -> char {
     match text::narrow(c) {

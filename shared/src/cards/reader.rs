@@ -1,7 +1,7 @@
 //! Matching one line's words against patterns, and explaining where none fits.
 
 use super::effect::{Trigger, Value};
-use super::lex::{Slip, Word};
+use super::lex::{Slip, Word, misspelt};
 use super::words::{PIECES, Table};
 use crate::rules::Piece;
 use crate::text;
@@ -149,7 +149,7 @@ impl<'a> Reader<'a> {
         let shown = text::plain(found, 30);
         let found = if shown.is_empty() { found.escape_unicode().to_string() } else { shown };
         match text::nearest(&found, known.filter(|word| !word.contains(' '))) {
-            Some(meant) => format!("\"{found}\" does not fit here; did you mean \"{meant}\"?"),
+            Some(meant) => misspelt(&found, meant),
             None => format!("\"{found}\" does not fit here; try {}", self.choices()),
         }
     }

@@ -13,7 +13,7 @@ use crate::sim::{Checkpoint, Drill, Log, MAX_TICKS, Player, Setup, Slice};
 use crate::{Name, codec};
 
 /// Bounds what the decoder may allocate.
-pub(super) const DECODED_BYTES: usize = 2 * MAX_FILE_BYTES;
+const DECODED_BYTES: usize = 2 * MAX_FILE_BYTES;
 
 /// The rounds of one set, in order: what a replay file holds. There is always at least one.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -207,7 +207,7 @@ impl Round {
     }
 }
 
-fn decode<T: serde::de::DeserializeOwned>(bytes: &[u8]) -> Result<T, ReplayError> {
+pub(super) fn decode<T: serde::de::DeserializeOwned>(bytes: &[u8]) -> Result<T, ReplayError> {
     codec::decode::<_, DECODED_BYTES>(bytes).map_err(damaged)
 }
 

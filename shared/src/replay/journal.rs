@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::error::damaged;
-use super::file::DECODED_BYTES;
+use super::file::decode;
 use super::{Recording, Replay, ReplayError};
 use crate::sim::{Checkpoint, Slice};
 use crate::{Tick, codec};
@@ -77,8 +77,7 @@ fn is_blank(bytes: &[u8]) -> bool {
 /// Plays the entries in `tail` onto `round`. A last one that is incomplete is left out.
 pub(super) fn read_onto(round: &mut Replay, mut tail: &[u8]) -> Result<(), ReplayError> {
     while let Some([body, rest]) = unframe(tail)? {
-        let Entry { at, from, tracks, checkpoint } =
-            codec::decode::<_, DECODED_BYTES>(body).map_err(damaged)?;
+        let Entry { at, from, tracks, checkpoint } = decode(body)?;
         (0..round.setup.players().len()).for_each(|seat| round.log.track_mut(seat).cut(from));
         let stale =
             |earlier: &mut Checkpoint| earlier.tick() > from || earlier.tick() == checkpoint.tick();

@@ -94,6 +94,10 @@ pub struct Attack {
 }
 
 impl Attack {
+    pub(crate) fn none(streak: Streak) -> Self {
+        Self { surge: 0, clear: 0, all_clear: 0, back_to_back: false, streak }
+    }
+
     /// All of its lines.
     pub fn lines(&self) -> u32 {
         self.surge + self.clear + self.all_clear
@@ -116,8 +120,7 @@ impl AttackRules {
 
     /// The attack of a lock that follows the streak `before`.
     pub fn attack(&self, clear: Clear, before: Streak, multiplier: Fixed) -> Attack {
-        let streak = Streak { combo: 0, ..before };
-        let mut attack = Attack { surge: 0, clear: 0, all_clear: 0, back_to_back: false, streak };
+        let mut attack = Attack::none(Streak { combo: 0, ..before });
         if clear.lines == 0 {
             return attack;
         }

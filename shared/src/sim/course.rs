@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::random::{Purpose, Stream};
 use super::{Drill, Goal, Interval, Stats};
-use crate::rules::{Stack, WIDTH};
+use crate::rules::Stack;
 use crate::{TICKS_PER_SECOND, Tick};
 
 const DIG_ROWS_AT_ONCE: u32 = 10;
@@ -21,7 +21,7 @@ pub(super) struct Course {
 impl Course {
     pub(super) fn new(drill: &Drill, seed: u64) -> Self {
         let mut stream = Stream::new(seed, Purpose::Dig, 0);
-        let hole = stream.below(WIDTH as u32) as u8;
+        let hole = stream.column();
         Self { drill: Arc::new(drill.clone()), stream, rows_dealt: 0, hole }
     }
 
@@ -31,7 +31,7 @@ impl Course {
         let due = total.min(stats.garbage_cleared + DIG_ROWS_AT_ONCE);
         let (rows, mut overflowed) = (due.saturating_sub(self.rows_dealt), false);
         for _ in 0..rows {
-            self.hole = (self.hole + 1 + self.stream.below(WIDTH as u32 - 1) as u8) % WIDTH as u8;
+            self.hole = self.stream.column_other_than(self.hole);
             overflowed |= stack.raise(self.hole);
         }
         self.rows_dealt += rows;

@@ -11,7 +11,7 @@ use super::Holes;
 use super::news::Rank;
 use super::random::{Purpose, Stream};
 use crate::Tick;
-use crate::rules::{Attack, Blocking, GarbageRules, WIDTH};
+use crate::rules::{Attack, Blocking, GarbageRules, Streak};
 
 /// An attack that has neither risen nor been cancelled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,8 +59,7 @@ pub(crate) struct Posting {
 impl Posting {
     /// A card's cancelling, between two locks.
     pub(super) fn cancelling(tick: Tick, defence: Defence) -> Self {
-        let streak = Default::default();
-        let attack = Attack { surge: 0, clear: 0, all_clear: 0, back_to_back: false, streak };
+        let attack = Attack::none(Streak::default());
         Self { tick, horizon: 0, attack, cleared: false, piece_index: 0, defence }
     }
 }
@@ -103,7 +102,7 @@ pub struct Ledger {
 impl Ledger {
     pub(super) fn new(seed: u64, key: u64) -> Self {
         let mut stream = Stream::new(seed, Purpose::Holes, key);
-        let hole = stream.below(WIDTH as u32) as u8;
+        let hole = stream.column();
         Self {
             waiting: VecDeque::new(),
             totals: Totals::default(),
@@ -238,16 +237,13 @@ impl Ledger {
             0 => (1, rules.hole_change_between_rows),
             attacks => (attacks, rules.hole_change_between_attacks),
         };
-        let columns = WIDTH as u32;
         match shape {
             Some(Holes::LinedUp) => {}
             Some(Holes::Column(column)) => self.hole = column,
-            Some(Holes::Scattered) => {
-                self.hole = (self.hole + 1 + self.stream.below(columns - 1) as u8) % WIDTH as u8
-            }
+            Some(Holes::Scattered) => self.hole = self.stream.column_other_than(self.hole),
             None => (0..chances).for_each(|_| {
                 if self.stream.chance(probability) {
-                    self.hole = self.stream.below(columns) as u8;
+                    self.hole = self.stream.column();
                 }
             }),
         }
@@ -269,16 +265,10 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
-    use crate::rules::{Fixed, Preset, Streak};
+    use crate::rules::{Fixed, Preset};
 
     fn lock(lines: u32, horizon: Tick) -> Posting {
-        let attack = Attack {
-            surge: 0,
-            clear: lines,
-            all_clear: 0,
-            back_to_back: false,
-            streak: Streak::default(),
-        };
+        let attack = Attack { clear: lines, ..Attack::none(Streak::default()) };
         Posting {
             tick: horizon + 19,
             horizon,

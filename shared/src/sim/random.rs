@@ -3,7 +3,7 @@
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-use crate::rules::{Fixed, Piece};
+use crate::rules::{Fixed, Piece, WIDTH};
 
 /// What a stream is for. Streams are independent, so drawing a hole never changes a piece.
 #[derive(Clone, Copy)]
@@ -29,6 +29,19 @@ impl Stream {
     /// A number in `0..bound`, biased by less than `bound` in 2^64.
     pub(crate) fn below(&mut self, bound: u32) -> u32 {
         ((u128::from(self.0.next_u64()) * u128::from(bound)) >> 64) as u32
+    }
+
+    /// It draws even if there is nothing to pick from.
+    pub(super) fn pick<T: Copy>(&mut self, among: &[T]) -> Option<T> {
+        among.get(self.below(among.len() as u32) as usize).copied()
+    }
+
+    pub(super) fn column(&mut self) -> u8 {
+        self.below(WIDTH as u32) as u8
+    }
+
+    pub(super) fn column_other_than(&mut self, column: u8) -> u8 {
+        (column + 1 + self.below(WIDTH as u32 - 1) as u8) % WIDTH as u8
     }
 
     pub(super) fn chance(&mut self, probability: Fixed) -> bool {

@@ -263,7 +263,7 @@ impl Seat {
                 true
             }
             Action::Forfeit => {
-                self.state = State::Out(Exit { tick, cause: ExitCause::Forfeit });
+                self.go_out(tick, ExitCause::Forfeit);
                 true
             }
         };
@@ -288,7 +288,7 @@ impl Seat {
         if let Some(course) = self.course.as_ref().filter(|_| self.exit().is_none()) {
             self.ledger.receive(tick, &course.attacks_after_tick(tick), 0, None);
             if course.ends_with(tick) {
-                self.state = State::Out(Exit { tick, cause: ExitCause::Finished });
+                self.go_out(tick, ExitCause::Finished);
             }
         }
         lock
@@ -324,6 +324,10 @@ impl Seat {
             self.react(Happening::of(Trigger::Spawn).with(Fact::Piece, piece as u32), news, tick);
             self.meet_fate(tick);
         }
+    }
+
+    fn go_out(&mut self, tick: Tick, cause: ExitCause) {
+        self.state = State::Out(Exit { tick, cause });
     }
 
     pub(super) fn take_outgoing(&mut self) -> Vec<u32> {

@@ -35,7 +35,7 @@ impl Targeting {
             }
             Aim::Knockout => keep_least(&mut candidates, |seat| Reverse(seats[seat].load())),
         }
-        candidates.get(self.stream.below(candidates.len() as u32) as usize).copied()
+        self.stream.pick(&candidates)
     }
 }
 

@@ -1,4 +1,3 @@
-
 use super::*;
 use crate::Name;
 use crate::rules::{Facing, Fixed, Piece, Placement, Preset};

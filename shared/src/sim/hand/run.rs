@@ -163,7 +163,7 @@ impl<'a> Run<'a> {
     fn opponent_with_least<K: Ord>(&mut self, measure: impl Fn(Rank) -> K) -> Option<Rank> {
         let mut ranks = self.scene.standing(false);
         crate::sim::targeting::keep_least(&mut ranks, measure);
-        ranks.get(self.stream.below(ranks.len() as u32) as usize).copied()
+        self.stream.pick(&ranks)
     }
 
     fn passes(&mut self, any: &[Vec<Test>], them: Them) -> bool {
@@ -232,7 +232,7 @@ struct Case {
 impl Case {
     /// Moves on to `step`. Returns whether that starts another case.
     fn enter(&mut self, step: &Step) -> bool {
-        let starts = matches!(step, Step::If(_) | Step::Otherwise) && self.has_acted;
+        let starts = step.is_choice() && self.has_acted;
         match step {
             Step::If(_) => *self = Self { holds: self.holds || starts, has_acted: false },
             Step::Otherwise => *self = Self { holds: !self.holds, has_acted: false },

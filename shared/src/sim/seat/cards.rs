@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Exit, Seat, State};
+use super::Seat;
 use crate::cards::effect::{End, Fact, Stat, Trigger, Verb};
 use crate::rules::{Attack, Block, Clear, Fixed, Piece, Rules, Spin, Streak};
 use crate::sim::hand::{HeldCard, Mail, Moment};
@@ -187,7 +187,7 @@ impl Seat {
     pub(super) fn meet_fate(&mut self, tick: Tick) {
         let fate = self.hand.as_ref().and_then(|hand| hand.sway.fate);
         if let Some(cause) = fate.filter(|_| self.exit().is_none()) {
-            self.state = State::Out(Exit { tick, cause });
+            self.go_out(tick, cause);
         }
     }
 

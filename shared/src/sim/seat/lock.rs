@@ -1,6 +1,6 @@
 //! A piece locking: its clear, its attack, the garbage that rises and the next piece.
 
-use super::{Exit, ExitCause, Seat, State};
+use super::{ExitCause, Seat};
 use crate::Tick;
 use crate::rules::{Attack, Clear, Fixed, Placement, Rules, VISIBLE_HEIGHT};
 use crate::sim::ledger::Posting;
@@ -82,11 +82,11 @@ impl Seat {
         let (dealt, pushed_out, finished) = self.follow_course(tick, clear);
 
         if finished {
-            self.state = State::Out(Exit { tick, cause: ExitCause::Finished });
+            self.go_out(tick, ExitCause::Finished);
         } else if rules.top_out.lock_out && placement.bottom() >= VISIBLE_HEIGHT as i8 {
-            self.state = State::Out(Exit { tick, cause: ExitCause::LockOut });
+            self.go_out(tick, ExitCause::LockOut);
         } else if rules.top_out.push_out && (overflowed || pushed_out) {
-            self.state = State::Out(Exit { tick, cause: ExitCause::PushOut });
+            self.go_out(tick, ExitCause::PushOut);
         } else {
             let next = self.bag.deal();
             self.spawn(rules, news, tick, next, rules.top_out.clutch);
