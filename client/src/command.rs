@@ -90,7 +90,7 @@ enum Command {
         player: Player,
     },
     /// Watch, check, review or export a saved match.
-    #[command(subcommand)]
+    #[command(subcommand, after_help = "Example: counterstack replay verify match.csreplay")]
     Replay(ReplayCommand),
     /// Show the pages of a fumen.
     #[command(
@@ -104,7 +104,7 @@ enum Command {
         json: bool,
     },
     /// Work with rule files.
-    #[command(subcommand)]
+    #[command(subcommand, after_help = "Example: counterstack rules check house.rules")]
     Rules(RulesCommand),
 }
 
@@ -239,5 +239,28 @@ fn run(Arguments { command, player: Player { name } }: Arguments) -> anyhow::Res
         Some(Command::Fumen { text, json }) => tools::show_fumen(&text, json),
         Some(Command::Rules(RulesCommand::Check { rules })) => tools::check_rules(&rules),
         Some(Command::Rules(RulesCommand::Show { rules })) => tools::show_rules(&rules),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    fn check(command: &clap::Command) {
+        let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+        let example = help.lines().find_map(|line| line.strip_prefix("Example: "));
+        let words =
+            example.unwrap_or_else(|| panic!("{} has no example", command.get_name())).split(' ');
+        if let Err(error) = Arguments::try_parse_from(words.take_while(|&word| word != ">")) {
+            panic!("{error}");
+        }
+        command.get_subcommands().for_each(check);
+    }
+
+    #[test]
+    fn every_command_has_an_example_that_it_accepts() {
+        check(&Arguments::command());
     }
 }

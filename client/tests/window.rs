@@ -1,129 +1,28 @@
 //! The real window on a virtual X server, driven by real key presses.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
+mod rig;
+
+use std::process::Command;
 
 use counterstack_server::{Config, Server};
 use counterstack_shared::files::{self, Home};
 use counterstack_shared::replay::Replay;
 use counterstack_shared::rules::Turn;
-use counterstack_shared::sim::{Action, Side, Stroke};
-use tempfile::TempDir;
+use counterstack_shared::sim::{Action, ExitCause, Side, Stroke};
+use rig::{Desk, eventually, read};
+
+/// However slowly this machine runs, a tap must not repeat, and no drop is taken for a slip.
+const STEADY: &str = "[handling]\ndas_ms = 1000\nsoft_drop_ms = 1000\ndrop_guard_ms = 0\n";
 
 /// Parts of the default 1280x720 window, as ImageMagick crops them.
-const OWN_HOLD: &str = "100x60+60+125";
 const OWN_RIM: &str = "200x40+220+620";
-const FIRST_MENU_ENTRY: &str = "20x10+1060+135";
-const FIRST_OPPONENT: &str = "20x1+300+96";
-const RESUME_BUTTON: &str = "20x4+460+290";
 const REMATCH_BUTTON: &str = "20x10+400+600";
 const ACCURACY: &str = "150x30+934+54";
 const MINT: [u8; 3] = [0x4f, 0xf0, 0xc4];
 
-struct Process(Child);
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        // Asked to end rather than killed, so that Xvfb removes its socket.
-        _ = Command::new("sh").args(["-c", "kill \"$0\"", &self.0.id().to_string()]).status();
-        _ = self.0.wait();
-    }
-}
-
-/// Polls until `probe` has an answer. The limit only turns a hang into a failure.
-fn eventually<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
-    let started = Instant::now();
-    loop {
-        if let Some(answer) = probe() {
-            return answer;
-        }
-        assert!(started.elapsed() < Duration::from_secs(60), "gave up waiting for {what}");
-        std::thread::sleep(Duration::from_millis(100));
-    }
-}
-
-/// A game with a display and a folder of its own.
-struct Game {
-    process: Process,
-    _xvfb: Process,
-    display: String,
-    window: String,
-    home: TempDir,
-}
-
-impl Game {
-    fn start(arguments: &[&str]) -> Self {
-        let xvfb = Command::new("Xvfb")
-            .args([
-                "-displayfd",
-                "1",
-                "-screen",
-                "0",
-                "1280x720x24",
-                "-nolisten",
-                "tcp",
-                "-noreset",
-            ])
-            .stdout(Stdio::piped())
-            .spawn();
-        let mut xvfb = Process(xvfb.expect("Xvfb is installed"));
-        let display = format!(
-            ":{}",
-            BufReader::new(xvfb.0.stdout.take().unwrap()).lines().next().unwrap().unwrap()
-        );
-        let home = tempfile::tempdir().unwrap();
-        // However slowly this machine draws, a tap must not repeat.
-        std::fs::write(home.path().join("settings.toml"), "[handling]\ndas_ms = 1000\n").unwrap();
-        let mut game = Self {
-            process: Self::launch(arguments, &display, &home),
-            _xvfb: xvfb,
-            display,
-            window: String::new(),
-            home,
-        };
-        game.focus();
-        game
-    }
-
-    fn launch(arguments: &[&str], display: &str, home: &TempDir) -> Process {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_counterstack"));
-        Process(
-            command
-                .args(arguments)
-                .env("DISPLAY", display)
-                .env("COUNTERSTACK_HOME", home.path())
-                .spawn()
-                .unwrap(),
-        )
-    }
-
-    fn focus(&mut self) {
-        let search = || {
-            String::from_utf8(
-                self.tool("xdotool", &["search", "--onlyvisible", "--name", "^Counterstack$"]),
-            )
-            .unwrap()
-        };
-        self.window = eventually("the window", || search().lines().next().map(str::to_owned));
-        self.tool("xdotool", &["windowfocus", "--sync", &self.window, "mousemove", "1279", "0"]);
-    }
-
-    fn tool(&self, program: &str, arguments: &[&str]) -> Vec<u8> {
-        Command::new(program)
-            .args(arguments)
-            .env("DISPLAY", &self.display)
-            .output()
-            .expect("the tool is installed")
-            .stdout
-    }
-
-    fn press(&self, keys: &[&str]) {
-        self.tool("xdotool", &[&["key", "--delay", "5"], keys].concat());
-    }
-
+impl Desk {
     fn pixels(&self, crop: &str) -> Vec<[u8; 3]> {
-        self.tool("import", &["-window", &self.window, "-crop", crop, "-depth", "8", "rgb:-"])
+        self.tool("import", &["-window", "root", "-crop", crop, "-depth", "8", "rgb:-"])
             .as_chunks()
             .0
             .to_vec()
@@ -133,19 +32,9 @@ impl Game {
         eventually(what, || self.pixels(crop).contains(&MINT).then_some(()));
     }
 
-    /// Presses hold until a piece shows there, which is when the countdown has ended.
-    fn wait_for_play(&self) {
-        self.wait_for_mint("the board", OWN_RIM);
-        let empty = self.pixels(OWN_HOLD);
-        eventually("a held piece", || {
-            self.press(&["c"]);
-            (self.pixels(OWN_HOLD) != empty).then_some(())
-        });
-    }
-
-    fn top_out(&self) -> Replay {
+    fn top_out(&self, drop: &str) -> Replay {
         eventually("a top-out", || {
-            self.press(&["space"; 4]);
+            self.press(&[drop; 4]);
             self.replay()
         })
     }
@@ -157,13 +46,12 @@ impl Game {
     }
 }
 
-/// A seat's key presses, from the first that is not a hold.
+fn actions(replay: &Replay, seat: usize) -> Vec<Action> {
+    (0..replay.ticks()).flat_map(|tick| replay.log().track(seat).actions_at(tick)).collect()
+}
+
 fn presses(replay: &Replay, seat: usize) -> Vec<Action> {
-    let actions = (0..replay.ticks()).flat_map(|tick| replay.log().track(seat).actions_at(tick));
-    actions
-        .filter(|action| action.is_press())
-        .skip_while(|&action| action == Action::Hold)
-        .collect()
+    actions(replay, seat).into_iter().filter(|action| action.is_press()).collect()
 }
 
 const KEYS: [&str; 8] = ["x", "Left", "space", "Right", "z", "a", "Down", "space"];
@@ -179,64 +67,198 @@ const ACTIONS: [Action; 8] = [
 ];
 
 #[test]
-fn from_the_menu_to_a_cpu_match_its_review_and_a_rematch() {
-    let game = Game::start(&[]);
-    game.wait_for_mint("the menu", FIRST_MENU_ENTRY);
-    game.press(&["Return"]);
-    game.wait_for_mint("the choice of opponent", FIRST_OPPONENT);
-    game.press(&["Return"]);
-    game.wait_for_play();
-    game.press(&KEYS);
-    let replay = game.top_out();
+fn two_presses_from_the_first_launch_to_a_match_then_its_review_and_a_rematch() {
+    let desk = Desk::new(STEADY);
+    let _game = desk.launch(&[]);
+    desk.press(&["Return", "Return"]);
+    desk.wait_for_go(1);
+    desk.wait_for_mint("the board", OWN_RIM);
+    desk.press(&KEYS);
+    let replay = desk.top_out("space");
     assert_eq!(presses(&replay, 0)[..KEYS.len()], ACTIONS);
     assert_eq!(replay.verify().unwrap().outcome().unwrap().winners, [1]);
 
-    game.wait_for_mint("the result", REMATCH_BUTTON);
-    game.press(&["v"]);
-    game.wait_for_mint("the review", ACCURACY);
-    game.press(&["Escape", "r"]);
-    game.wait_for_play();
+    desk.wait_for_mint("the result", REMATCH_BUTTON);
+    for cue in ["Count", "Turn", "Shift", "Drop", "Danger", "KnockOut", "Defeat"] {
+        assert!(desk.times_heard(cue) > 0, "{cue}");
+    }
+    desk.press(&["v"]);
+    desk.wait_for_mint("the review", ACCURACY);
+    desk.press(&["Escape", "r"]);
+    desk.wait_for_go(2);
 }
 
 #[test]
 fn a_match_that_is_left_is_resumed_on_the_next_start_and_an_undo_marks_it() {
-    let mut game = Game::start(&["cpu", "sprout"]);
-    game.wait_for_play();
-    game.press(&KEYS);
-    game.press(&["space", "Escape", "Down", "Down", "Down", "Return"]);
-    game.wait_for_mint("the menu", "20x600+1060+60");
-    game.process.0.kill().unwrap();
-    game.process = Game::launch(&[], &game.display, &game.home);
-    game.focus();
-    game.wait_for_mint("the menu", "20x10+1060+95");
-    game.press(&["Return"]);
-    game.wait_for_mint("the pause menu", RESUME_BUTTON);
-    game.press(&["Return"]);
-    game.wait_for_play();
-    let records = game.home.path().join("records.json");
-    game.press(&["space", "u"]);
+    let desk = Desk::new(&format!("welcomed = true\n{STEADY}"));
+    let mut game = desk.launch(&["cpu", "sprout"]);
+    desk.wait_for_go(1);
+    desk.press(&KEYS);
+    desk.press(&["space", "Escape", "Down", "Down", "Down", "Down", "Return"]);
+    eventually("the way out", || {
+        desk.frames().into_iter().find(|frame| frame.focus.as_deref() == Some("leave"))
+    });
+    desk.wait_for_focus("resume");
+    game.0.kill().unwrap();
+
+    let _game = desk.launch(&[]);
+    desk.press(&["Return", "Return"]);
+    desk.wait_for_go(1);
+    desk.press(&["space", "u"]);
     let text = eventually("the record", || {
-        game.press(&["space"; 4]);
-        std::fs::read_to_string(&records).ok()
+        desk.press(&["space"; 4]);
+        std::fs::read_to_string(desk.home.path().join("records.json")).ok()
     });
     assert!(
         text.contains(r#""opponent":"Sprout","verdict":"loss","assisted":true,"against":null"#),
         "{text}"
     );
+    assert_eq!(presses(&desk.replay().unwrap(), 0)[..KEYS.len()], ACTIONS);
+}
 
-    assert_eq!(presses(&game.replay().unwrap(), 0)[..KEYS.len()], ACTIONS);
+#[test]
+fn keys_keep_their_places_and_true_labels_on_other_layouts() {
+    // X11's numbers for the places of Z, A and the left bracket.
+    for (layout, labels) in
+        [("fr", ["W", "Q", "circumflex"]), ("de", ["Y", "A", "ü"]), ("cz", ["Y", "A", "ú"])]
+    {
+        let desk = Desk::new(&format!("keys.hard_drop = 'LeftBracket'\n{STEADY}"));
+        desk.tool("setxkbmap", &[layout]);
+        let _game = desk.launch(&["cpu", "sprout"]);
+        desk.wait_for_go(1);
+        desk.press(&["52", "38"]);
+        assert_eq!(
+            presses(&desk.top_out("34"), 0)[..3],
+            [Action::Turn(Turn::Anticlockwise), Action::Turn(Turn::Half), Action::HardDrop]
+        );
+        let shown: Vec<String> = desk
+            .frames()
+            .into_iter()
+            .flat_map(|frame| frame.keys)
+            .map(|key| key.0)
+            .step_by(2)
+            .collect();
+        assert_eq!(shown[..3], labels);
+    }
+}
+
+#[test]
+fn while_the_window_is_stalled_a_tap_stays_a_tap_and_a_hold_stays_a_hold() {
+    let desk = Desk::new(&format!("{STEADY}arr_ms = 0"));
+    let game = desk.launch(&["cpu", "sprout"]);
+    desk.wait_for_go(1);
+    game.signal("STOP");
+    desk.xdotool(
+        "keydown Right sleep 0.04 keyup Right sleep 1.2 keydown Left sleep 1.2 keyup Left",
+    );
+    game.signal("CONT");
+    let actions = actions(&desk.top_out("space"), 0);
+    let count = |side, stroke| {
+        actions.iter().filter(|&&action| action == Action::Shift(side, stroke)).count()
+    };
+    assert_eq!([count(Side::Right, Stroke::Press), count(Side::Right, Stroke::Repeat)], [1, 0]);
+    assert!(count(Side::Left, Stroke::Repeat) >= 3);
+}
+
+#[test]
+fn a_key_that_comes_up_in_another_window_is_not_left_held() {
+    let desk = Desk::new("[handling]\nsoft_drop_ms = 0\ndrop_guard_ms = 0");
+    let _game = desk.launch(&["cpu", "sprout"]);
+    desk.wait_for_go(1);
+    desk.xdotool("keydown Down");
+    eventually("the soft drop", || (desk.times_heard("Shift") > 0).then_some(()));
+    let root =
+        String::from_utf8(desk.tool("xdotool", &["search", "--maxdepth", "0", "--name", ""]))
+            .unwrap();
+    desk.xdotool(&format!("windowfocus {}", root.trim()));
+    desk.wait_for_focus("resume");
+    desk.xdotool("keyup Down search --name ^Counterstack$ windowfocus --sync");
+    desk.press(&["Up", "Up", "Up", "Up", "Return"]);
+    desk.wait_for_go(2);
+    let actions = actions(&desk.top_out("space"), 0);
+    let later = actions.iter().skip_while(|&&action| action != Action::HardDrop);
+    assert_eq!(later.filter(|action| matches!(action, Action::SonicDrop(_))).count(), 0);
+}
+
+#[test]
+fn a_key_and_a_time_set_in_the_game_outlive_a_kill_and_a_menu_key_can_play() {
+    let desk = Desk::new(&format!("welcomed = true\n{STEADY}"));
+    let mut game = desk.launch(&[]);
+    desk.press(
+        &[
+            &["Down"; 6][..],
+            &["Return", "Right", "Down", "Left", "Up", "Right"],
+            &["Down"; 5],
+            &["Return"],
+        ]
+        .concat(),
+    );
+    desk.wait_for_focus("cancel");
+    desk.press(&["Return"]);
+    let file = desk.home.path().join("settings.toml");
+    eventually("the saved key", || {
+        read(&file).contains(r#"hard_drop = ["Space", "Enter"]"#).then_some(())
+    });
+    game.0.kill().unwrap();
+    assert!(read(&file).contains("das_ms = 999\n"));
+
+    let _game = desk.launch(&[]);
+    desk.press(&["Return", "Return"]);
+    desk.wait_for_go(1);
+    desk.press(&["Return", "x"]);
+    assert_eq!(
+        presses(&desk.top_out("space"), 0)[..2],
+        [Action::HardDrop, Action::Turn(Turn::Clockwise)]
+    );
+}
+
+#[test]
+fn two_players_share_the_keyboard() {
+    let desk = Desk::new(&format!("welcomed = true\nguest.handling.das_ms = 1000\n{STEADY}"));
+    let _game = desk.launch(&[]);
+    desk.press(&["Down", "Down", "Down", "Down", "Return", "Return"]);
+    desk.wait_for_go(1);
+    desk.press(&["a", "Right", "v", "comma"]);
+    let replay = desk.top_out("Up");
+    assert_eq!(
+        presses(&replay, 0),
+        [Action::Shift(Side::Left, Stroke::Press), Action::Turn(Turn::Clockwise)]
+    );
+    assert_eq!(
+        presses(&replay, 1)[..2],
+        [Action::Shift(Side::Right, Stroke::Press), Action::Turn(Turn::Anticlockwise)]
+    );
+    assert_eq!(replay.verify().unwrap().outcome().unwrap().winners, [0]);
+}
+
+#[test]
+fn sound_reaches_the_device() {
+    let desk = Desk::new("");
+    let recording = desk.home.path().join("sound.raw");
+    let device = format!(
+        "pcm.default {{ type file; file {recording:?}; format raw; slave.pcm {{ type null }} }}"
+    );
+    std::fs::write(desk.home.path().join("alsa.conf"), device).unwrap();
+    let _game = desk.launch(&["cpu", "sprout"]);
+    let is_loud = |bytes: Vec<u8>| {
+        bytes.as_chunks().0.iter().any(|&sample| i16::from_ne_bytes(sample) > 1000)
+    };
+    eventually("the countdown's bell", || {
+        std::fs::read(&recording).is_ok_and(is_loud).then_some(())
+    });
 }
 
 #[test]
 fn a_program_that_fails_forfeits_and_the_player_is_told() {
     const ALERT_TITLE: &str = "400x120+440+230";
     const CORAL: [u8; 3] = [0xff, 0x7a, 0x6b];
-    let game = Game::start(&["cpu", "tbp:sh -c 'echo no model >&2; exit 3'"]);
-    let replay = eventually("the forfeit", || game.replay());
+    let desk = Desk::new(STEADY);
+    let _game = desk.launch(&["cpu", "tbp:sh -c 'echo no model >&2; exit 3'"]);
+    let replay = eventually("the forfeit", || desk.replay());
     assert_eq!(replay.verify().unwrap().outcome().unwrap().winners, [0]);
-    eventually("the reason", || game.pixels(ALERT_TITLE).contains(&CORAL).then_some(()));
-    game.press(&["Return"]);
-    game.wait_for_mint("the result", REMATCH_BUTTON);
+    eventually("the reason", || desk.pixels(ALERT_TITLE).contains(&CORAL).then_some(()));
+    desk.press(&["Return"]);
+    desk.wait_for_mint("the result", REMATCH_BUTTON);
 }
 
 #[test]
@@ -245,11 +267,12 @@ fn two_windows_meet_in_a_room_and_one_returns_after_being_killed() {
     config.listen = "127.0.0.1:0".parse().unwrap();
     let server = Server::start(&config, &Home::at(folder.path())).unwrap();
     let invite = format!("{}/club", server.address());
-    let [first, mut second] =
-        ["First", "Second"].map(|name| Game::start(&["join", &invite, "--name", name]));
-    for game in [&first, &second] {
-        game.wait_for_play();
-        game.press(&KEYS);
+    let [first, second] = [(); 2].map(|()| Desk::new(STEADY));
+    let _staying = first.launch(&["join", &invite, "--name", "First"]);
+    let mut killed = second.launch(&["join", &invite, "--name", "Second"]);
+    for desk in [&first, &second] {
+        desk.wait_for_go(1);
+        desk.press(&KEYS);
     }
 
     // Once the first player has seen the second's keys, the server has them.
@@ -261,22 +284,18 @@ fn two_windows_meet_in_a_room_and_one_returns_after_being_killed() {
             .any(|pixel| pixel.iter().any(|&level| level > 200))
             .then_some(())
     });
-    second.process.0.kill().unwrap();
-    second.process =
-        Game::launch(&["join", &invite, "--name", "Second"], &second.display, &second.home);
-    second.focus();
+    killed.0.kill().unwrap();
+    let _returned = second.launch(&["join", &invite, "--name", "Second"]);
 
-    let (theirs, ours) = (second.top_out(), eventually("the winner's replay", || first.replay()));
+    let (theirs, ours) =
+        (second.top_out("space"), eventually("the winner's replay", || first.replay()));
     assert_eq!(ours.log(), theirs.log());
     let end = ours.verify().unwrap();
     assert_eq!(end, theirs.verify().unwrap());
     let winner = end.outcome().unwrap().winners[0];
     assert_eq!(end.setup().players()[winner].name.as_str(), "First");
     assert_eq!(presses(&ours, winner), ACTIONS);
-    assert_ne!(
-        end.seats()[1 - winner].exit().unwrap().cause,
-        counterstack_shared::sim::ExitCause::Forfeit
-    );
+    assert_ne!(end.seats()[1 - winner].exit().unwrap().cause, ExitCause::Forfeit);
 }
 
 #[test]

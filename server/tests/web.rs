@@ -120,6 +120,13 @@ fn a_websocket_is_held_to_the_same_checks_and_limits() {
     }
     let mut last = site.play();
     hear(&mut last);
+    last.send(tungstenite::Message::Pong(Default::default())).unwrap();
+    let ping = ClientMessage::Ping { sent_ms: 7, round_trip_ms: 0 };
+    last.send([&[0], &ping.to_packet().bytes[..]].concat().into()).unwrap();
+    assert!(
+        matches!(hear(&mut last), ServerMessage::Pong { sent_ms: 7, .. }),
+        "a proxy's keep-alive is no fault"
+    );
     drop(site);
     assert_eq!(hear(&mut last), ServerMessage::Goodbye(Refusal::ShuttingDown));
 }

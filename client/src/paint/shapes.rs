@@ -38,6 +38,8 @@ pub(crate) enum Icon {
     Anticlockwise,
     Up,
     Warning,
+    /// Pointing left, and turned clockwise by so many quarters.
+    Arrow(u8),
 }
 
 impl Shape {
@@ -112,6 +114,11 @@ impl Icon {
             Self::Step => triangle(-0.75, 0.5).min(stroke(vec2(0.6, -0.55), vec2(0.6, 0.55))),
             Self::Down => Self::Right.distance(vec2(at.y, at.x)),
             Self::Up => Self::Down.distance(-at),
+            Self::Arrow(0) => [vec2(0.75, 0.0), vec2(-0.15, 0.55), vec2(-0.15, -0.55)]
+                .map(|end| stroke(vec2(-0.72, 0.0), end) + 0.04)
+                .into_iter()
+                .fold(f32::MAX, f32::min),
+            Self::Arrow(quarters) => Self::Arrow(quarters - 1).distance(-at.perp()),
             Self::Warning => {
                 let sign = (at.y - 0.8).max(at.x.abs() * 0.87 - (at.y + 0.95) * 0.49);
                 let mark = (stroke(vec2(0.0, -0.28), vec2(0.0, 0.16)) + 0.06)

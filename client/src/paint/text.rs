@@ -7,7 +7,7 @@ use macroquad::color::Color;
 use macroquad::math::{Rect, Vec2, vec2};
 
 use super::atlas::{Key, Picture};
-use super::{Canvas, theme};
+use super::{Canvas, Icon, theme};
 
 /// Between them these have every glyph of the game's own words.
 static FONTS: LazyLock<[FontRef<'static>; 2]> = LazyLock::new(|| {
@@ -75,7 +75,9 @@ impl Style {
     }
 
     fn advance(self, c: char) -> f32 {
-        let Some(font) = font_for(self.face, c) else { return self.size };
+        let Some(font) = arrow(c).is_none().then(|| font_for(self.face, c)).flatten() else {
+            return self.size;
+        };
         font.h_advance_unscaled(font.glyph_id(c)) * self.size / units_per_em(font)
     }
 
@@ -113,6 +115,11 @@ fn may_break(before: char, after: char) -> bool {
     matches!(after, ' ' | '/' | '\\') || ((is_wide(before) || is_wide(after)) && !clings)
 }
 
+/// The fonts lack these four, so they are drawn as icons.
+fn arrow(c: char) -> Option<Icon> {
+    ('←'..='↓').contains(&c).then(|| Icon::Arrow((u32::from(c) - u32::from('←')) as u8))
+}
+
 /// There is none while the font for a rare glyph is on its way to a browser.
 fn font_for(face: Face, c: char) -> Option<&'static FontRef<'static>> {
     static WHOLE: OnceLock<FontRef<'static>> = OnceLock::new();
@@ -129,7 +136,7 @@ fn units_per_em(font: &FontRef<'_>) -> f32 {
 
 #[cfg(test)]
 pub(crate) fn has_glyph(c: char) -> bool {
-    FONTS[Face::Body as usize].glyph_id(c).0 != 0
+    FONTS[Face::Body as usize].glyph_id(c).0 != 0 || arrow(c).is_some()
 }
 
 fn rasterise(font: &FontRef<'_>, c: char, pixels_per_em: f32) -> Picture {
@@ -175,7 +182,15 @@ impl Canvas {
             rect.center().y + style.size * CAP_HEIGHT / 2.0,
         );
         for c in text.chars() {
-            let Some(font) = font_for(style.face, c) else {
+            if let Some(icon) = arrow(c) {
+                self.icon(
+                    icon,
+                    vec2(pen.x + style.size / 2.0, rect.center().y),
+                    style.size * 0.95,
+                    style.color,
+                );
+            }
+            let Some(font) = arrow(c).is_none().then(|| font_for(style.face, c)).flatten() else {
                 pen.x += style.advance(c);
                 continue;
             };

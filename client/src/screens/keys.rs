@@ -2,9 +2,9 @@
 
 use macroquad::math::Rect;
 
-use crate::input::{Bindings, Control, KeySet};
+use crate::input::{Bindings, Button, Control, KeySet};
 use crate::messages::tr;
-use crate::paint::{Cut, Style};
+use crate::paint::{Cut, Style, theme};
 use crate::ui::Ui;
 
 pub(super) fn label(control: Control) -> &'static str {
@@ -54,24 +54,33 @@ pub(super) fn with_key(ui: &Ui, words: &str, keys: &Bindings, control: Control) 
     key.map_or(words.to_owned(), |key| format!("{words} ({})", key.label()))
 }
 
-/// A panel of `controls` and their keys, at the top of `area`. Returns its height.
+/// A panel of `controls` and their keys, at the top of `area`.
 pub(super) fn guide(
     ui: &mut Ui,
     mut area: Rect,
     (keys, set): (&Bindings, KeySet),
     controls: &[Control],
-) -> f32 {
-    const LINE: f32 = 26.0;
+) {
     let rows = controls.len().div_ceil(2);
-    let panel = area.cut_top(rows as f32 * LINE + 28.0, 0.0);
+    let height = ((area.h - 28.0) / rows as f32).min(area.w / 14.0).clamp(26.0, 44.0);
+    let panel = area.cut_top(rows as f32 * height + 28.0, 0.0);
     let columns = ui.panel(panel).inset(4.0, 0.0).columns::<2>(24.0);
     for (mut column, controls) in columns.into_iter().zip(controls.chunks(rows)) {
         for &control in controls {
-            let (mut line, style) = (column.cut_top(LINE, 0.0), Style::body(14.0).muted());
-            let what = line.cut_left(style.width(label(control)) + 1.0, 6.0);
-            ui.canvas.text(what, label(control), style);
-            ui.canvas.text(line, &listed(keys, set, control), Style::display(15.0).right());
+            let (mut line, style) =
+                (column.cut_top(height, 0.0), Style::display(7.0 + height * 0.27).centre());
+            for (index, key) in
+                keys.buttons(set, control).into_iter().map(Button::label).enumerate()
+            {
+                let width = (style.width(&key) + 14.0).max(height - 4.0);
+                // The first key always shows, and others as far as they leave room for the words.
+                if line.w - width >= 0.45 * column.w || index == 0 {
+                    let cap = line.cut_right(width.min(0.6 * line.w), 4.0).inset(0.0, 2.5);
+                    ui.canvas.rounded(cap, 6.0, theme::LINE);
+                    ui.canvas.text(cap.inset(3.0, 0.0), &key, style);
+                }
+            }
+            ui.canvas.text(line, label(control), Style::body(8.0 + height * 0.22).muted());
         }
     }
-    panel.h
 }

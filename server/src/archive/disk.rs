@@ -29,13 +29,17 @@ pub(crate) fn open(
         .map(|entry| entry.path());
     let notes = paths.filter(|path| path.extension().is_some_and(|extension| extension == "json"));
     let ids = notes.filter_map(|path| path.file_stem()?.to_str()?.parse::<u32>().ok());
-    let kept = ids.filter_map(|id| {
+    let ids: Vec<u32> = ids.collect();
+    let kept = ids.iter().filter_map(|&id| {
         read(&folder, id.into())
             .inspect_err(|error| tracing::warn!(%error, "a replay is not served"))
             .ok()
     });
     let (changes, inbox) = channel();
-    let archive = Archive::new(kept.collect(), cap_bytes, files::unix_time(), changes);
+    let archive = Archive {
+        last_found: ids.iter().max().map_or(0, |&id| id.into()),
+        ..Archive::new(kept.collect(), cap_bytes, files::unix_time(), changes)
+    };
     let writer = std::thread::spawn(move || {
         for change in inbox {
             apply(&folder, change)
@@ -111,5 +115,7 @@ mod tests {
         assert_eq!(served_by_a_server_with(1 << 20, 1), [5, 4, 2, 1]);
         assert_eq!(served_by_a_server_with(3500, 0), [5, 4]);
         assert!(!folder.path().join("2.csreplay").exists());
+        std::fs::write(folder.path().join("5.csreplay"), "damaged").unwrap();
+        assert_eq!(served_by_a_server_with(1 << 20, 1), [6, 4]);
     }
 }

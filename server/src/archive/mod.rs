@@ -73,6 +73,8 @@ pub(crate) struct Archive {
     kept: BTreeMap<u64, Arc<Kept>>,
     bytes: usize,
     cap_bytes: usize,
+    /// The highest id on disk at the start, also of a replay that could not be read and must be left alone.
+    last_found: u64,
     /// When the server's clock read nothing, in seconds since 1970.
     epoch: i64,
     changes: Sender<Change>,
@@ -87,7 +89,7 @@ impl Archive {
     ) -> Self {
         let bytes = kept.iter().map(Kept::weight).sum();
         let kept = kept.into_iter().map(|kept| (kept.listing.id, Arc::new(kept))).collect();
-        let mut archive = Self { kept, bytes, cap_bytes, epoch, changes };
+        let mut archive = Self { kept, bytes, cap_bytes, last_found: 0, epoch, changes };
         archive.trim();
         archive
     }
@@ -112,7 +114,7 @@ impl Archive {
         });
         let fits =
             |kept: &Kept| kept.file.len() <= KEPT_REPLAY_BYTES && kept.weight() <= self.cap_bytes;
-        let next_id = self.kept.last_key_value().map_or(1, |(id, _)| id + 1);
+        let next_id = 1 + self.kept.last_key_value().map_or(0, |(&id, _)| id).max(self.last_found);
         let kept = longer
             .filter(fits)
             .or_else(|| Some(Kept::new(next_id, access, &round.into())).filter(fits))?;

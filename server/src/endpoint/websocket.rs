@@ -34,7 +34,11 @@ pub(super) async fn meet(board: &Switchboard, address: IpAddr, connection: Upgra
 
 impl Inlet for SplitStream<Socket> {
     async fn next(&mut self) -> Result<Packet, FrameError> {
-        let bytes = match StreamExt::next(self).await {
+        // A proxy keeps the link alive with pings, which the library answers.
+        let mut spoken = self.filter(|it| {
+            std::future::ready(!matches!(it, Ok(Message::Ping(_) | Message::Pong(_))))
+        });
+        let bytes = match StreamExt::next(&mut spoken).await {
             Some(Err(Error::Capacity(CapacityError::MessageTooLong { size, .. }))) => {
                 return Err(FrameError::TooLong {
                     length: size - 1,

@@ -123,7 +123,7 @@ impl Session {
     }
 
     /// The recent round trip to the server.
-    pub fn round_trip(&self) -> Duration {
+    fn round_trip(&self) -> Duration {
         self.clock.round_trip()
     }
 

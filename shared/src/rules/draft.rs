@@ -47,7 +47,8 @@ impl Rules {
     pub fn deck(&self) -> impl Iterator<Item = &Card> {
         let own = self.cards.iter().filter(|card| !card.is_house_rule() && self.draft.is_some());
         let with_shipped = self.draft.as_ref().is_some_and(|draft| draft.shipped);
-        let is_replaced = |card: &Card| self.cards.iter().any(|own| own.name() == card.name());
+        let is_replaced =
+            |card: &Card| self.cards.iter().any(|own| own.is_called(card.name().as_str()));
         let shipped = if with_shipped { Card::shipped() } else { &[] };
         let banned = self.draft.as_ref().map_or(&[][..], |draft| &draft.without);
         let is_banned = move |card: &Card| banned.iter().any(|name| card.is_called(name.as_str()));
@@ -102,5 +103,8 @@ mod tests {
         assert_eq!(own.offer(1, 1, &[]), own.cards[..1]);
         let mixed = Rules::from_text(&format!("based_on = 'party'\n{cards}")).unwrap();
         assert_eq!(mixed.deck().count(), Card::shipped().len() - 1);
+        let lower =
+            Rules::from_text(&format!("based_on = 'party'\n{}", cards.to_lowercase())).unwrap();
+        assert_eq!(lower.deck().count(), mixed.deck().count());
     }
 }

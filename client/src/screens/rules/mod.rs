@@ -58,7 +58,7 @@ pub(super) fn import(shell: &mut Shell, path: &Path) -> Alert {
         Ok(rules) => {
             Alert::notice(tr("rules"), &tr_with("rules_imported", &[("name", &label(&rules))]))
         }
-        Err(error) => Alert::new(tr("ladder_not_loaded"), &error),
+        Err(error) => Alert::new(tr("rules_not_rules"), &error),
     }
 }
 

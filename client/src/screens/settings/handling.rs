@@ -3,6 +3,7 @@
 use counterstack_shared::Name;
 use counterstack_shared::rules::Preset;
 use counterstack_shared::sim::Drill;
+use macroquad::input::KeyCode;
 use macroquad::math::Rect;
 
 use super::LINE;
@@ -86,8 +87,13 @@ impl Bench {
         };
         let before = handling;
         let below = rows(ui, area, &mut handling);
-        // A slider that is dragged is there to be tried at once.
-        self.is_live |= is_beside(ui) && handling != before && ui.drag().is_some();
+        // A slider that is dragged is there to be tried at once, and a key that only plays means the same.
+        let plays = Control::BASICS.iter().any(|&control| ui.commanded(&settings.keys, control));
+        // Shift is also the start of Shift+Tab.
+        let is_shift = ui.pressed(KeyCode::LeftShift) || ui.pressed(KeyCode::RightShift);
+        self.is_live |= is_beside(ui)
+            && !ui.is_playing()
+            && ((plays && !is_shift) || (handling != before && ui.drag().is_some()));
         let label = match self.is_live {
             true => format!(
                 "{} ({})",

@@ -48,7 +48,7 @@ impl Rebinding {
             tr("keys_help"),
             Style::body(14.0).muted().centre(),
         );
-        let [clear, reset] = column.cut_bottom(LINE, 6.0).columns(GAP);
+        let reset = column.cut_bottom(LINE, 6.0).centred(280.0, LINE);
         let chosen = ui.list(
             "controls",
             column,
@@ -71,13 +71,12 @@ impl Rebinding {
                 }
             },
         );
-        self.waiting =
-            chosen.map(|index| (set, controls[index], ui.now + PATIENCE)).or(self.waiting);
-        let selected = controls[self.list.selected()];
-        let label =
-            ui.with_key(&tr_with("keys_clear", &[("control", &keys::label(selected))]), "Delete");
-        if ui.button("clear", clear, &label) || ui.pressed(KeyCode::Delete) {
-            bindings.unbind(set, selected);
+        if let Some(index) = chosen {
+            self.waiting = Some((set, controls[index], ui.now + PATIENCE));
+            ui.change_screen(None);
+        }
+        if ui.pressed(KeyCode::Delete) {
+            bindings.unbind(set, controls[self.list.selected()]);
         }
         if ui.button("reset", reset, tr("keys_reset")) {
             bindings.reset(set);
@@ -96,8 +95,12 @@ impl Rebinding {
                 ("seconds", &seconds),
             ],
         );
-        let place = ui.dialog((keys::label(control), theme::MINT), &text, 1);
-        let is_called_off = ui.button("cancel", place, &ui.with_key(tr("cancel"), "Esc"))
+        let [cancel, clear] = ui.dialog((keys::label(control), theme::MINT), &text, 1).columns(GAP);
+        ui.prefer_focus("cancel");
+        let clears = ui.button("clear", clear, tr("keys_clear"));
+        clears.then(|| shell.settings.keys.unbind(set, control));
+        let is_called_off = clears
+            || ui.button("cancel", cancel, &ui.with_key(tr("cancel"), "Esc"))
             || ui.take(Intent::Back)
             || ui.now >= until;
         let pressed = ui
