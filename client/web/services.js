@@ -55,7 +55,10 @@ const services = (() => {
       locales: navigator.languages,
       probed: "counterstackProbe" in window,
     }),
-    utcOffset: (unixTime) => -60 * new Date(unixTime * 1000).getTimezoneOffset(),
+    localTime(unixTime) {
+      const shifted = new Date((unixTime - 60 * new Date(unixTime * 1000).getTimezoneOffset()) * 1000);
+      return shifted.toJSON()?.slice(0, -5).replace("T", " ") ?? "";
+    },
     entropy: (count) => crypto.getRandomValues(new Uint8Array(count)),
 
     read: (path) => storage.get(path)?.bytes,

@@ -97,8 +97,11 @@ fn draw_run(
         &trial.write(run.result),
         Style::display(21.0).color(color),
     );
-    let date =
-        if is_new { tr("bests_now").to_owned() } else { files::local_time(run.at, "%Y-%m-%d") };
+    let date = if is_new {
+        tr("bests_now").to_owned()
+    } else {
+        files::local_time(run.at, files::Precision::Day)
+    };
     canvas.text(row.cut_right(88.0, GAP), &date, Style::body(14.0).muted().right());
     let figures =
         tr_with("bests_figures", &[("pieces", &run.pieces), ("faults", &run.finesse_faults)]);

@@ -47,7 +47,7 @@ test("from a static host: a CPU match, its review, and a replay that the desktop
 test("every stored desktop replay plays in wasm, and one that was tampered with does not", async (t) => {
   const rig = new Rig(t);
   const [host, tab] = [await staticHost(t), await rig.tab(SCREENS.sideways)];
-  await tab.page.goto(host.url);
+  await tab.arrive(host.url);
   await tab.tap("replays");
   const open = async (file) => {
     const [chooser] = await Promise.all([tab.page.waitForEvent("filechooser"), tab.tap("open")]);
@@ -68,10 +68,10 @@ test("a moved button and a Japanese name are kept, and only then is the whole fo
   const rig = new Rig(t);
   const [host, tab] = [await staticHost(t), await rig.tab(SCREENS.upright)];
   const hasFont = () => host.asked.some((name) => name.startsWith("font"));
-  await tab.page.goto(host.url);
+  await tab.arrive(host.url);
   await tab.tap("settings");
   await tab.type("name", "薔薇");
-  await tab.taps("layout");
+  await tab.taps("keys tab", "layout");
   await tab.drag(await tab.at("hold"), { x: 100, y: 500 });
   await tab.taps("done", "back");
   assert.ok(!hasFont());
@@ -115,4 +115,64 @@ test("no WebGL, a failed download and a wrong version each have a page that says
   const greeting = Buffer.of(0, ...Buffer.from("CSTK"), 200, 0, 200, 0);
   await tab.page.routeWebSocket("**/play", (socket) => socket.onMessage(() => socket.send(greeting)));
   assert.match(await said(tab, `http://${address.replace("127.0.0.1", "lan.test")}/#club`), /different versions/);
+});
+
+test("a Japanese browser gets the game in Japanese from the first load alone", async (t) => {
+  const rig = new Rig(t);
+  const [host, tab] = [await staticHost(t), await rig.tab(SCREENS.upright, { locale: "ja-JP" })];
+  await tab.page.goto(host.url);
+  await tab.tap("lesson");
+  await tab.taps("corner", "join");
+  await tab.taps("back", "settings", "handling tab", "back", "cpu", "start");
+  await tab.topOut();
+  await tab.at("rematch");
+  assert.ok(!host.asked.some((name) => name.startsWith("font")));
+  await tab.taps("leave", "back", "replays");
+  assert.equal(await tab.page.locator("input").getAttribute("placeholder"), "絞り込み");
+});
+
+test("a gamepad that is plugged in steers the menus, plays with sound, and pauses when it is pulled out", async (t) => {
+  const rig = new Rig(t);
+  const [host, tab] = [await staticHost(t), await rig.tab(SCREENS.desktop)];
+  await tab.page.addInitScript(() => {
+    [window.pads, window.sounds] = [[], 0];
+    navigator.getGamepads = () => pads;
+    AudioBufferSourceNode.prototype.start = function () {
+      sounds += this.buffer.getChannelData(0).some((sample) => sample > 0.05);
+    };
+  });
+  const plug = async (isIn) => {
+    const pad = { index: 0, id: "Test pad", connected: true, timestamp: 0, buttons: Array(17).fill({ value: 0 }), axes: [0, 0, 0, 0] };
+    await tab.page.evaluate((pads) => (window.pads = pads), isIn ? [pad] : []);
+    await tab.frames();
+  };
+  const [SOUTH, EAST, UP] = [0, 1, 12];
+  const press = async (button) => {
+    for (const value of [1, 0]) {
+      await tab.page.evaluate(([button, value]) => ((pads[0].buttons[button] = { value }), (pads[0].timestamp = performance.now())), [button, value]);
+      await tab.frames();
+    }
+  };
+  await tab.arrive(host.url);
+  await plug(true);
+  await press(SOUTH);
+  await tab.at("start");
+  await press(SOUTH);
+  await tab.waitForPlay();
+  await press(EAST);
+  assert.ok((await tab.seen()).playing, "the button for going back only turns the piece");
+  await plug(false);
+  await tab.at("resume");
+  await plug(true);
+  await eventually("a top-out", async () => (await press((await tab.has("resume")) ? SOUTH : UP), tab.has("rematch")));
+  assert.ok((await tab.page.evaluate(() => sounds)) > 10);
+});
+
+test("the browser's own Back only pauses a match", async (t) => {
+  const [host, tab] = [await staticHost(t), await new Rig(t).tab(SCREENS.upright)];
+  await tab.page.goto(host.url);
+  await tab.taps("cpu", "start");
+  await tab.waitForPlay();
+  await tab.page.goBack();
+  await tab.at("resume");
 });

@@ -71,7 +71,7 @@ export class Rig {
   // One of our programs, with a folder of its own.
   start(program, args, env = {}) {
     const home = this.folder();
-    const started = this.#spawn(path.join(PROGRAMS, program), args, { COUNTERSTACK_HOME: home, LANG: "en", ...env }, "SIGKILL");
+    const started = this.#spawn(path.join(PROGRAMS, program), args, { COUNTERSTACK_HOME: home, LANGUAGE: "en", ALSA_CONFIG_PATH: "/dev/null", ...env }, "SIGKILL");
     const replays = path.join(home, "replays");
     const names = () => (fs.existsSync(replays) ? fs.readdirSync(replays) : []);
     started.replays = () => names().filter((name) => name.endsWith(".csreplay")).map((name) => path.join(replays, name));
@@ -136,6 +136,12 @@ class Tab {
   seen = () => this.page.evaluate(() => window.seen);
   has = async (id) => (await this.seen()).controls.some(([name]) => name === id);
   waitForPlay = () => eventually("play", async () => (await this.seen()).playing);
+
+  // Opens the page for the first time, and goes past the welcome to the menu.
+  async arrive(url) {
+    await this.page.goto(url);
+    await this.tap("menu");
+  }
 
   async frames(count = 3) {
     const from = (await this.seen()).frames;

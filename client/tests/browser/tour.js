@@ -21,12 +21,20 @@ for (const size of only ? [only] : Object.keys(SCREENS)) {
   try {
     await page.goto(`http://${server.address}/`);
     await tab.at("cpu");
-    await show("menu");
+    await show("welcome");
+    await show("lesson", "lesson");
+    await show("menu", "corner");
     await show("settings", "settings");
+    await show("handling", "handling tab");
+    await show("test-board", "try");
+    await tab.tap(hasTouch ? "corner" : "try");
+    await show("look", "look tab");
+    await show("keys", "keys tab");
     if (hasTouch) {
       await show("touch-layout", "layout");
       await tab.tap("done");
     }
+    if (!hasTouch) await show("pair", "back", "pair");
     await show("join", "back", "join");
     await show("practice", "back", "practice");
     await show("editor", "editor");

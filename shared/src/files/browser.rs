@@ -5,8 +5,6 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use jiff::tz::{Offset, TimeZone};
-
 static BROWSER: OnceLock<&dyn Browser> = OnceLock::new();
 
 /// What a page has in place of an operating system. Its files are a flat map from path to bytes.
@@ -24,8 +22,8 @@ pub trait Browser: Sync {
     fn modified(&self, path: &str) -> Option<Duration>;
     /// The time since 1970.
     fn now(&self) -> Duration;
-    /// How many seconds local time was ahead of UTC at a moment.
-    fn utc_offset(&self, unix_time: i64) -> i32;
+    /// A moment in local time, as in `2026-12-25 18:30:59`.
+    fn local_time(&self, unix_time: i64) -> String;
     /// Bytes that are good enough for a key.
     fn entropy(&self, count: usize) -> Vec<u8>;
 }
@@ -82,9 +80,8 @@ pub(super) fn now() -> Duration {
     browser().now()
 }
 
-pub(super) fn time_zone(at: jiff::Timestamp) -> TimeZone {
-    Offset::from_seconds(browser().utc_offset(at.as_second()))
-        .map_or(TimeZone::UTC, TimeZone::fixed)
+pub(super) fn local_time(unix_time: i64) -> String {
+    browser().local_time(unix_time)
 }
 
 pub(super) fn fill_with_entropy(bytes: &mut [u8]) {

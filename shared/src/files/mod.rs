@@ -206,10 +206,27 @@ pub fn unix_time() -> i64 {
     system::now().as_secs() as i64
 }
 
-/// A moment in the local time zone, written with a `strftime` pattern.
-pub fn local_time(unix_time: i64, pattern: &str) -> String {
-    let moment = jiff::Timestamp::from_second(unix_time).unwrap_or_default();
-    moment.to_zoned_datetime(system::time_zone(moment)).strftime(pattern).to_string()
+/// How much of a moment is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Precision {
+    /// `2026-12-25`
+    Day,
+    /// `2026-12-25 18:30`
+    Minute,
+    /// `2026-12-25 18:30:59`
+    Second,
+}
+
+/// A moment in the local time zone.
+pub fn local_time(unix_time: i64, precision: Precision) -> String {
+    let whole = system::local_time(unix_time);
+    let shorter = match precision {
+        Precision::Day => whole.split_once(' '),
+        Precision::Minute => whole.rsplit_once(':'),
+        Precision::Second => None,
+    };
+    shorter.map_or(whole.as_str(), |(kept, _)| kept).to_owned()
 }
 
 /// Bytes from the operating system's generator, for seeds and keys.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{FileError, local_time, read_up_to, save_new};
+use super::{FileError, Precision, local_time, read_up_to, save_new};
 use crate::replay::{MAX_FILE_BYTES, Recording, Replay};
 
 /// The ending of a replay's file name.
@@ -48,7 +48,11 @@ pub fn save_numbered_replay(
 
 /// What a file that starts with `replay` is called: its date and its players.
 pub fn replay_title(replay: &Replay) -> String {
-    format!("{}_{}", local_time(replay.ended_at(), "%Y-%m-%d_%H-%M-%S"), first_names(replay))
+    format!(
+        "{}_{}",
+        local_time(replay.ended_at(), Precision::Second).replace(' ', "_").replace(':', "-"),
+        first_names(replay)
+    )
 }
 
 fn first_names(replay: &Replay) -> String {

@@ -75,8 +75,9 @@ pub(super) fn now() -> Duration {
     since_1970(SystemTime::now())
 }
 
-pub(super) fn time_zone(_: jiff::Timestamp) -> jiff::tz::TimeZone {
-    jiff::tz::TimeZone::system()
+pub(super) fn local_time(unix_time: i64) -> String {
+    let moment = jiff::Timestamp::from_second(unix_time).unwrap_or_default();
+    moment.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime("%Y-%m-%d %H:%M:%S").to_string()
 }
 
 pub(super) fn fill_with_entropy(bytes: &mut [u8]) {

@@ -41,8 +41,8 @@ impl Browser for Page {
         since_1970(macroquad::miniquad::date::now() * 1000.0)
     }
 
-    fn utc_offset(&self, unix_time: i64) -> i32 {
-        ask(json!(["utcOffset", unix_time])).unwrap_or(0)
+    fn local_time(&self, unix_time: i64) -> String {
+        ask(json!(["localTime", unix_time])).unwrap_or_default()
     }
 
     fn entropy(&self, count: usize) -> Vec<u8> {

@@ -36,7 +36,7 @@ impl Kept {
                 let (kept, mut lower) = (&replays[index], row.inset(0.0, 6.0));
                 let names: Vec<&str> = kept.players.iter().map(|name| name.as_str()).collect();
                 canvas.text(lower.cut_top(26.0, 0.0), &names.join(", "), Style::display(19.0));
-                let date = files::local_time(kept.ended_at, "%Y-%m-%d %H:%M");
+                let date = files::local_time(kept.ended_at, files::Precision::Minute);
                 canvas.text(lower.cut_right(126.0, GAP), &date, Style::body(14.0).muted().right());
                 let rounds = tr_with("replays_rounds", &[("rounds", &kept.rounds)]);
                 canvas.text(

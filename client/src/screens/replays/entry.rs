@@ -157,5 +157,5 @@ impl Entry {
 }
 
 fn date(digest: &Digest) -> String {
-    files::local_time(digest.ended_at, "%Y-%m-%d %H:%M")
+    files::local_time(digest.ended_at, files::Precision::Minute)
 }
