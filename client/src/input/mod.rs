@@ -17,7 +17,9 @@ pub(crate) use button::Button;
 pub(crate) use controls::{Board, Controls, Grip, Signal, Source};
 pub(crate) use gamepad::{PadButton, PadChange, PadEvent};
 pub(crate) use handling::{AtSpawn, DirectionChange, Handling, Millis, Unit};
-pub(crate) use inbox::{Inbox, Sighting, Witnessed};
+#[cfg(any(target_os = "linux", target_family = "wasm"))]
+pub(crate) use inbox::Sighting;
+pub(crate) use inbox::{Inbox, Witnessed};
 use macroquad::input::KeyCode;
 use macroquad::math::Vec2;
 use macroquad::miniquad::TouchPhase;

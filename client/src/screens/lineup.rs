@@ -43,6 +43,7 @@ impl Screen for Lineup {
     fn frame(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
         let title = if self.watching { tr("lineup_watch") } else { tr("lineup_several") };
         let (mut column, back) = ui.page(title, 560.0);
+        ui.by_touch.then(|| ui.prefer_focus("start"));
         let line = ((column.h - 60.0) / (self.chosen.len() + 3) as f32 - GAP).min(ROW);
         if !self.watching {
             let count = self.chosen.len();

@@ -17,7 +17,7 @@ impl Screen for Welcome {
         menu::title(&mut ui.canvas, column.cut_top(110.0, GAP).centred(440.0, 110.0));
         let [menu, play, lesson] = [44.0, 70.0, 70.0].map(|height| column.cut_bottom(height, GAP));
         if ui.by_touch {
-            let inner = ui.panel(column.centred(column.w, 150.0));
+            let inner = ui.panel(column.centred(column.w, 110.0));
             ui.canvas.fitted_paragraph(inner, tr("welcome_touch"), Style::body(18.0).centre());
         } else {
             ui.canvas.text(

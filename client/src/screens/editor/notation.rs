@@ -20,7 +20,7 @@ pub(super) fn pieces(text: &str) -> Result<Vec<Piece>, String> {
 
 pub(super) fn attacks(text: &str) -> Result<Vec<u8>, String> {
     let attack = |word: &str| {
-        let lines = word.parse().ok().filter(|&lines| lines <= Barrage::MAX_LINES);
+        let lines = word.parse::<u8>().ok().filter(|&lines| lines <= Barrage::MAX_LINES);
         lines.ok_or_else(|| {
             tr_with("editor_not_an_attack", &[("word", &word), ("most", &Barrage::MAX_LINES)])
         })

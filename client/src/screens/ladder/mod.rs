@@ -166,6 +166,7 @@ impl Screen for Ladder {
     fn frame(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
         let (mut column, back) =
             ui.page(tr("menu_cpu"), if ui.canvas.bounds().w >= 840.0 { 1000.0 } else { 560.0 });
+        ui.by_touch.then(|| ui.prefer_focus("start"));
         let chosen = self.choose(shell.records(), ui, &mut column);
         self.card(shell.records(), ui, column.cut_top(150.0, GAP));
         let editor = self.terms(shell, ui, &mut column);

@@ -131,7 +131,7 @@ impl Replays {
         let (index, [watch, star, rename, delete]) =
             (shown[self.list.selected()], deeds.columns(6.0));
         let (entry, on_list) = (&mut self.entries[index], ui.focus() == Some("replays"));
-        if ui.button("watch", watch, tr("watch")) || chosen == Some(before) {
+        if ui.button("watch", watch, tr("replays_watch")) || chosen == Some(before) {
             let viewer =
                 Viewer::open(&entry.path).map(|viewer| viewer.following(entry.note.own.as_ref()));
             return Next::open_or_explain(viewer, tr("cannot_open_replay"));
