@@ -165,6 +165,10 @@ fn crowd() {
     };
     let (mut players, mut settings) = (vec![join(0)], RoomSettings::default());
     settings.seats = 16;
+    eventually("the room", || {
+        players[0].0.update();
+        players[0].0.session().room().map(drop)
+    });
     players[0].0.session_mut().request(Request::Configure(Box::new(settings)));
     let members = |host: &mut Client| {
         host.update();
@@ -173,7 +177,7 @@ fn crowd() {
             .filter(|room| room.settings.seats == 16)
             .map_or(0, |room| room.roster.members.len())
     };
-    eventually("the room", || (members(&mut players[0].0) == 1).then_some(()));
+    eventually("its seats", || (members(&mut players[0].0) == 1).then_some(()));
     let _game = desk.launch(&["join", &format!("{}/crowd", server.address())]);
     players.extend((1..15).map(join));
     eventually("everyone", || {

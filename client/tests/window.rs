@@ -232,6 +232,24 @@ fn two_players_share_the_keyboard() {
 }
 
 #[test]
+fn a_party_set_that_is_left_between_rounds_goes_on_from_its_draft() {
+    let desk = Desk::new(&format!("welcomed = true\n{STEADY}"));
+    let _game = desk.launch(&["cpu", "sprout", "--rules", "party"]);
+    desk.wait_for_go(1);
+    desk.top_out("space");
+    desk.wait_for_focus("rematch");
+    desk.press(&["Escape", "Return"]);
+    desk.wait_for_focus("first");
+    desk.press(&["Return"]);
+    desk.wait_for_go(2);
+    let file = desk.home.path().join("replays").read_dir().unwrap().next().unwrap().unwrap().path();
+    let recording = files::load_recording(&file).unwrap();
+    let hands: Vec<usize> =
+        recording.rounds().iter().map(|round| round.setup().players()[0].cards.len()).collect();
+    assert_eq!(hands, [0, 1]);
+}
+
+#[test]
 fn sound_reaches_the_device() {
     let desk = Desk::new("");
     let recording = desk.home.path().join("sound.raw");

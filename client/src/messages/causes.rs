@@ -6,7 +6,7 @@ use counterstack_shared::text;
 use super::Table;
 
 /// An error seldom wraps more causes than this, and a stranger's text must not go deeper.
-const DEEPEST: usize = 4;
+const DEEPEST: usize = 6;
 
 /// What no template matches stays as it is.
 pub(super) fn translate(english: &str, templates: &Table) -> String {
@@ -14,20 +14,16 @@ pub(super) fn translate(english: &str, templates: &Table) -> String {
 }
 
 fn within(english: &str, templates: &Table, depth: usize) -> String {
-    let matches = templates
-        .iter()
-        .filter_map(|(template, translation)| Some((parts(template, english)?, translation)));
-    // One that starts with words goes before one that could start with anything, such as a path.
-    let vagueness = |parts: &[(&str, &str)]| {
-        let opening = parts
-            .first()
-            .filter(|part| part.1.as_ptr() == english.as_ptr())
-            .map_or(0, |part| part.1.len());
-        (opening, parts.iter().map(|part| part.1.len()).sum::<usize>())
-    };
-    let closest = matches.min_by_key(|(parts, _)| vagueness(parts));
+    let matches = templates.iter().filter_map(|(template, translation)| {
+        Some((template, parts(template, english)?, translation))
+    });
+    // The outermost is the likeliest to start or end with words of its own, and to reach them soonest.
+    let closest = matches.min_by_key(|(template, parts, _)| {
+        let lengths = Vec::from_iter(parts.iter().map(|part| part.1.len()));
+        (template.starts_with('{'), template.ends_with('}'), lengths)
+    });
     match closest.filter(|_| depth > 0) {
-        Some((parts, translation)) => {
+        Some((_, parts, translation)) => {
             let inner = |&(name, part)| (name, within(part, templates, depth - 1));
             text::fill(translation, &Vec::from_iter(parts.iter().map(inner)))
         }

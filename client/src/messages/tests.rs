@@ -140,8 +140,8 @@ fn an_error_is_translated_with_the_one_inside_it() {
     let lost = SessionError::Lost("the server stopped answering".to_owned());
     assert_eq!(sentence(&lost), "サーバーとの接続が切れました：サーバーが応答しません");
     assert_eq!(
-        sentence(&"/a.toml: line 2, column 1: x is 9, but must be from 0 to 5"),
-        "/a.toml: 2行目、1文字目：x は 9 ですが、0～5にしてください"
+        sentence(&"/a.toml: line 2, column 1: x is 9, but must be from 0 to 5 (in `y`)"),
+        "/a.toml: 2行目、1文字目：x は 9 ですが、0～5にしてください（y）"
     );
     assert_eq!(sentence(&"something new"), "Something new");
 }

@@ -62,7 +62,7 @@ impl Spread {
             (("name", &self.chooser as _), self.picked.and_then(|at| self.cards.get(at)));
         let title = match taken {
             Some(card) => tr_with("notice_drafted", &[name, ("card", &card_name(card))]),
-            None if is_open => tr("draft_pick").to_owned(),
+            None if is_open => tr_with("draft_yours", &[name]),
             None => tr_with("draft_choosing", &[name]),
         };
         let (mut column, back) = ui.page(&title, 1100.0);

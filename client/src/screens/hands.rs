@@ -6,7 +6,7 @@ use macroquad::math::Rect;
 
 use super::keys;
 use crate::input::{
-    Control, Controls, Device, Fingers, Handling, Input, Motion, Pad, Signal, Source,
+    Control, Controls, Device, Fingers, Handling, Input, Intent, Motion, Pad, Signal, Source,
 };
 use crate::messages::tr;
 use crate::paint::{Canvas, Cut, Icon, Style, theme};
@@ -65,6 +65,23 @@ impl Hands {
             self.controls
                 .feed(handling, self.fingers.translate(&ui.events, surface, pieces, ui.now));
         }
+    }
+
+    /// Lets a player who has no arrows choose among a row of things with their own keys.
+    pub(super) fn steer(&self, ui: &mut Ui, settings: &Settings) {
+        let own = ui
+            .pushes()
+            .filter(|push| push.motion == Motion::Down && Intent::of_button(push.button).is_none());
+        let intent =
+            own.filter_map(|push| settings.keys.control(self.device, push)).find_map(|control| {
+                match control {
+                    Control::Left => Some(Intent::Left),
+                    Control::Right => Some(Intent::Right),
+                    Control::HardDrop => Some(Intent::Accept),
+                    _ => None,
+                }
+            });
+        intent.inspect(|&intent| ui.intend(intent));
     }
 
     /// Sounds the moves that have been made. A lock is the stage's to sound.

@@ -2,6 +2,7 @@
 
 use counterstack_shared::Name;
 use counterstack_shared::cards::Handicap;
+use counterstack_shared::rules::{Preset, Rules};
 use macroquad::math::Rect;
 
 use super::settings::{GuestHandling, SettingsForm};
@@ -48,6 +49,7 @@ pub(super) struct Pair {
     devices: [Device; 2],
     /// Those that `devices` were chosen among.
     gamepads: Vec<u8>,
+    rules: Rules,
     /// The guest's level or, below zero, the first player's.
     handicap: i32,
 }
@@ -56,7 +58,13 @@ impl Pair {
     pub(super) fn new(shell: &Shell) -> Self {
         let names = [&shell.settings.name, &shell.settings.guest.name]
             .map(|name| Field::new(name.as_str(), Name::MAX_CHARS));
-        Self { names, devices: usual_devices(&[]), gamepads: Vec::new(), handicap: 0 }
+        Self {
+            names,
+            devices: usual_devices(&[]),
+            gamepads: Vec::new(),
+            rules: Preset::default().rules(),
+            handicap: 0,
+        }
     }
 
     fn side(&mut self, shell: &mut Shell, ui: &mut Ui, mut column: Rect, side: usize) -> Next {
@@ -106,12 +114,15 @@ impl Screen for Pair {
             next = next.or(self.side(shell, ui, place, side));
         }
         let mut column = column.centred(560.0, column.h);
-        next = next.or(rules::offline_choice(shell, ui, column.cut_top(LINE, 6.0)));
+        let (chosen, editor) =
+            rules::choice_or_editor(shell, ui, column.cut_top(LINE, 6.0), &self.rules);
+        chosen.into_iter().for_each(|rules| self.rules = rules);
+        next = next.or(editor);
         let names = [&shell.settings.name, &shell.settings.guest.name].map(Name::as_str);
         let held_back: (usize, Handicap) = rules::handicap_choice(
             ui,
             column.cut_top(LINE, GAP),
-            shell.rules(),
+            &self.rules,
             names,
             &mut self.handicap,
         );
@@ -128,8 +139,7 @@ impl Screen for Pair {
         };
         ui.canvas.fitted_paragraph(column, &note, Style::body(15.0).color(color).centre());
         if start && clash.is_none() {
-            let (mode, rules) =
-                (Mode::Pair(shell.settings.guest.name.clone()), shell.rules().clone());
+            let (mode, rules) = (Mode::Pair(shell.settings.guest.name.clone()), self.rules.clone());
             return Next::open(
                 Offline::start(shell, |name| Bout::with_handicap(mode, name, rules, held_back))
                     .played_on(self.devices),

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use toml_edit::{DocumentMut, Item, Value};
 
 use super::{Mistake, Settings, VERSION};
-use crate::input::{Control, Handling, KeySet, Moved, Spot};
+use crate::input::{Control, Handling, KeySet, Millis, Moved, Spot, Unit};
 
 pub(super) const TEMPLATE: &str = include_str!("../../assets/settings.toml");
 
@@ -38,13 +38,17 @@ fn spots(moved: &Moved) -> Option<Value> {
     (!moved.is_empty()).then(|| Value::from_iter(moved.iter().map(entry)))
 }
 
-fn handling_entries(table: &str, handling: &Handling) -> [Entry; 9] {
+fn handling_entries(table: &str, handling: &Handling, unit: Unit) -> [Entry; 9] {
+    let time = |time: Millis| match unit == Unit::Frames && time.stepped(Unit::Frames, 0) == time {
+        true => plain(format!("{:.1}f", time.frames())),
+        false => number(time.0),
+    };
     [
-        ("das_ms", number(handling.das_ms.0)),
-        ("arr_ms", number(handling.arr_ms.0)),
-        ("das_cut_ms", number(handling.das_cut_ms.0)),
-        ("soft_drop_ms", number(handling.soft_drop_ms.0)),
-        ("drop_guard_ms", number(handling.drop_guard_ms.0)),
+        ("das_ms", time(handling.das_ms)),
+        ("arr_ms", time(handling.arr_ms)),
+        ("das_cut_ms", time(handling.das_cut_ms)),
+        ("soft_drop_ms", time(handling.soft_drop_ms)),
+        ("drop_guard_ms", time(handling.drop_guard_ms)),
         ("direction_change", word(handling.direction_change)),
         ("turn_at_spawn", word(handling.turn_at_spawn)),
         ("hold_at_spawn", word(handling.hold_at_spawn)),
@@ -84,8 +88,8 @@ impl Settings {
         text::from_toml(text).and_then(checked).map_err(|error| FileError::contents(path, error))
     }
 
-    /// Everything that the game itself can change.
-    fn entries(&self) -> Vec<Entry> {
+    /// Everything that the game itself can change, with the two players' times in `units`.
+    fn entries(&self, units: [Unit; 2]) -> Vec<Entry> {
         let Self { touch, look, sound, cpu, .. } = self;
         let simple = [
             ("name", plain(self.name.as_str())),
@@ -119,8 +123,8 @@ impl Settings {
             })
         });
         (simple.into_iter().map(|(key, value)| (key.to_owned(), value)))
-            .chain(handling_entries("handling", &self.handling))
-            .chain(handling_entries("guest.handling", &self.guest.handling))
+            .chain(handling_entries("handling", &self.handling, units[0]))
+            .chain(handling_entries("guest.handling", &self.guest.handling, units[1]))
             .chain(keys)
             .collect()
     }
@@ -134,7 +138,8 @@ impl Settings {
         let mut document: DocumentMut =
             text::tidy_toml(&text).parse().map_err(|error| FileError::contents(&path, error))?;
         let written = |value: &Option<Value>| value.as_ref().map(Value::to_string);
-        for ((key, value), (_, old)) in self.entries().into_iter().zip(before.entries()) {
+        let units = [self.handling.unit, self.guest.handling.unit];
+        for ((key, value), (_, old)) in self.entries(units).into_iter().zip(before.entries(units)) {
             if written(&value) != written(&old) {
                 put(document.as_item_mut(), &key, value);
             }

@@ -51,6 +51,8 @@ fn mistakes_name_the_file_the_line_and_the_cause() {
         ("[handling]\narr_ms = -1", 2, "is -1, but must be from 0 to 1000"),
         ("[guest.handling]\n\narr_ms = nan", 3, "is NaN"),
         ("[handling]\narr_ms = '2 s'", 2, "\"2 s\" is no time"),
+        ("[handling]\narr_ms = fast", 2, "anything else goes in quotes"),
+        ("[handling]\narr_ms = 2f", 2, "anything else goes in quotes"),
         ("[keys]\nhold = ['Cee']", 2, "no key is called \"Cee\""),
         ("[keys]\nhold = 'C'\nhodl = 'V'", 3, "`hold`"),
         ("[keys]\nleft = 'q'\nhold = 'Q'", 3, "Q is given to two controls"),
@@ -128,6 +130,7 @@ fn saving_keeps_comments_and_edits_and_never_touches_a_broken_file() {
     changed.handling.arr_ms = Millis(0.0);
     assert_eq!(Settings::load(&home).unwrap(), changed);
     assert!(std::fs::read_to_string(&path).unwrap().contains("das_ms = 83.5        # how long"));
+    assert!(std::fs::read_to_string(&path).unwrap().contains("das_cut_ms = \"1.0f\""));
 
     std::fs::write(&path, "name = oops").unwrap();
     assert!(changed.save(&before, &home).is_err());

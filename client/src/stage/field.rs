@@ -151,10 +151,7 @@ fn meter(canvas: &mut Canvas, place: &Place, rules: &Rules, contender: &Contende
         theme::MINT,
     );
     if ledger.waiting() > 0 && place.full {
-        let ready = ledger.incoming().any(|attack| attack.sent_at < horizon);
-        let style = Style::display(place.cell * 0.55)
-            .color(if ready { theme::RED } else { theme::AMBER })
-            .centre();
-        canvas.text(place.rect(-0.72, top - 0.75, 0.72, 0.7), &ledger.waiting().to_string(), style);
+        let style = Style::display(place.cell * 0.75).centre();
+        canvas.text(place.rect(-0.77, top - 0.9, 0.84, 0.85), &ledger.waiting().to_string(), style);
     }
 }

@@ -218,6 +218,10 @@ impl Ui {
         self.focus = moved.or(current).map(|index| controls[index].0);
     }
 
+    pub(crate) fn intend(&mut self, intent: Intent) {
+        self.intent = Some(intent);
+    }
+
     /// Takes this frame's intent, if it is the one given.
     pub(crate) fn take(&mut self, intent: Intent) -> bool {
         let taken = self.live && self.intent.take_if(|found| *found == intent).is_some();

@@ -110,6 +110,13 @@ fn in_plain_words(message: &str) -> String {
             "{message}; text with a backslash, such as a path, goes in 'single quotes'"
         );
     }
+    // The parser guesses from a bare word's first letter what was meant, and is seldom right.
+    if ["invalid boolean", "invalid float", "string values must be quoted"]
+        .iter()
+        .any(|it| message.starts_with(it))
+    {
+        return "this is not a number, true or false; anything else goes in quotes".to_owned();
+    }
     if message == "invalid type: map, expected a sequence" {
         return "this should be a list, so its heading needs [[double brackets]]".to_owned();
     }

@@ -100,8 +100,12 @@ impl Offline {
             Recorder::resume(&shell.library, path.clone(), &recording, &digest),
         );
         let wins = digest.last().players.iter().map(|player| digest.wins(&player.name)).collect();
-        let screen =
+        let mut screen =
             Self { phase: Phase::Paused, wins, ..Self::recorded_by(recorder, shell, bout) };
+        if screen.is_between_rounds() {
+            screen.recorder.finish(screen.bout.timeline()).1?;
+            screen.go_on(shell);
+        }
         Ok(if screen.hands.len() == 2 {
             screen.played_on(super::pair::usual_devices(gamepads))
         } else {
@@ -375,6 +379,13 @@ impl Screen for Offline {
     }
 
     fn close(&mut self, shell: &mut Shell) {
+        let has_ended_a_round = matches!(self.phase, Phase::Over(_) | Phase::Drafting(_));
+        if let Some(path) =
+            self.recorder.path().filter(|_| has_ended_a_round && self.is_between_rounds())
+        {
+            return shell
+                .edit_notes(|notes| notes.of(path).suspended = Some(Suspended::of(&self.bout)));
+        }
         if !self.bout.has_begun()
             || matches!(self.phase, Phase::Over(_) | Phase::Drafting(_) | Phase::Dropped)
         {

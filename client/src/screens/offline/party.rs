@@ -29,6 +29,10 @@ impl Offline {
         self.goal().is_some_and(|goal| self.wins.iter().any(|&wins| wins >= goal))
     }
 
+    pub(super) fn is_between_rounds(&self) -> bool {
+        self.goal().is_some() && !self.is_set_won() && self.bout.game().outcome().is_some()
+    }
+
     /// Goes on from a round that is over: to a draft, to the next round or to a new set.
     pub(super) fn go_on(&mut self, shell: &mut Shell) {
         let mut hands = self.bout.hands();
@@ -60,6 +64,9 @@ impl Offline {
         let Phase::Drafting(Drafting { seats, spreads }) = &mut self.phase else {
             return Next::Stay;
         };
+        if let [_, _] = self.hands[..] {
+            self.hands[seats[0]].steer(ui, &shell.settings);
+        }
         let go = spreads[0].picked.map(|_| tr("next_round"));
         match spreads[0].show(ui, &status, &draft::other_picks(spreads, 0), go) {
             Some(Choice::Pick(place)) => spreads[0].picked = Some(place),

@@ -28,8 +28,13 @@ impl Offline {
         if button(ui, "resume", tr("resume")) || ui.pauses(&shell.settings.keys) {
             self.count_down(QUICK_COUNTDOWN);
         }
-        let restart =
-            keys::with_key(ui, tr("control_restart"), &shell.settings.keys, Control::Restart);
+        let is_a_loss = can_resume && matches!(self.bout.mode(), Mode::Versus { .. });
+        let restart = keys::with_key(
+            ui,
+            if is_a_loss { tr("give_up_and_restart") } else { tr("control_restart") },
+            &shell.settings.keys,
+            Control::Restart,
+        );
         if button(ui, "restart", &restart) || ui.commanded(&shell.settings.keys, Control::Restart) {
             self.restart(shell);
         }
@@ -48,7 +53,7 @@ impl Offline {
         if button(ui, "settings", tr("settings")) {
             return Next::open(crate::screens::settings::SettingsForm::new(shell));
         }
-        if can_resume && matches!(self.bout.mode(), Mode::Versus { .. }) {
+        if is_a_loss {
             if button(ui, "quit", tr("give_up")) {
                 self.bout.give_up();
                 self.phase = Phase::Running;

@@ -4,6 +4,7 @@ mod arrival;
 mod chat;
 mod cpus;
 mod drafting;
+mod events;
 mod invitation;
 mod join_form;
 mod kept;
@@ -19,8 +20,7 @@ mod standing;
 pub(crate) use arrival::Hosting;
 use counterstack_shared::Name;
 use counterstack_shared::net::{
-    Address, Invite, MemberId, Notice, Request, RoomName, RoomSettings, Round, RoundStatus,
-    SessionError, SessionEvent, WireError,
+    Address, Invite, MemberId, Request, RoomName, Round, RoundStatus, SessionError, WireError,
 };
 
 use counterstack_shared::rules::Rules;
@@ -33,8 +33,8 @@ use super::result::{Choice, Finished};
 use super::rules::{Editor, Sheet};
 use super::{Alert, Next, Screen, Viewer, draft};
 use crate::input::Control;
-use crate::library::{self, Recorder};
-use crate::messages::{sentence, tr, tr_with};
+use crate::library::Recorder;
+use crate::messages::{tr, tr_with};
 use crate::paint::{Cut, Icon, theme};
 use crate::platform::{self, Client};
 use crate::shell::Shell;
@@ -126,131 +126,12 @@ impl Online {
         }
     }
 
-    fn take_events(&mut self, shell: &mut Shell, now: std::time::Duration) {
-        while let Some(event) = self.client.session_mut().poll_event() {
-            match event {
-                SessionEvent::Entered => self.entered(shell),
-                SessionEvent::Replays(replays) => {
-                    self.kept.iter_mut().for_each(|kept| kept.replays = Some(replays.clone()))
-                }
-                SessionEvent::Replay(file) => self.fetched = self.kept.is_some().then_some(file),
-                SessionEvent::Refused(refusal)
-                    if self.client.session().room().is_some() || self.kept.is_some() =>
-                {
-                    shell.complain(&refusal)
-                }
-                SessionEvent::Refused(refusal) | SessionEvent::Removed(refusal) => {
-                    self.invited_to.take().inspect(|room| self.lobby.offer(room));
-                    eprintln!("warning: {refusal}");
-                    platform::note_room(None);
-                    last_room::forget(&shell.home);
-                    (self.view, self.lobby.reason, self.cpus) =
-                        (View::Lobby, Some(sentence(&refusal)), Cpus::default());
-                }
-                SessionEvent::RoundMissed => shell.inform(tr("round_missed")),
-                SessionEvent::Rooms(rooms) => self.lobby.rooms = rooms,
-                SessionEvent::Notice(notice) => {
-                    let in_play = matches!(self.view, View::Round | View::RoundMenu)
-                        && matches!(notice, Notice::Chat(..));
-                    let is_shown =
-                        self.view == View::Draft && matches!(notice, Notice::Drafted(..));
-                    let is_hidden = self.view != View::Room
-                        || (matches!(notice, Notice::Chat(..)) && !self.room.chat.was_shown(now));
-                    if is_hidden && !in_play && !is_shown {
-                        shell.inform(&chat::wording(&notice));
-                    }
-                    self.room.chat.add(notice);
-                }
-                SessionEvent::RoundStarted { seat } => {
-                    (self.view, self.own_seat, self.stage, self.finished) =
-                        (View::Round, seat, Stage::default(), None);
-                    self.kept = None;
-                    self.begin_recording(shell);
-                    // A hosted server ends with the game, so there would be nothing to return to.
-                    if let Some(room) = self
-                        .client
-                        .session()
-                        .room()
-                        .filter(|_| seat.is_some() && self.hosted_at.is_none())
-                    {
-                        let note = LastRoom {
-                            invite: self.invite(),
-                            name: shell.settings.name.clone(),
-                            member: room.you,
-                        };
-                        last_room::remember(&shell.home, &note)
-                            .unwrap_or_else(|error| shell.complain(&error));
-                    }
-                }
-                SessionEvent::Game(event) => self.stage.observe(now, event),
-                SessionEvent::RoundOver(timeline) if timeline.game().tick() > 0 => {
-                    shell.settings.welcomed |= self.own_seat.is_some();
-                    self.finished = Some(Finished::save(
-                        shell,
-                        &mut self.recorder,
-                        &timeline,
-                        self.own_seat,
-                        now,
-                    ));
-                    // A player who went out early and is waiting in the room still gets the result.
-                    if self.view == View::RoundMenu
-                        || (self.view == View::Room && self.own_seat.is_some())
-                    {
-                        self.view = View::Round;
-                    }
-                }
-                SessionEvent::RoundOver(_) => self.recorder.discard(),
-                _ => {}
-            }
-        }
-    }
-
-    /// A round joins the last file if the room's score is the one that the file adds up to.
-    fn begin_recording(&mut self, shell: &mut Shell) {
-        let Some((room, round)) = self.client.session().room().zip(self.client.session().round())
-        else {
-            return;
-        };
-        let earlier = self.recorder.results();
-        let played = |name: &Name| {
-            earlier.iter().all(|round| round.players.iter().any(|player| player.name == *name))
-        };
-        let adds_up = room.roster.players().all(|player| {
-            played(&player.name) && library::wins(earlier, &player.name) == u32::from(player.wins)
-        });
-        if !(room.settings.first_to > 1 && adds_up) {
-            self.recorder.end_set();
-        }
-        shell.begin_recording(&mut self.recorder, round.settled(), self.own_seat, |_| {});
-    }
-
     fn show_kept(&mut self, shell: &Shell, ui: &mut Ui) -> Next {
         self.kept.take_if(|kept| kept.show(ui, self.client.session_mut()));
         let Some(file) = self.fetched.take() else { return Next::Stay };
         let saved =
             shell.library.import_bytes(&file, self.client.invite().address.to_string().as_ref());
         Next::open_or_explain(saved.and_then(|path| Viewer::open(&path)), tr("cannot_open_replay"))
-    }
-
-    fn entered(&mut self, shell: &mut Shell) {
-        if let Some((member, room)) = self.returning_as.take().zip(self.client.session().room())
-            && (member != room.you || room.roster.members.len() == 1)
-        {
-            last_room::forget(&shell.home);
-            shell.inform(tr("round_missed"));
-        }
-        (self.view, self.room, self.finished) = (View::Room, RoomView::new(), None);
-        shell.rulebook.read_again();
-        platform::note_room(self.invite().room.as_ref());
-        if self.hosted_at.is_some() {
-            platform::print(&self.invite().to_string());
-            self.link().inspect(|link| platform::print(link));
-        }
-        if let Some(rules) = self.own_rules.clone() {
-            let mut settings = RoomSettings::default();
-            settings.set_rules(rules);
-            self.client.session_mut().request(Request::Configure(Box::new(settings)));
-        }
     }
 
     fn leave_room(&mut self, shell: &mut Shell) -> Next {

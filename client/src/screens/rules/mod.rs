@@ -38,17 +38,24 @@ pub(super) fn choice(ui: &mut Ui, rect: Rect, book: &Rulebook, rules: &Rules) ->
         .cloned()
 }
 
-/// The choice of rules for offline play, and the way to the editor.
-pub(super) fn offline_choice(shell: &mut Shell, ui: &mut Ui, mut rect: Rect) -> Next {
+/// A choice of rules, and the way to the editor. Returns any new choice, from either.
+pub(super) fn choice_or_editor(
+    shell: &mut Shell,
+    ui: &mut Ui,
+    mut rect: Rect,
+    rules: &Rules,
+) -> (Option<Rules>, Next) {
     let change = rect.cut_right(96.0, 6.0);
-    let chosen = choice(ui, rect, &shell.rulebook, shell.rules());
-    if let Some(rules) = chosen.or(shell.edited_rules.take()) {
-        shell.choose_rules(rules);
-    }
-    match ui.button("edit rules", change, tr("rules_edit")) {
-        true => Next::open(Editor::new(shell.rules().clone(), shell)),
-        false => Next::Stay,
-    }
+    let chosen = choice(ui, rect, &shell.rulebook, rules).or(shell.edited_rules.take());
+    let edits = ui.button("edit rules", change, tr("rules_edit"));
+    (chosen, if edits { Next::open(Editor::new(rules.clone(), shell)) } else { Next::Stay })
+}
+
+/// The same for the rules of play against CPUs and of free play, which are remembered.
+pub(super) fn offline_choice(shell: &mut Shell, ui: &mut Ui, rect: Rect) -> Next {
+    let (chosen, next) = choice_or_editor(shell, ui, rect, &shell.rules().clone());
+    chosen.into_iter().for_each(|rules| shell.choose_rules(rules));
+    next
 }
 
 /// Keeps a copy of a rule file from anywhere. Returns what to tell the player.
