@@ -1,6 +1,8 @@
 //! What lag may and may not do to a match.
 
-use counterstack_shared::net::{Request, RoundStatus};
+use std::time::Duration;
+
+use counterstack_shared::net::{Request, RoundStatus, Session};
 use counterstack_shared::rules::{Preset, Rules};
 use counterstack_shared::sim::{Action, Event, ExitCause, Timeline};
 use rand::RngExt;
@@ -203,4 +205,24 @@ fn a_room_warns_of_a_short_travel_time() {
         chosen.rules.garbage.travel_ticks -= 1;
         assert!(World::duel(5, chosen)[1].room().settings.lag_can_show());
     }
+}
+
+#[test]
+fn a_slow_frame_can_be_played_tick_by_tick_so_that_each_key_has_its_own() {
+    let mut world = duel(1, &Preset::Standard.rules(), [(20, 20); 2]);
+    world.until_tick(120);
+    let session = &mut world[0].session;
+    let tick = |session: &Session| session.round().unwrap().seat(0).1;
+    // From before the last update, the wait is still to the tick after it.
+    let (first, mut moment) = (tick(session), session.play_until(Duration::ZERO).unwrap());
+    for later in 1..=6 {
+        assert_eq!(
+            session.play_until(moment - Duration::from_nanos(1)),
+            Some(Duration::from_nanos(1))
+        );
+        assert_eq!(tick(session), first + later - 1);
+        moment += session.play_until(moment).unwrap();
+        assert_eq!(tick(session), first + later);
+    }
+    assert!(session.poll_command().is_none());
 }
