@@ -91,9 +91,11 @@ impl Desk {
             .env("COUNTERSTACK_PROBE", file("frames"));
         let game = Process(command.env("ALSA_CONFIG_PATH", file("alsa.conf")).spawn().unwrap());
         eventually("a frame", || self.frames().pop());
-        self.xdotool(
-            "search --onlyvisible --name ^Counterstack$ windowfocus --sync mousemove 1279 0",
-        );
+        // By its process, since the window of one that has just ended may still be listed.
+        let id = game.0.id();
+        self.xdotool(&format!(
+            "search --all --onlyvisible --pid {id} --name ^Counterstack$ windowfocus --sync mousemove 1279 0"
+        ));
         game
     }
 
