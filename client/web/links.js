@@ -5,6 +5,8 @@ const links = (() => {
   const [RELIABLE, UNRELIABLE, CONNECTED, LOST] = [0, 1, 2, 3];
   // Blocked UDP gives no error, only silence.
   const WEBTRANSPORT_PATIENCE_MS = 1200;
+  // By default Chromium takes one datagram between two slow frames, and the rest would queue for ever.
+  const DATAGRAMS_AT_ONCE = 64;
   const LONGEST_MESSAGE = 64 << 20;
   const open = new Map();
   let count = 0;
@@ -50,6 +52,7 @@ const links = (() => {
     clearTimeout(patience);
 
     const { datagrams } = transport;
+    datagrams.outgoingMaxBufferedDatagrams = datagrams.outgoingHighWaterMark = DATAGRAMS_AT_ONCE;
     const writers = [stream.writable, datagrams.createWritable?.() ?? datagrams.writable].map((it) => it.getWriter());
     return {
       listen(hear, lose) {
@@ -57,6 +60,8 @@ const links = (() => {
         readAll(datagrams.readable, (message) => hear(UNRELIABLE, message)).catch(lose);
       },
       send(channel, bytes) {
+        // The next datagram repeats what this one says, so a loss costs less than a queue.
+        if (channel === UNRELIABLE && writers[channel].desiredSize < -DATAGRAMS_AT_ONCE) return;
         const length = new Uint8Array(Uint32Array.of(bytes.length).buffer);
         writers[channel].write(channel === RELIABLE ? joined(length, bytes) : bytes).catch(() => {});
       },

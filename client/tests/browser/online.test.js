@@ -30,6 +30,24 @@ for (const [transport, host] of [["webtransport", "127.0.0.1"], ["websocket", "l
   });
 }
 
+test("a page that draws five frames a second keeps up with its round", async (t) => {
+  const rig = new Rig(t);
+  const [server, tab] = [await rig.server(), await rig.tab(SCREENS.sideways)];
+  await tab.page.goto(`http://${server.address}/#club`);
+  await tab.at("main");
+  await tab.page.evaluate(function hog() {
+    for (const until = performance.now() + 200; performance.now() < until; );
+    requestAnimationFrame(hog);
+  });
+  await tab.frames(15);
+  const bot = rig.start("counterstack-bot", ["join", `${server.address}/club`, "--opponent", "sprout", "--rounds", "1", "--json"]);
+  await tab.topOut();
+
+  await bot.ended;
+  assert.ok(JSON.parse(bot.output).players.find(({ name }) => name === "Player").pieces >= 8, "it was played out, not forfeited");
+  assert.equal(await server.connections("webtransport"), 1);
+});
+
 test("with UDP blocked, a browser falls back by itself", async (t) => {
   const rig = new Rig(t);
   const [server, tab, silent] = [await rig.server(), await rig.tab(SCREENS.desktop), await freePort()];
