@@ -93,8 +93,12 @@ impl Room {
         }
         // A single drawn round ends there: playing again is for the players to choose.
         self.mid_set &= self.settings.first_to > 1;
-        if self.mid_set {
+        // Programs are ready again at once, which would hide the knock-out from a spectator.
+        let is_watched = self.occupants.iter().any(|occupant| occupant.member.watching);
+        if self.mid_set || (is_watched && self.players().all(|player| player.cpu)) {
             self.next_round_at = context.now + INTERMISSION;
+        }
+        if self.mid_set {
             self.open_draft(context, outcome);
         } else {
             self.unready_everyone();

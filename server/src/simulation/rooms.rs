@@ -84,6 +84,29 @@ fn a_set_runs_to_its_score_and_a_rematch_needs_both_players() {
 }
 
 #[test]
+fn a_rematch_of_programs_waits_until_a_spectator_has_seen_the_result() {
+    for (cpus, watched, waits) in [(2, true, true), (2, false, false), (1, true, false)] {
+        let mut world = World::new(4);
+        for seat in 0..2 {
+            let player = world.add();
+            world[player].profile.cpu = seat < cpus;
+            world.restart(player, ms(0), join("club"));
+            world.run(ms(100));
+        }
+        if watched {
+            world.arrive(watch("club"));
+        }
+        world[0].hands = hands::top_out(0);
+        world[1].hands = Box::new(|_| {});
+        world.result(&[0, 1]);
+        (0..2).for_each(|player| world.ask(player, Request::Ready(true)));
+        assert_eq!(world.rounds.len(), if waits { 1 } else { 2 });
+        world.run(ms(5000));
+        assert_eq!(world.rounds.len(), 2);
+    }
+}
+
+#[test]
 fn when_the_host_leaves_a_person_who_is_playing_takes_over_and_can_start() {
     let mut world = World::new(5);
     world.gather("club", 2, settings(|settings| settings.seats = 4));
