@@ -196,9 +196,10 @@ pub fn save_new(
     unreachable!("the numbers do not run out")
 }
 
-/// Letters and digits of any script stay; nothing else can reach a path or a shell.
+/// Letters and digits of any script stay, with their accents; nothing else can reach a path or a shell.
 fn file_safe(name: &str) -> String {
-    name.chars().map(|c| if c.is_alphanumeric() || c == '_' { c } else { '-' }).collect()
+    let stays = |c: char| c.is_alphanumeric() || unicode_ident::is_xid_continue(c);
+    name.chars().map(|c| if stays(c) { c } else { '-' }).collect()
 }
 
 /// Seconds since 1970, UTC.
@@ -242,6 +243,13 @@ pub fn entropy<const N: usize>() -> [u8; N] {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_file_name_keeps_accents_that_are_characters_of_their_own() {
+        for name in ["Zoe\u{308}_2", "か\u{3099}", "ก\u{e48}อน", "क\u{94d}या"] {
+            assert_eq!(file_safe(name), name);
+        }
+    }
 
     #[test]
     fn a_listing_has_only_visible_files_and_writing_after_keeps_the_start() {

@@ -4,6 +4,9 @@ use serde::de::DeserializeOwned;
 
 use super::{narrow, nearest, plain};
 
+/// Each costs a reading of the whole file, and no file has this many choices.
+const MAX_RESPELLINGS: usize = 32;
+
 /// A mistake in a text file, and where it is.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}, column {column}: {message}")]
@@ -69,13 +72,31 @@ pub fn decode(bytes: &[u8]) -> Result<String, TextError> {
 }
 
 /// Reads TOML as people save and type it: with a byte order mark, any line ending, and the wide
-/// spaces and curly quotes that input methods and word processors put in.
+/// spaces and curly quotes that input methods and word processors put in. A choice among fixed
+/// words may be in any case or width.
 ///
 /// # Errors
 /// If the text is not TOML or does not describe a `T`.
 pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T, TextError> {
-    let text = tidy_toml(text);
-    toml::from_str(&text).map_err(|error| located(&text, &error))
+    let mut text = tidy_toml(text);
+    let mut result = toml::from_str(&text);
+    for _ in 0..MAX_RESPELLINGS {
+        let Some(respelt) = result.as_ref().err().and_then(|error| respelt(&text, error)) else {
+            break;
+        };
+        text = respelt;
+        result = toml::from_str(&text);
+    }
+    result.map_err(|error| located(&text, &error))
+}
+
+/// The text with the word that `error` refuses in lower case. Only an error tells such a word from
+/// free text, whose case must stay.
+fn respelt(text: &str, error: &toml::de::Error) -> Option<String> {
+    let span = error.span().filter(|_| error.message().starts_with("unknown variant"))?;
+    let word = text.get(span.clone())?;
+    let folded: String = word.chars().map(|c| narrow(c).to_ascii_lowercase()).collect();
+    (folded != word).then(|| [&text[..span.start], &folded, &text[span.end..]].concat())
 }
 
 pub(crate) fn located(text: &str, error: &toml::de::Error) -> TextError {
@@ -218,6 +239,27 @@ mod tests {
             assert_eq!(read(&bytes).as_ref(), Ok(&expected));
         }
         assert_eq!(read("name = “it’s”\nsize = 1".as_bytes()).unwrap().name, "it’s");
+    }
+
+    #[test]
+    fn a_choice_reads_in_any_case_and_free_text_keeps_its_own() {
+        #[derive(Debug, PartialEq, Deserialize)]
+        #[serde(rename_all = "snake_case")]
+        enum Side {
+            Left,
+            Right,
+        }
+        #[derive(Debug, Deserialize)]
+        struct Choices {
+            name: String,
+            sides: Vec<Side>,
+        }
+
+        let read = |sides| from_toml::<Choices>(&format!("name = 'LEFT'\nsides = [{sides}]"));
+        let Choices { name, sides } = read("'LEFT', 'Ｒｉｇｈｔ'").unwrap();
+        assert_eq!((name.as_str(), sides), ("LEFT", vec![Side::Left, Side::Right]));
+        let error = read("'Ｌｅｆｔ', 'Rigt'").unwrap_err().to_string();
+        assert!(error.starts_with("line 2, column 18:") && error.contains("`right`?"), "{error}");
     }
 
     #[test]
