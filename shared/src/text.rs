@@ -56,6 +56,11 @@ pub fn narrow(c: char) -> char {
     }
 }
 
+/// `text` with its ASCII letters narrow and in lower case, and each character in its own column.
+pub(crate) fn fold(text: &str) -> String {
+    text.chars().map(|c| narrow(c).to_ascii_lowercase()).collect()
+}
+
 /// At most `max_chars` of `text` on one line: spaces are trimmed and merged, and characters that
 /// could drive a terminal, reorder text or hide in it are dropped.
 pub fn plain(text: &str, max_chars: usize) -> String {

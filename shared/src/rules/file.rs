@@ -9,7 +9,7 @@ use toml::de::{DeTable, DeValue};
 use super::timing::TWENTY_G;
 use super::{Fixed, HEIGHT, Preset, Rules};
 use crate::cards::{self, Card};
-use crate::text::{self, TextError};
+use crate::text::{self, TextError, fold};
 use crate::{Name, TICKS_PER_SECOND};
 
 const MAX_FILE_BYTES: usize = 64 << 10;
@@ -124,8 +124,6 @@ impl Rules {
 
 /// The name is the only free text. Every other word reads the same in any case or width.
 fn folded(settings: &str) -> String {
-    let fold =
-        |line: &str| line.chars().map(|c| text::narrow(c).to_ascii_lowercase()).collect::<String>();
     let tidy = text::tidy_toml(settings);
     let lines = tidy.split_inclusive('\n').map(|line| match line.split_once('=') {
         Some((key, value)) if fold(key).trim().trim_matches(['"', '\'']) == "name" => {

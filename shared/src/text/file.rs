@@ -2,7 +2,7 @@
 
 use serde::de::DeserializeOwned;
 
-use super::{narrow, nearest, plain};
+use super::{fold, narrow, nearest, plain};
 
 /// Each costs a reading of the whole file, and no file has this many choices.
 const MAX_RESPELLINGS: usize = 32;
@@ -95,7 +95,7 @@ pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T, TextError> {
 fn respelt(text: &str, error: &toml::de::Error) -> Option<String> {
     let span = error.span().filter(|_| error.message().starts_with("unknown variant"))?;
     let word = text.get(span.clone())?;
-    let folded: String = word.chars().map(|c| narrow(c).to_ascii_lowercase()).collect();
+    let folded = fold(word);
     (folded != word).then(|| [&text[..span.start], &folded, &text[span.end..]].concat())
 }
 
