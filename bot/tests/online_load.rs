@@ -15,7 +15,13 @@ fn load(arguments: &[&str]) -> Value {
 fn the_server_and_the_relay_are_both_measured() {
     let stage = &load(&["--seconds", "2"])["stages"][0];
     assert_eq!(stage["duels"], 4);
-    for figure in ["pieces_per_second", "sent_bytes_per_second", "resident_mib", "cpu_ratio"] {
+    for figure in [
+        "pieces_per_second",
+        "sent_bytes_per_second",
+        "resident_mib",
+        "cpu_ratio",
+        "players_cpu_percent",
+    ] {
         assert!(stage[figure].as_f64().is_some_and(|value| value > 0.0), "{figure} in {stage}");
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use anyhow::{bail, ensure};
+use anyhow::{Context, bail, ensure};
 use counterstack_shared::files::{self, Home};
 use counterstack_shared::net::{
     Channel, Invite, Message, PlayerKey, Profile, Request, RoundStatus, ServerMessage, SessionEvent,
@@ -11,6 +11,7 @@ use counterstack_shared::net::{
 use counterstack_shared::quic::{Client, Traffic};
 use counterstack_shared::sim::Event;
 use counterstack_shared::{Name, Tick, time_of};
+use cpu_time::ProcessTime;
 use tempfile::TempDir;
 
 use super::pace;
@@ -30,6 +31,8 @@ pub(super) struct Tally {
     pub(super) sent_bytes: u64,
     pub(super) received_bytes: u64,
     pub(super) replaced: u64,
+    /// Of one core. Players who have run out of it are late, however fast the server is.
+    pub(super) cpu_percent: f64,
     datagrams: usize,
     datagram_bytes: usize,
 }
@@ -98,13 +101,18 @@ impl Duels {
     ) -> anyhow::Result<Tally> {
         self.count_traffic(&mut Tally::default());
         let (mut tally, start) = (Tally::default(), Instant::now());
-        pace::frames(self.duels.len(), time, |index, side| {
+        let cpu = ProcessTime::try_now()?;
+        let played = pace::frames(self.duels.len(), time, |index, side| {
             let replacements = (tally.replaced / 2) as u32;
             if replace_every.is_some_and(|interval| start.elapsed() >= interval * replacements) {
                 self.replace_oldest();
                 tally.replaced += 2;
             }
             self.duels[index].frame(side, &mut tally)
+        });
+        tally.cpu_percent = 100.0 * cpu.try_elapsed()?.div_duration_f64(start.elapsed());
+        played.with_context(|| {
+            format!("play broke off with the players using {:.0}% of a core", tally.cpu_percent)
         })?;
         self.count_traffic(&mut tally);
         let mut players = self.duels.iter().flat_map(|duel| &duel.players);

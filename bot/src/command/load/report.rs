@@ -33,6 +33,7 @@ pub(super) struct Stage {
     cpu_per_message_us: f64,
     relay_cpu_per_message_us: f64,
     cpu_ratio: f64,
+    players_cpu_percent: f64,
 }
 
 #[derive(Default, Serialize)]
@@ -80,11 +81,12 @@ impl Stage {
             cpu_per_message_us: cpu_per_message_us(server),
             relay_cpu_per_message_us: cpu_per_message_us(relay),
             cpu_ratio: cpu_per_message_us(server) / cpu_per_message_us(relay),
+            players_cpu_percent: tally.cpu_percent,
         }
     }
 
     /// Each figure, with its label and its number of decimals.
-    fn rows(&self) -> [(&'static str, Option<f64>, usize); 14] {
+    fn rows(&self) -> [(&'static str, Option<f64>, usize); 15] {
         [
             ("Duels", Some(self.duels.into()), 0),
             ("Pieces a second, per player", Some(self.pieces_per_second), 2),
@@ -100,6 +102,7 @@ impl Stage {
             ("CPU per message, µs", Some(self.cpu_per_message_us), 1),
             ("The same for a bare relay, µs", Some(self.relay_cpu_per_message_us), 1),
             ("Ratio", Some(self.cpu_ratio), 2),
+            ("The players' CPU, % of one core", Some(self.players_cpu_percent), 1),
         ]
     }
 }
