@@ -1,7 +1,7 @@
 //! Counterstack's rules, match simulation, replay format and network protocol.
 //!
 //! A module uses only those before it: `cause`, `text`, `name`, `codec`, `piece`, [`cards`],
-//! [`rules`], [`sim`], [`formats`], [`net`], `files`, `quic`.
+//! [`rules`], [`sim`], [`formats`], [`tournament`], [`net`], `files`, `quic`.
 //!
 //! ```
 //! use counterstack_shared::Name;
@@ -32,6 +32,7 @@ pub mod quic;
 pub mod rules;
 pub mod sim;
 pub mod text;
+pub mod tournament;
 
 use std::time::Duration;
 

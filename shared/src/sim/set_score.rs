@@ -12,6 +12,9 @@ pub struct SetScore {
 }
 
 impl SetScore {
+    /// The longest set between people who meet on a server.
+    pub const MAX_FIRST_TO: u8 = 15;
+
     /// Before any round.
     pub fn new(seats: usize, first_to: Option<u8>) -> Self {
         Self {
