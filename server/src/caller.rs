@@ -16,5 +16,7 @@ pub(crate) struct Caller {
     /// The same, unless it or its like belongs to another key.
     pub(crate) shown: Name,
     pub(crate) cpu: bool,
+    /// On the server's ladder, if they have played there.
+    pub(crate) rating: Option<i32>,
     pub(crate) blocked: Vec<PlayerId>,
 }

@@ -11,6 +11,7 @@ use counterstack_shared::{Cause, text};
 use serde::Deserialize;
 
 use crate::database::{Database, OWN_FILE};
+use crate::event_file::EventFile;
 use crate::limits::Limits;
 use crate::page::Page;
 use crate::proxies::AddressRange;
@@ -31,6 +32,8 @@ pub struct Config {
     pub owner: Option<PlayerKey>,
     /// Without one it has rooms, and remembers nothing.
     pub ladder: Option<Ladder>,
+    /// An event to hold from the start.
+    pub event: Option<EventFile>,
     /// How many threads carry players' packets and play their rounds.
     pub threads: NonZeroUsize,
 }
@@ -44,6 +47,7 @@ impl Default for Config {
             web: None,
             owner: None,
             ladder: None,
+            event: None,
             threads: NonZeroUsize::MIN,
         }
     }

@@ -9,7 +9,7 @@ use rand::{Rng, RngExt, SeedableRng};
 
 use crate::events::Event;
 use crate::ids::ConnectionId;
-use crate::jobs::Job;
+use crate::jobs::{Job, Shelving};
 use crate::limits::Limits;
 
 /// Something for the transport or the store to do.
@@ -19,6 +19,7 @@ pub(crate) enum Output {
     /// Close, after what was sent before has gone out.
     Close(ConnectionId),
     Job(Job),
+    Shelve(Shelving),
 }
 
 pub(crate) struct Context {

@@ -4,9 +4,10 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use counterstack_shared::net::{PlayerId, Refusal, RoomName, RoundId};
+use counterstack_shared::net::{EventId, PlayerId, Refusal, RoomName, RoundId};
 use counterstack_shared::sim::{SetScore, Timeline};
 
+use crate::event_record::EventRecord;
 use crate::limits::WATCHERS_PER_REPLAY;
 
 /// Tells a set from every other. It is random, as a [`RoundId`] is.
@@ -33,6 +34,10 @@ pub(crate) enum Event {
     /// The host put someone out of the room during this set.
     MemberPutOut(SetId),
     SetEnded(SetResult),
+    /// A room's event now stands like this.
+    EventChanged(Arc<EventRecord>),
+    /// A round of this take of an event's match has ended.
+    EventRound(EventId, u32, Arc<RoundResult>),
 }
 
 /// A round that was played to its end.

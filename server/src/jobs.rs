@@ -1,13 +1,17 @@
 //! What the hub has the store do, and what comes back. The hub never waits for any of it.
 
+use std::sync::Arc;
+
 use counterstack_shared::Name;
 use counterstack_shared::net::{
-    Account, Answer, Board, ChatText, KeptReplay, Listing, PlayerId, Query, RatedSet, Refusal,
+    Account, Answer, Board, ChatText, EventId, KeptReplay, Listing, PlayerId, Query, RatedSet, Refusal,
     RoomName, ServerMessage, Whereabouts,
 };
 use serde::{Deserialize, Serialize};
 
 use crate::caller::Caller;
+use crate::event_record::EventRecord;
+use crate::events::RoundResult;
 use crate::ids::{ConnectionId, RoomId};
 use crate::matchmaking::Seeker;
 use crate::room_names::{RoomDigest, RoomKey};
@@ -20,6 +24,22 @@ pub(crate) enum Job {
     Save(Deed),
     /// A server that shares its database says how it stands.
     Beat(Option<Box<NodeReport>>),
+}
+
+/// Work for the shelf of events, which every server has. A number is the take of a match.
+#[derive(Debug)]
+pub(crate) enum Shelving {
+    Save(Arc<EventRecord>),
+    Remove(EventId),
+    Round(EventId, u32, Arc<RoundResult>),
+    Fetch(ConnectionId, EventId, u32),
+}
+
+#[derive(Debug)]
+pub(crate) enum Shelved {
+    /// Writing has begun to fail, or works again.
+    IsFailing(bool),
+    Replay(ConnectionId, Option<Vec<u8>>),
 }
 
 #[derive(Debug)]

@@ -17,6 +17,8 @@ mod config;
 mod context;
 mod database;
 mod endpoint;
+mod event_file;
+mod event_record;
 mod events;
 mod health;
 mod hub;
@@ -33,16 +35,19 @@ mod rating;
 mod room;
 mod room_names;
 mod server;
+mod shelf;
 #[cfg(test)]
 mod simulation;
 mod store;
 
 pub use config::{Certificate, Config, Ladder, Web};
 pub use database::Database;
+pub use event_file::{EventFile, rules_named};
 pub use health::health_routes;
 pub use limits::Limits;
 pub use metrics::Metrics;
 pub use page::{Page, PageError};
 pub use proxies::{AddressRange, AddressRangeError};
 pub use server::{Server, StartError};
+pub use shelf::open_event;
 pub use store::{FastSet, Operator, Report, StoreError};

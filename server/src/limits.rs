@@ -18,6 +18,8 @@ pub struct Limits {
     pub rooms: usize,
     /// Spectators in one room.
     pub spectators: usize,
+    /// Events that players have held and the server keeps. With 0, they can hold none.
+    pub events: usize,
     /// Minutes that a client may go without asking for anything, playing or watching.
     pub idle_minutes: u64,
     /// Mebibytes of replays to keep from ordinary rooms. With 0, none is kept.
@@ -37,6 +39,7 @@ impl Default for Limits {
             connections_per_address: 64,
             rooms: 1000,
             spectators: 32,
+            events: 100,
             idle_minutes: 30,
             replays_mib: 0,
             published_mib: 1024,
@@ -67,6 +70,7 @@ impl Limits {
         )?;
         text::check_range(key("rooms"), self.rooms, 1..=MILLION)?;
         text::check_range(key("spectators"), self.spectators, 0..=1000)?;
+        text::check_range(key("events"), self.events, 0..=1000)?;
         text::check_range(key("replays_mib"), self.replays_mib, 0..=1024)?;
         text::check_range(key("published_mib"), self.published_mib, 0..=MILLION)?;
         let counts = 1..=MILLION as u32;
@@ -109,6 +113,17 @@ pub(crate) const WRONG_GUESSES: Rate = Rate {
     each: Duration::from_secs(3),
 };
 
+/// Events that are begun, for each address.
+pub(crate) const NEW_EVENTS: Rate = Rate {
+    burst: 10,
+    each: Duration::from_secs(600),
+};
+/// Guesses at an organiser's password, for each room.
+pub(crate) const PASSWORD_GUESSES: Rate = Rate {
+    burst: 5,
+    each: Duration::from_secs(3),
+};
+
 /// Replays and lists of them, for each address.
 pub(crate) const DOWNLOADS: Rate = Rate {
     burst: 20,
@@ -130,6 +145,8 @@ pub(crate) const LISTED_ROOMS: usize = 100;
 pub(crate) const WATCHERS_PER_REPLAY: usize = 2000;
 /// A set that outgrows this goes on in another file, and a round that does is not kept.
 pub(crate) const KEPT_REPLAY_BYTES: usize = 1 << 20;
+/// The replays of one event that a player holds on someone else's server.
+pub(crate) const EVENT_REPLAY_BYTES: usize = 32 << 20;
 pub(crate) const BLOCKS_PER_PLAYER: i64 = 100;
 pub(crate) const PUBLISHED_PER_PLAYER: i64 = 50;
 /// A member's lines of chat that go with a report of them.

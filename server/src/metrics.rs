@@ -50,7 +50,7 @@ impl Metrics {
                 self.rounds_running.dec();
                 self.rounds_called_off.inc();
             }
-            Event::MemberPutOut(_) | Event::SetEnded(_) => {}
+            Event::MemberPutOut(_) | Event::SetEnded(_) | Event::EventChanged(_) | Event::EventRound(..) => {}
         }
     }
 

@@ -23,7 +23,8 @@ const FILES: [(&str, &str); 9] = [
 ];
 
 /// A built page. It is read once, so no request ever reaches the disk.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// The default has no files, for a server whose web port is only for its API.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Page(BTreeMap<String, File>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -14,12 +14,14 @@ use tokio::sync::{mpsc, watch};
 
 use crate::browser_certificates::BrowserCertificates;
 use crate::config::{Certificate, Config, Ladder, Web};
+use crate::context::Output;
 use crate::endpoint::{self, Control, Listeners, Site, StoreLine, WebServer};
 use crate::hub::{Hub, Records};
 use crate::identity::{Identity, OWN_CERTIFICATE};
 use crate::limits::Limits;
 use crate::metrics::Metrics;
 use crate::proxies::Proxies;
+use crate::shelf::{Shelf, ShelfLine};
 use crate::store::{StoreError, Worker};
 
 /// Why a server did not start.
@@ -37,6 +39,8 @@ pub enum StartError {
     Limits(Cause),
     /// The database is unusable.
     Store(StoreError),
+    /// Its events cannot be read, or the one that it was given cannot be held.
+    Event(Cause),
 }
 
 impl Explain for StartError {
@@ -53,7 +57,7 @@ impl Explain for StartError {
                 cause!("cannot listen on {0}: {1}", address, because error)
             }
             Self::Identity(error) => error.explain(),
-            Self::Limits(cause) => cause.clone(),
+            Self::Limits(cause) | Self::Event(cause) => cause.clone(),
             Self::Store(error) => error.explain(),
         }
     }
@@ -100,12 +104,30 @@ impl Server {
 
         let listening = config.web.as_ref().map(listen_for_browsers).transpose()?;
         let (listener, page_at) = listening.unzip();
+        let has_page = config.web.as_ref().is_some_and(|it| it.page.file("/").is_some());
+        let page_at = page_at.filter(|_| has_page);
 
         let metrics = Metrics::default();
         metrics.woke_at.set(files::unix_time());
         let mut hub = Hub::new(config.limits.clone(), fingerprint, files::entropy());
+        hub.set_epoch(files::unix_time());
         hub.announce_page(page_at.clone());
         hub.set_owner(config.owner.as_ref().map(|key| key.id()));
+        let shelf = Shelf::open(home, config.owner.is_some());
+        let mut shelf = shelf.map_err(|error| StartError::Event(error.explain()))?;
+        let events = shelf.catalogue.clone();
+        hub.recall_events(events.records());
+        if let Some(file) = &config.event
+            && hub.hold_event(file).map_err(StartError::Event)?
+        {
+            tracing::warn!("this event is over; to hold another in its room, give it another name");
+        }
+        // So that the API has the event from its first request.
+        while let Some(Output::Shelve(job)) = hub.poll_output() {
+            shelf.take(job);
+        }
+        shelf.write().map_err(|error| StartError::Event(error.explain()))?;
+        let (shelf, shelver) = shelf.start();
         let (mut store, mut reader, mut writer) = (None, None, None);
         if let Some(ladder) = &config.ladder {
             let worker = Worker::start(ladder, &config.limits, home, metrics.clone())
@@ -123,10 +145,7 @@ impl Server {
                     page: page_at.clone(),
                 }
             });
-            hub.keep_records(
-                Records::new(ladder.clone(), whereabouts),
-                files::unix_time(),
-            );
+            hub.keep_records(Records::new(ladder.clone(), whereabouts));
             store = Some((worker.jobs, worker.replies));
             reader = Some(worker.reader);
             writer = Some(worker.thread);
@@ -146,6 +165,7 @@ impl Server {
                     certificates: Arc::new(BrowserCertificates::default()),
                     metrics: metrics.clone(),
                     reader,
+                    events,
                 },
             });
         let (controls, control_inbox) = mpsc::unbounded_channel();
@@ -156,6 +176,7 @@ impl Server {
             web,
             hub,
             store,
+            shelf,
             threads: config.threads,
             limits: config.limits.clone(),
             metrics: metrics.clone(),
@@ -167,9 +188,9 @@ impl Server {
             let served = parts.serve(|| _ = report.send(Ok(())));
             _ = report.send(served);
             // The hub went with the runtime, so this waits only for the last results to be stored.
-            writer
-                .and_then(|writer| writer.join().ok())
-                .unwrap_or(Ok(()))
+            let shelved = shelver.join().unwrap_or(Ok(()));
+            let stored = writer.and_then(|writer| writer.join().ok());
+            stored.unwrap_or(Ok(())).and(shelved.map_err(StoreError::from))
         };
         let thread = std::thread::Builder::new()
             .name("server".to_owned())
@@ -269,6 +290,7 @@ struct Parts {
     web: Option<WebParts>,
     hub: Hub,
     store: Option<StoreLine>,
+    shelf: ShelfLine,
     threads: NonZeroUsize,
     limits: Limits,
     metrics: Metrics,
@@ -297,7 +319,7 @@ impl Parts {
         listening();
         let serving = endpoint::serve(
             listeners,
-            (self.hub, self.store),
+            (self.hub, self.store, self.shelf),
             self.limits,
             self.metrics,
             self.controls,

@@ -9,7 +9,8 @@ use anyhow::bail;
 use counterstack_shared::files::{self, Backlog, Home, Recorder, load_or_create_key};
 use counterstack_shared::formats::replay::Summary;
 use counterstack_shared::net::{
-    Invite, LobbyRequest, Notice, Profile, RatedStage, Refusal, Room, RoomName, SessionEvent,
+    Invite, LiveEvent, LobbyRequest, Notice, Profile, RatedStage, Refusal, Room, RoomName,
+    SessionEvent,
 };
 use counterstack_shared::quic::Client;
 use counterstack_shared::{Name, text};
@@ -40,7 +41,7 @@ pub(crate) struct Arguments {
     /// The name that the room sees [default: CPU and the opponent's name].
     #[arg(long)]
     name: Option<String>,
-    /// How many rounds to play before leaving.
+    /// How many rounds to play before leaving. In an event it stays to the end.
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
     /// Where to save the replays [default: with the game's own].
@@ -100,7 +101,11 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<String> {
     let played = visit.play(rounds, &interrupted);
     visit.leave();
 
-    let report = played.and_then(|summary| super::render(&summary, json));
+    let report = played.and_then(|summary| match summary {
+        Some(summary) => super::render(&summary, json),
+        None if json => Ok(r#"{"complete":false}"#.to_owned()),
+        None => Ok("No round was played.".to_owned()),
+    });
     match (report, visit.backlog.retry()) {
         (report, Ok(())) => report,
         (Ok(report), Err(error)) => {
@@ -108,6 +113,17 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<String> {
             bail!("the replay was not saved: {error}")
         }
         (Err(cause), Err(error)) => bail!("{cause:#}; the replay was not saved: {error}"),
+    }
+}
+
+fn print_standings(event: &LiveEvent) {
+    eprintln!("the event is over");
+    for line in &event.standings {
+        let name = &event.tournament[line.entrant].name;
+        eprintln!(
+            "{:>3}. {name}: won {}, lost {}",
+            line.place, line.wins, line.losses
+        );
     }
 }
 
@@ -127,8 +143,13 @@ struct Visit {
 }
 
 impl Visit {
-    /// Returns the last round's figures. A replay that cannot be written stops nothing.
-    fn play(&mut self, mut rounds: u32, interrupted: &AtomicBool) -> anyhow::Result<Summary> {
+    /// Returns the last round's figures, unless an event gave it no round to play. A replay that
+    /// cannot be written stops nothing.
+    fn play(
+        &mut self,
+        mut rounds: u32,
+        interrupted: &AtomicBool,
+    ) -> anyhow::Result<Option<Summary>> {
         match self.room.clone() {
             Some(room) => self
                 .client
@@ -149,9 +170,17 @@ impl Visit {
                     last = Some(summary);
                 }
             }
-            if (self.room.is_some() || self.is_between_sets())
-                && let Some(last) = last.take_if(|_| rounds == 0)
+            if let Some(event) = self
+                .client
+                .session()
+                .room()
+                .and_then(|it| it.event.as_ref())
             {
+                if event.tournament.is_over() {
+                    print_standings(event);
+                    return Ok(last);
+                }
+            } else if (self.room.is_some() || self.is_between_sets()) && rounds == 0 {
                 return Ok(last);
             }
             if self.room.is_none() {
@@ -252,7 +281,12 @@ impl Visit {
             }
             SessionEvent::RoundStarted { seat } => {
                 self.seated = seat.is_some();
-                let has_a_score = |room: &Room| room.roster.players().any(|player| player.wins > 0);
+                let has_a_score = |room: &Room| {
+                    let members = session.round().into_iter().flat_map(|it| it.members());
+                    members
+                        .filter_map(|&id| room.roster.member(id))
+                        .any(|it| it.wins > 0)
+                };
                 if !(self.seated && session.room().is_some_and(has_a_score)) {
                     self.recorder.end_set();
                 }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use counterstack_shared::net::RoomName;
 use counterstack_shared::rules::Piece;
 use macroquad::math::Rect;
 
@@ -47,11 +48,18 @@ pub(crate) struct Menu {
     /// The room that the game was in when it last stopped without leaving.
     interrupted: Option<LastRoom>,
     saved: Option<(PathBuf, SavedGame)>,
+    /// The room and the title of an event that was held in this game.
+    event: Option<(RoomName, String)>,
     looked_at: Duration,
 }
 
 impl Menu {
     pub(crate) fn new(shell: &Shell) -> Self {
+        Self::with(shell, platform::Host::open_event(&shell.profile.home))
+    }
+
+    /// Looking for an event reads all that were ever held, so that is not done every second.
+    fn with(shell: &Shell, event: Option<(RoomName, String)>) -> Self {
         let library = &shell.profile.library;
         Self {
             interrupted: last_room::recall(&shell.profile.home),
@@ -59,6 +67,7 @@ impl Menu {
                 .unfinished
                 .offer()
                 .and_then(|replay| SavedGame::load(library, &replay).map(|saved| (replay, saved))),
+            event,
             looked_at: platform::now(),
         }
     }
@@ -67,7 +76,7 @@ impl Menu {
 impl Screen for Menu {
     fn frame(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
         if ui.now > self.looked_at + LOOK_AGAIN_AFTER {
-            *self = Self::new(shell);
+            *self = Self::with(shell, self.event.take());
         }
         let all = ui
             .canvas
@@ -76,7 +85,8 @@ impl Screen for Menu {
         // A server that nobody is on has no reason to go on listening.
         shell.host.take_if(|host| host.connections() == 0);
         let guests = shell.host.as_ref().map(platform::Host::connections);
-        let offers = u8::from(guests.is_some())
+        let event = self.event.as_ref().filter(|_| guests.is_none());
+        let offers = u8::from(guests.is_some() || event.is_some())
             + u8::from(self.interrupted.is_some())
             + u8::from(self.saved.is_some());
         let can_host = !platform::IS_BROWSER || platform::home_server().is_some();
@@ -112,6 +122,26 @@ impl Screen for Menu {
                 &detail,
             ) {
                 next = Next::open(HostingStatus::default());
+            }
+        }
+        if let Some((room, title)) = event {
+            let detail = if title.is_empty() {
+                room.as_str()
+            } else {
+                title
+            };
+            if ui.entry(
+                "event",
+                column.cut_top(entry_height, GAP),
+                tr("event_return"),
+                detail,
+            ) {
+                let hosting = Hosting {
+                    room: Some(room.clone()),
+                    ..Hosting::default()
+                };
+                let game = OnlineGame::host(&mut shell.profile, &mut shell.host, hosting);
+                next = Online::open(game, tr("cannot_host"));
             }
         }
         if let Some(last) = &self.interrupted {

@@ -27,6 +27,8 @@ pub(crate) struct Shell {
     pub(super) dealt_run: DealtRun,
     /// How long the player has waited for a rated set, while they play something else.
     pub(super) queued_for: Option<Duration>,
+    /// What comes next for them at an event, while they look at something else.
+    pub(super) event_mark: Option<String>,
     /// A title and a text for the player to read, once they are not playing.
     pub(super) alert: Option<(&'static str, String)>,
     /// One that the watched folder has raised, and whether that has happened in this run.
@@ -59,6 +61,7 @@ impl Shell {
             edited_rules: None,
             dealt_run: DealtRun::default(),
             queued_for: None,
+            event_mark: None,
             alert: None,
             name_question: None,
             has_asked_name: false,
@@ -159,18 +162,19 @@ impl Shell {
         self.complain(&explain(error));
     }
 
-    /// Shows on every screen that others are on this game's server, or that the player is in a queue.
-    pub(crate) fn draw_online_mark(&self, canvas: &mut Canvas) {
+    /// Shows on every screen that others are on this game's server, or what the player is waiting for.
+    /// `is_connected` says that they are in a room themselves, where they see who is there.
+    pub(crate) fn draw_online_mark(&self, canvas: &mut Canvas, is_connected: bool) {
         let guests = self
             .host
             .as_ref()
             .map(Host::connections)
-            .filter(|&count| count > 0);
+            .filter(|&count| count > 0 && !is_connected);
         let hosting = guests.map(|count| tr_with("hosting_mark", &[("count", &count)]));
         let queued = self
             .queued_for
             .map(|time| format!("{}  {}", tr("quick_seeking"), clock(tick_at(time))));
-        if let Some(text) = queued.or(hosting) {
+        if let Some(text) = queued.or_else(|| self.event_mark.clone()).or(hosting) {
             let place = canvas.bounds().inset(10.0, 2.0).cut_top(18.0, 0.0);
             canvas.text(place, &text, Style::body(13.0).color(theme::AMBER).right());
         }

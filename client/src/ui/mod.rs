@@ -25,7 +25,7 @@ pub(crate) use dial::{Reading, Turned};
 pub(crate) use field::Field;
 pub(crate) use grid::Grid;
 pub(crate) use list::List;
-pub(crate) use page::{GAP, ROW};
+pub(crate) use page::{GAP, ROW, Rows};
 
 /// After a longer hitch than this, a game waits for the player rather than racing to catch up.
 pub(crate) const LONGEST_FRAME: Duration = Duration::from_millis(250);

@@ -5,6 +5,7 @@ mod cards;
 mod chart;
 pub(crate) mod commentary;
 mod effects;
+pub(crate) mod event;
 mod field;
 pub(crate) mod findings;
 pub(crate) mod graphs;

@@ -111,9 +111,7 @@ async fn frames(mut shell: Shell, mut screens: Screens) {
         }
         shell.profile.keep_saving(ui.now);
         shell.tell_of_storage();
-        if !screens.is_connected() {
-            shell.draw_online_mark(&mut ui.canvas);
-        }
+        shell.draw_online_mark(&mut ui.canvas, screens.is_connected());
         shell.draw_toast(&mut ui.canvas, ui.now);
         shell.note_storage_trouble(ui.end());
         #[cfg(all(any(debug_assertions, feature = "window-test"), target_os = "linux"))]

@@ -8,13 +8,15 @@ use axum::routing::get;
 use axum::{Json, Router};
 use counterstack_shared::TICKS_PER_SECOND;
 use counterstack_shared::files::REPLAY_EXTENSION;
-use counterstack_shared::net::{BestRun, Board, PAGE_ROWS, RatedSet, Refusal, ReplayId, Standing};
+use counterstack_shared::net::{BestRun, Board, EventId, PAGE_ROWS, RatedSet, Refusal, ReplayId, Standing};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::event_api;
+use crate::shelf::Catalogue;
 use crate::store::Reader;
 
-struct Problem(StatusCode, String);
+pub(super) struct Problem(pub(super) StatusCode, pub(super) String);
 
 impl From<Refusal> for Problem {
     fn from(refusal: Refusal) -> Self {
@@ -38,20 +40,24 @@ impl IntoResponse for Problem {
     }
 }
 
-pub(super) fn router(reader: Reader) -> Router {
-    Router::new()
+/// A server with no ladder has only its events.
+pub(super) fn router(reader: Option<Reader>, events: Catalogue) -> Router {
+    let ladder = Router::new()
         .route("/api/leaderboard", get(leaderboard))
         .route("/api/matches", get(matches))
-        .route("/api/players/{id}", get(player))
+        .route("/api/players/{id}", get(player));
+    Router::new()
         .route(
             "/api/{*other}",
             get(async || Problem(StatusCode::NOT_FOUND, "there is no such route".to_owned())),
         )
         .route("/replays/{file}", get(replay))
-        .with_state(reader)
+        .with_state((reader.clone(), events.clone()))
+        .merge(reader.map(|it| ladder.with_state(it)).unwrap_or_default())
+        .merge(event_api::router(events))
 }
 
-fn path_of(replay: &ReplayId) -> String {
+pub(super) fn path_of(replay: &ReplayId) -> String {
     format!("/replays/{replay}.{REPLAY_EXTENSION}")
 }
 
@@ -173,14 +179,19 @@ async fn player(
 }
 
 async fn replay(
-    State(reader): State<Reader>,
+    State((reader, events)): State<(Option<Reader>, Catalogue)>,
     Path(file): Path<String>,
 ) -> Result<Response, Problem> {
     let id = file
         .rsplit_once('.')
         .filter(|(_, extension)| *extension == REPLAY_EXTENSION);
-    let file = reader
-        .replay(ReplayId::new(id.ok_or(Refusal::NoSuchReplay)?.0))
-        .await?;
+    let id = ReplayId::new(id.ok_or(Refusal::NoSuchReplay)?.0);
+    let file = match EventId::of_replay(&id) {
+        Some((event, take)) => {
+            let read = tokio::task::spawn_blocking(move || events.replay(event, take));
+            read.await.ok().flatten().ok_or(Refusal::NoSuchReplay)?
+        }
+        None => reader.ok_or(Refusal::NoSuchReplay)?.replay(id).await?,
+    };
     Ok(([(header::CONTENT_TYPE, "application/octet-stream")], file).into_response())
 }

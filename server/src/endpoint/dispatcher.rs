@@ -17,7 +17,7 @@ use super::permits::Permits;
 use crate::context::Output;
 use crate::hub::Hub;
 use crate::ids::ConnectionId;
-use crate::jobs::Job;
+use crate::jobs::{Job, Shelving};
 use crate::limits::BACKLOG_BYTES;
 use crate::limits::Limits;
 use crate::metrics::Metrics;
@@ -104,6 +104,7 @@ struct State {
     peers: HashMap<ConnectionId, Peer>,
     /// Where the store takes its work, if there is one.
     jobs: Option<mpsc::UnboundedSender<Job>>,
+    shelf: std::sync::mpsc::Sender<Shelving>,
     wakes_at: Duration,
 }
 
@@ -123,6 +124,7 @@ impl Dispatcher {
     pub(super) fn new(
         hub: Hub,
         jobs: Option<mpsc::UnboundedSender<Job>>,
+        shelf: std::sync::mpsc::Sender<Shelving>,
         limits: &Limits,
         metrics: Metrics,
     ) -> Self {
@@ -131,6 +133,7 @@ impl Dispatcher {
                 hub,
                 peers: HashMap::new(),
                 jobs,
+                shelf,
                 wakes_at: Duration::ZERO,
             }),
             permits: Permits::new(limits),
@@ -208,6 +211,7 @@ impl Dispatcher {
                     _ = jobs.send(job);
                 }
             }
+            Output::Shelve(job) => _ = state.shelf.send(job),
             Output::Close(_) => unreachable!("a room closes no connection"),
         }
     }

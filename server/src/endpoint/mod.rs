@@ -2,6 +2,7 @@
 
 mod api;
 mod dispatcher;
+mod event_api;
 mod permits;
 mod quic;
 mod routes;
@@ -29,6 +30,7 @@ use crate::hub::Hub;
 use crate::jobs::{Job, Reply};
 use crate::limits::Limits;
 use crate::metrics::Metrics;
+use crate::shelf::ShelfLine;
 
 /// How long a closing connection gets to read why.
 const CLOSE_GRACE: Duration = Duration::from_secs(1);
@@ -108,7 +110,7 @@ pub(crate) fn runtime(threads: NonZeroUsize) -> io::Result<Runtime> {
 /// Serves until it is told to stop, or to finish and has done so. It needs the [`runtime`].
 pub(crate) async fn serve(
     listeners: Listeners,
-    (hub, store): (Hub, Option<StoreLine>),
+    (hub, store, (shelf, mut shelved)): (Hub, Option<StoreLine>, ShelfLine),
     limits: Limits,
     metrics: Metrics,
     mut controls: mpsc::UnboundedReceiver<Control>,
@@ -116,7 +118,7 @@ pub(crate) async fn serve(
 ) {
     let (jobs, replies) = store.unzip();
     let mut replies = replies.unwrap_or_else(|| mpsc::unbounded_channel().1);
-    let dispatcher = Arc::new(Dispatcher::new(hub, jobs, &limits, metrics.clone()));
+    let dispatcher = Arc::new(Dispatcher::new(hub, jobs, shelf, &limits, metrics.clone()));
     let endpoint = listeners.quic;
 
     let web = listeners
@@ -126,6 +128,7 @@ pub(crate) async fn serve(
         tokio::select! {
             Some(incoming) = endpoint.accept() => quic::accept(&dispatcher, incoming),
             Some(reply) = replies.recv() => dispatcher.drive(|hub, now| hub.take_reply(now, reply)),
+            Some(reply) = shelved.recv() => dispatcher.drive(|hub, now| hub.take_from_shelf(now, reply)),
             // The hub wakes at least twice a second.
             () = dispatcher.wake_when_due() => {
                 metrics.woke_at.set(files::unix_time());

@@ -18,6 +18,7 @@ use crate::browser_certificates::BrowserCertificates;
 use crate::health::health_routes;
 use crate::metrics::Metrics;
 use crate::page::Page;
+use crate::shelf::Catalogue;
 use crate::store::Reader;
 
 /// WebTransport is on another port, which makes it another origin, and a room may be on another server.
@@ -33,6 +34,7 @@ pub(crate) struct Site {
     pub(crate) metrics: Metrics,
     /// If the server has a ladder.
     pub(crate) reader: Option<Reader>,
+    pub(crate) events: Catalogue,
 }
 
 /// Where an upgraded socket goes: back to its connection's task, which holds its permit and can
@@ -42,7 +44,7 @@ pub(super) struct Upgrades(pub(super) mpsc::Sender<WebSocket>);
 
 pub(super) fn router(site: Site) -> Router {
     let others = health_routes(&site.metrics)
-        .merge(site.reader.clone().map(api::router).unwrap_or_default());
+        .merge(api::router(site.reader.clone(), site.events.clone()));
     Router::new()
         .route("/play", get(play))
         .route("/server.json", get(describe_server))

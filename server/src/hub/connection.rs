@@ -97,6 +97,7 @@ pub(super) struct SourceUsage {
     pub(super) queries: RateLimiter,
     pub(super) identities: RateLimiter,
     pub(super) uploads: RateLimiter,
+    pub(super) events: RateLimiter,
 }
 
 impl SourceUsage {
@@ -107,6 +108,7 @@ impl SourceUsage {
             self.queries,
             self.identities,
             self.uploads,
+            self.events,
         ];
         self.connections > 0 || !limiters.iter().all(|it| it.is_full(now))
     }

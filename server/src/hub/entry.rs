@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use counterstack_shared::net::{MemberId, Refusal, RoomName, ServerMessage, Whereabouts};
 
+use super::calendar::Reopening;
 use super::{Hub, too_many_guesses};
 use crate::caller::Caller;
 use crate::ids::{ConnectionId, RoomId};
@@ -53,7 +54,7 @@ impl Hub {
             return Err(Refusal::NotOwner);
         }
         let room = self.rooms.open(&mut self.context, name)?;
-        self.admit(id, room, false)
+        self.admit(id, room, false, None)
     }
 
     pub(super) fn join(&mut self, id: ConnectionId, join: PendingJoin) -> Result<(), Refusal> {
@@ -90,19 +91,25 @@ impl Hub {
                 }
                 return Ok(());
             }
+            _ if self.context.shutting_down && self.stored_event(&key).is_some() => {
+                return Err(Refusal::ShuttingDown);
+            }
             _ if self.context.shutting_down => {
                 return self.send_to_refuge(id).ok_or(Refusal::ShuttingDown);
             }
             _ => {}
         }
         // A right guess is refused as well, or the refusals would tell which guesses were wrong.
-        let guesses = &mut self.sources.entry(address).or_default().wrong_guesses;
+        let guesses = self.sources.entry(address).or_default().wrong_guesses;
         let wait = guesses.wait(WRONG_GUESSES, self.context.now);
         if !wait.is_zero() {
             return Err(too_many_guesses(wait));
         }
         if let Some(room) = found {
-            return self.admit(id, room, join.watch);
+            return self.admit(id, room, join.watch, None);
+        } else if let Some(event) = self.stored_event(&key) {
+            let room = self.rooms.open(&mut self.context, Some(event.room()))?;
+            return self.admit(id, room, join.watch, Some(event));
         }
         let may_open = !(join.watch || looks_like_a_code(&join.room));
         if join.search == Search::NotBegun && self.records.as_ref().is_some_and(|it| it.is_shared())
@@ -118,7 +125,7 @@ impl Hub {
             self.ask(id, Question::Locate { room, may_open });
             return Ok(());
         }
-        guesses.spend(WRONG_GUESSES, self.context.now);
+        self.spend(id, WRONG_GUESSES, |it| &mut it.wrong_guesses);
         if !(may_open && self.may_open_rooms(id)) {
             return Err(Refusal::NoSuchRoom);
         }
@@ -192,7 +199,7 @@ impl Hub {
         membership
     }
 
-    fn admit(&mut self, id: ConnectionId, room: RoomId, watch: bool) -> Result<(), Refusal> {
+    fn admit(&mut self, id: ConnectionId, room: RoomId, watch: bool, event: Option<Reopening>) -> Result<(), Refusal> {
         let caller = self
             .caller(id)
             .cloned()
@@ -201,6 +208,9 @@ impl Hub {
         self.note_room(id, room);
         self.rooms
             .with(&mut self.context, room, |room, context| {
+                if let Some(event) = event {
+                    event.move_into(room, context);
+                }
                 room.admit(context, id, caller, watch)?;
                 if is_owner {
                     room.hand_to_newcomer(context);

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use counterstack_shared::net::{
-    Challenge, Channel, ClientMessage, Hello, LadderRequest, LobbyRequest, Message, MessageFault,
-    Refusal, Request, RoomRequest, ServerMessage, Violation, negotiate,
+    Challenge, Channel, ClientMessage, EventId, EventRequest, Hello, LadderRequest, LobbyRequest, Message, MessageFault,
+    Query, Refusal, Request, RoomRequest, ServerMessage, Violation, negotiate,
 };
 
 use super::entry::Search;
@@ -159,6 +159,7 @@ impl Hub {
             shown: hello.name.clone(),
             name: hello.name,
             cpu: hello.cpu,
+            rating: None,
             blocked: Vec::new(),
         };
         if let Some(connection) = self.connections.get_mut(&id) {
@@ -186,17 +187,27 @@ impl Hub {
             Request::Ladder(LadderRequest::Seek) => self.seek(id),
             Request::Ladder(LadderRequest::StopSeeking) => connection.wait = None,
             Request::Ladder(LadderRequest::Upload(part)) => self.take_upload(id, &part),
+            Request::Ladder(LadderRequest::Ask(Query::Replay(replay)))
+                if let Some(of_event) = EventId::of_replay(&replay) =>
+            {
+                self.fetch_event_replay(id, of_event)
+            }
             Request::Ladder(LadderRequest::Ask(query)) => self.query(id, query),
         }
     }
 
     fn room_request(&mut self, id: ConnectionId, request: RoomRequest, allowed: bool) {
-        let result = if allowed {
+        let begins_event = matches!(request, RoomRequest::Event(EventRequest::Plan(_)))
+            && !self.is_at_an_event(id);
+        let allowance = match (allowed, begins_event) {
+            (false, _) => Err(Refusal::TooManyMessages),
+            (true, true) => self.make_way_for_event(id),
+            (true, false) => Ok(()),
+        };
+        let result = allowance.and_then(|()| {
             self.in_room(id, |room, context| room.request(context, id, request))
                 .unwrap_or(Err(Refusal::NotInRoom))
-        } else {
-            Err(Refusal::TooManyMessages)
-        };
+        });
         self.report(id, ServerMessage::Refused, result);
     }
 

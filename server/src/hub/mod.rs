@@ -1,6 +1,7 @@
 //! The whole server as a state machine: packets and the time go in; packets, events and a
 //! deadline come out. This file keeps the connections, and holds each to the limits.
 
+mod calendar;
 mod connection;
 mod entry;
 mod messages;
@@ -13,6 +14,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::net::{IpAddr, Ipv6Addr};
 use std::time::Duration;
 
+use calendar::Calendar;
 use connection::{Connection, Handshake, SourceUsage};
 use counterstack_shared::net::{
     Fingerprint, MessageFault, Packet, PageAt, PlayerId, Refusal, ServerMessage,
@@ -39,6 +41,7 @@ pub(crate) struct Hub {
     connections: BTreeMap<ConnectionId, Connection>,
     sources: HashMap<IpAddr, SourceUsage>,
     rooms: Rooms,
+    calendar: Calendar,
     /// If it has a store.
     records: Option<Records>,
     /// If it keeps the replays of ordinary rooms.
@@ -70,6 +73,7 @@ impl Hub {
             connections: BTreeMap::new(),
             sources: HashMap::new(),
             rooms: Rooms::default(),
+            calendar: Calendar::default(),
             fingerprint,
             records: None,
             archive: None,
@@ -81,8 +85,11 @@ impl Hub {
     }
 
     /// `epoch` is when its clock read nothing, in seconds since 1970.
-    pub(crate) fn keep_records(&mut self, records: Records, epoch: i64) {
+    pub(crate) fn set_epoch(&mut self, epoch: i64) {
         self.context.epoch = epoch;
+    }
+
+    pub(crate) fn keep_records(&mut self, records: Records) {
         self.context.needs_consent = self.context.limits.replays_mib > 0;
         self.archive = self.context.needs_consent.then(Archive::default);
         self.records = Some(records);
@@ -96,13 +103,14 @@ impl Hub {
         self.context.outputs.pop_front()
     }
 
-    /// The next thing that has happened. The archive is shown it on the way out, so take them all
+    /// The next thing that has happened. The archive and the calendar are shown it on the way out, so take them all
     /// after every call, and before the outputs.
     pub(crate) fn poll_event(&mut self) -> Option<Event> {
         let event = self.context.events.pop_front()?;
         if let Some(set) = self.archive.as_mut().and_then(|it| it.record(&event)) {
             self.context.submit(Job::Save(Deed::Keep(set)));
         }
+        self.note_for_calendar(&event);
         Some(event)
     }
 
@@ -207,7 +215,8 @@ impl Hub {
         tracing::info!(connection = id.0, address = %connection.address, reason = refusal.to_string(), "closing a connection");
         // Being turned out by a shutdown loses nobody a round.
         let forfeits = !matches!(refusal, Refusal::ShuttingDown | Refusal::HostingStopped);
-        if forfeits || self.send_to_refuge(id).is_none() {
+        // No other server has their event.
+        if forfeits || self.is_at_an_event(id) || self.send_to_refuge(id).is_none() {
             self.context.refuse(id, ServerMessage::Goodbye, refusal);
         }
         if forfeits {
@@ -241,7 +250,7 @@ impl Hub {
             let has_business = is_busy.unwrap_or(now < pulse.active_at + SILENCE);
             if now >= pulse.heard_at + SILENCE {
                 closing.push((id, None));
-            } else if now >= pulse.active_at + idle && !connection.is_seeking() {
+            } else if now >= pulse.active_at + idle && !connection.is_seeking() && !self.is_at_an_event(id) {
                 closing.push((id, Some(Refusal::Idle)));
             } else if self.context.shutting_down && !has_business {
                 closing.push((id, Some(Refusal::ShuttingDown)));

@@ -112,6 +112,10 @@ impl Hub {
         let seekers = self.seekers(&contenders);
         let playing = Vec::from_iter(contenders.iter().flat_map(|&(board, _)| [board; 2]));
         let is_draining = self.context.shutting_down;
+        let rooms = || {
+            let open = self.rooms.digests(|room| !is_draining || room.is_busy(now));
+            Vec::from_iter(open.into_iter().chain(self.calendar.digests()))
+        };
         let report = records.whereabouts.clone().map(|whereabouts| NodeReport {
             whereabouts,
             is_draining,
@@ -122,7 +126,7 @@ impl Hub {
             } else {
                 self.rooms.listings()
             },
-            rooms: self.rooms.digests(|room| !is_draining || room.is_busy(now)),
+            rooms: rooms(),
         });
         let is_beating = records.is_beating;
         // One who queues from a game that has been started again has a set to finish first.

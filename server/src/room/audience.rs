@@ -33,7 +33,13 @@ enum Delivery {
     StoodInFor,
 }
 
-struct Viewer {
+impl Delivery {
+    fn owing(round: bool) -> Self {
+        if round { Self::OwedRound } else { Self::Idle }
+    }
+}
+
+pub(super) struct Viewer {
     connection: Option<ConnectionId>,
     delivery: Delivery,
     sync: u8,
@@ -81,11 +87,7 @@ impl Audience {
             repeating_actions: false,
         });
         viewer.connection = Some(connection);
-        viewer.delivery = if owed_round {
-            Delivery::OwedRound
-        } else {
-            Delivery::Idle
-        };
+        viewer.delivery = Delivery::owing(owed_round);
     }
 
     pub(super) fn detach(&mut self, member: MemberId) {
@@ -94,8 +96,21 @@ impl Audience {
         }
     }
 
-    pub(super) fn remove(&mut self, member: MemberId) {
-        self.viewers.remove(&member);
+    pub(super) fn remove(&mut self, member: MemberId) -> Option<Viewer> {
+        self.viewers.remove(&member)
+    }
+
+    /// Takes a viewer from another table. Their sync number comes too, so that no packet of that
+    /// table's round can pass for one of this.
+    pub(super) fn adopt(&mut self, member: MemberId, viewer: Option<Viewer>, owed_round: bool) {
+        if let Some(viewer) = viewer {
+            let viewer = Viewer {
+                delivery: Delivery::owing(owed_round),
+                rounds_sent: 0,
+                ..viewer
+            };
+            self.viewers.insert(member, viewer);
+        }
     }
 
     pub(super) fn begin_round(&mut self) {

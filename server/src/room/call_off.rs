@@ -4,22 +4,24 @@ use counterstack_shared::net::{Notice, ServerMessage};
 
 use super::Room;
 use super::set::INTERMISSION;
+use super::table::{MAIN, TableId};
 use crate::context::Context;
 use crate::events::Event;
 
 impl Room {
     /// Those who are there stay ready, so with two sides left they are dealt another round.
-    pub(super) fn call_off_if_start_missed(&mut self, context: &mut Context) {
-        let Some(round) = &self.round else { return };
+    pub(super) fn call_off_if_start_missed(&mut self, context: &mut Context, at: TableId) {
+        let table = &self.tables[at];
+        let Some(round) = &table.round else { return };
         let seats = round.missed_start();
         if seats.is_empty() {
             return;
         }
         let absent: Vec<_> = seats
             .iter()
-            .map(|&seat| self.lineup[seat].clone())
+            .map(|&seat| table.lineup[seat].clone())
             .collect();
-        self.call_off_round(context);
+        self.call_off_round(context, at);
         self.note_rated_absence(&seats);
         for player in absent {
             // Or a client that is connected and never plays would be dealt round after round.
@@ -29,12 +31,13 @@ impl Room {
             {
                 self.occupants[index].member.ready = false;
             }
-            self.tell(context, Notice::CalledOff(player.name));
+            let notice = ServerMessage::Notice(Notice::CalledOff(player.name));
+            self.send_to_table(context, at, &notice);
         }
-        if !self.has_two_sides() {
-            self.call_off_set(context);
-        } else if !self.set_has_result() {
-            self.end_set(context);
+        if at == MAIN && !self.has_two_sides(at) {
+            self.call_off_set(context, at);
+        } else if !self.set_has_result(at) {
+            self.end_set(context, at);
         }
     }
 
@@ -44,28 +47,29 @@ impl Room {
             return;
         }
         if self.is_playing() {
-            self.call_off_round(context);
+            self.call_off_round(context, MAIN);
         }
-        self.call_off_set(context);
+        self.call_off_set(context, MAIN);
         self.tell(
             context,
             Notice::Aborted(self.occupants[host_index].member.name.clone()),
         );
     }
 
-    fn call_off_round(&mut self, context: &mut Context) {
-        let Some(round) = self.round.take() else {
+    pub(super) fn call_off_round(&mut self, context: &mut Context, at: TableId) {
+        let table = &mut self.tables[at];
+        let Some(round) = table.round.take() else {
             return;
         };
 
         tracing::info!(room = self.id.0, "round called off");
         context.emit(Event::RoundCalledOff);
-        self.audience.forget_round();
-        context.broadcast(self.connections(), &ServerMessage::RoundCalledOff(round.id));
-        self.called_off = Some(round.id);
-        self.attendance = None;
+        table.audience.forget_round();
+        table.called_off = Some(round.id);
+        table.attendance = None;
         // Programs are ready again at once, which would leave no time to read why.
-        self.next_round_at = context.now + INTERMISSION;
+        table.next_round_at = context.now + INTERMISSION;
+        self.send_to_table(context, at, &ServerMessage::RoundCalledOff(round.id));
         self.roster_changed = true;
     }
 }

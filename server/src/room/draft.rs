@@ -6,6 +6,7 @@ use counterstack_shared::net::{Draft, MemberId, Notice, Offer, ServerMessage};
 use counterstack_shared::sim::Outcome;
 
 use super::Room;
+use super::table::TableId;
 use crate::context::Context;
 
 /// Time to see the round's result, and to read three cards.
@@ -15,8 +16,8 @@ const TIME_TO_READ: Duration = Duration::from_secs(4);
 
 impl Room {
     /// After a draw nobody has lost.
-    pub(super) fn open_draft(&mut self, context: &mut Context, outcome: &Outcome) {
-        let Some(round) = self.round.as_ref().filter(|_| !outcome.winners.is_empty()) else {
+    pub(super) fn open_draft(&mut self, context: &mut Context, at: TableId, outcome: &Outcome) {
+        let Some(round) = self.tables[at].round.as_ref().filter(|_| !outcome.winners.is_empty()) else {
             return;
         };
         let seed = round.timeline().game().setup().seed();
@@ -38,8 +39,8 @@ impl Room {
         let offers: Vec<Offer> = offers.collect();
         let ends_at_ms = context.ms_from_now(TIME_TO_CHOOSE);
         if !offers.is_empty() {
-            self.draft = Draft { offers, ends_at_ms };
-            self.announce_draft(context);
+            self.tables[at].draft = Draft { offers, ends_at_ms };
+            self.announce_draft(context, at);
         }
     }
 
@@ -48,59 +49,59 @@ impl Room {
         let Some(index) = self.index_of(member) else {
             return;
         };
-        let mut offers = self.draft.offers.iter_mut();
+        let at = self.occupants[index].table;
+        let mut offers = self.tables[at].draft.offers.iter_mut();
         let open = offers.find(|offer| offer.member == member && offer.picked.is_none());
         let Some(offer) = open.filter(|offer| usize::from(place) < offer.cards.len()) else {
             return;
         };
         offer.picked = Some(place);
         let card = offer.cards[usize::from(place)].clone();
-        self.tell(
-            context,
-            Notice::Drafted(
-                self.occupants[index].member.name.clone(),
-                card.name().clone(),
-            ),
-        );
+        let notice = Notice::Drafted(self.occupants[index].member.name.clone(), card.name().clone());
+        self.send_to_table(context, at, &ServerMessage::Notice(notice));
         self.occupants[index].drafted.push(card);
-        self.next_round_at = self.next_round_at.max(context.now + TIME_TO_READ);
-        self.announce_draft(context);
+        self.note_hands(at);
+        let starts_at = &mut self.tables[at].next_round_at;
+        *starts_at = (context.now + TIME_TO_READ).max(*starts_at);
+        self.announce_draft(context, at);
+    }
+
+    /// Takes the first card for whoever has not chosen.
+    pub(super) fn pick_for_the_rest(&mut self, context: &mut Context, at: TableId) {
+        for offer in self.tables[at].draft.offers.clone() {
+            self.pick(context, offer.member, 0);
+        }
     }
 
     /// Chooses for those who have run out of time. Returns when that will be, while anyone has yet
     /// to choose.
-    pub(super) fn run_draft(&mut self, context: &mut Context) -> Option<Duration> {
-        let seated: Vec<MemberId> = self.players().map(|player| player.id).collect();
-        let before = self.draft.offers.len();
-        self.draft
-            .offers
-            .retain(|offer| self.set.is_some() && seated.contains(&offer.member));
-        if self.draft.offers.len() < before {
-            self.announce_draft(context);
+    pub(super) fn run_draft(&mut self, context: &mut Context, at: TableId) -> Option<Duration> {
+        let before = self.tables[at].draft.offers.len();
+        if before == 0 {
+            return None;
         }
-        let ends_at = Duration::from_millis(self.draft.ends_at_ms);
+        let seated: Vec<MemberId> = self.players(at).map(|player| player.id).collect();
+        let table = &mut self.tables[at];
+        let ends_at = Duration::from_millis(table.draft.ends_at_ms);
+        let offers = &mut table.draft.offers;
+        offers.retain(|offer| table.set.is_some() && seated.contains(&offer.member));
+        if offers.len() < before {
+            self.announce_draft(context, at);
+        }
         if context.now >= ends_at {
-            for member in seated {
-                self.pick(context, member, 0);
-            }
+            self.pick_for_the_rest(context, at);
         }
-        self.draft
-            .offers
-            .iter()
-            .any(|offer| offer.picked.is_none())
-            .then_some(ends_at)
+        let mut offers = self.tables[at].draft.offers.iter();
+        offers.any(|offer| offer.picked.is_none()).then_some(ends_at)
     }
 
-    pub(super) fn close_draft(&mut self, context: &mut Context) {
-        if !std::mem::take(&mut self.draft).offers.is_empty() {
-            self.announce_draft(context);
+    pub(super) fn close_draft(&mut self, context: &mut Context, at: TableId) {
+        if !std::mem::take(&mut self.tables[at].draft).offers.is_empty() {
+            self.announce_draft(context, at);
         }
     }
 
-    fn announce_draft(&self, context: &mut Context) {
-        context.broadcast(
-            self.connections(),
-            &ServerMessage::Draft(self.draft.clone()),
-        );
+    fn announce_draft(&self, context: &mut Context, at: TableId) {
+        self.send_to_table(context, at, &ServerMessage::Draft(self.tables[at].draft.clone()));
     }
 }

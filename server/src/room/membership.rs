@@ -1,9 +1,11 @@
 //! Coming into a room, returning to it and leaving it.
 
+use std::time::Duration;
+
 use counterstack_shared::Name;
-use counterstack_shared::cards::Handicap;
 use counterstack_shared::net::{Member, MemberId, Notice, Refusal, ServerMessage};
 
+use super::table::MAIN;
 use super::{Link, Occupant, Room};
 use crate::caller::Caller;
 use crate::context::Context;
@@ -47,20 +49,17 @@ impl Room {
         if self.banned.contains(&caller.id) {
             return Err(Refusal::Banned);
         }
-        let name = match &self.rated {
-            Some(_) => self.admit_to_rated(caller.id)?,
-            None => self.unused_name(&caller.shown, None),
+        let returning = self.entrant_returning(&caller, asks_to_watch).cloned();
+        let name = match (&self.rated, &returning) {
+            (Some(_), _) => self.admit_to_rated(caller.id)?,
+            (None, Some(entrant)) => entrant.name.clone(),
+            (None, None) => self.unused_name(&caller.shown, None),
         };
         let asks_to_watch = asks_to_watch && self.rated.is_none();
-        let watch = match self.make_space(context, asks_to_watch) {
-            // A program would watch for ever, with nobody to tell it to take a seat.
-            Err(Refusal::NoFreeSeat) if caller.cpu => return Err(Refusal::RoomFull),
-            Err(Refusal::NoFreeSeat) => {
-                self.make_space(context, true)
-                    .map_err(|_| Refusal::RoomFull)?;
-                true
-            }
-            space => space.map(|()| asks_to_watch)?,
+        let (watch, enters) = match (&self.event, &returning) {
+            (None, _) => (self.find_place(context, &caller, asks_to_watch)?, false),
+            (Some(_), None) => (true, self.check_newcomer(context, &caller, asks_to_watch)?),
+            (Some(_), Some(_)) => (true, false),
         };
         self.members_admitted += 1;
         let member = Member {
@@ -74,7 +73,7 @@ impl Room {
             wins: 0,
             sets: 0,
             ping_ms: 0,
-            handicap: Handicap::default(),
+            handicap: returning.map(|it| it.handicap).unwrap_or_default(),
         };
         tracing::info!(
             room = self.id.0,
@@ -84,24 +83,43 @@ impl Room {
             "joined"
         );
         self.tell(context, Notice::Joined(member.name.clone()));
-        if self.occupants.is_empty() && self.rated.is_none() {
+        if self.occupants.is_empty() && self.is_ordinary() {
             self.host = member.id;
         }
         self.occupants.push(Occupant {
             member,
             caller,
             link: Link::Up(connection),
+            table: MAIN,
+            follows: false,
+            rests_until: Duration::ZERO,
             chat: RateLimiter::default(),
             renames: RateLimiter::default(),
             drafted: Vec::new(),
             said: Default::default(),
             muted: Default::default(),
         });
-        self.welcome(context, self.occupants.len() - 1, connection);
-        if watch && !asks_to_watch {
+        let index = self.occupants.len() - 1;
+        self.welcome(context, index, connection);
+        if enters {
+            self.join_in(context, index)?;
+        } else if watch && !asks_to_watch && self.event.is_none() {
             context.send(connection, &ServerMessage::Notice(Notice::WatchingInstead));
         }
         Ok(())
+    }
+
+    /// Returns whether it is a spectator's.
+    fn find_place(&mut self, context: &mut Context, caller: &Caller, asks_to_watch: bool) -> Result<bool, Refusal> {
+        match self.make_space(context, asks_to_watch) {
+            // A program would watch for ever, with nobody to tell it to take a seat.
+            Err(Refusal::NoFreeSeat) if caller.cpu => Err(Refusal::RoomFull),
+            Err(Refusal::NoFreeSeat) => {
+                let space = self.make_space(context, true);
+                space.map(|()| true).map_err(|_| Refusal::RoomFull)
+            }
+            space => space.map(|()| asks_to_watch),
+        }
     }
 
     /// Makes the last to arrive the host, unless the host has the same key.
@@ -109,6 +127,7 @@ impl Room {
         let host = self.index_of(self.host).map(|index| &self.occupants[index]);
         if let Some((host, newcomer)) = host.zip(self.occupants.last())
             && host.caller.id != newcomer.caller.id
+            && self.is_ordinary()
         {
             let name = newcomer.member.name.clone();
             self.host = newcomer.member.id;
@@ -145,24 +164,27 @@ impl Room {
     }
 
     fn welcome(&mut self, context: &mut Context, index: usize, connection: ConnectionId) {
-        let you = self.occupants[index].member.id;
-        if let Some(attendance) = &mut self.attendance {
+        self.note_holder(index);
+        let (you, at) = (self.occupants[index].member.id, self.occupants[index].table);
+        if let Some(attendance) = &mut self.tables[at].attendance {
             attendance.add_watcher(self.occupants[index].caller.id);
         }
         // Whoever dropped just before a round ended is still owed its result.
-        let owed = self
+        let table = &self.tables[at];
+        let owed = table
             .round
             .as_ref()
             .filter(|round| !round.is_over() || round.seat_of(you).is_some());
         let round = owed.map(|round| round.id);
         let room = self.name.clone();
-        let settings = Box::new(self.settings.clone());
+        let mut settings = Box::new(self.settings.clone());
+        settings.first_to = self.first_to(at);
         // First, or the client would take the round for one that went on without it.
-        if let Some(id) = self.called_off {
+        if let Some(id) = table.called_off {
             context.send(connection, &ServerMessage::RoundCalledOff(id));
         }
         let roster = self.roster();
-        let score = self.score.clone();
+        let score = table.score.clone();
         context.send(
             connection,
             &ServerMessage::Entered {
@@ -173,12 +195,13 @@ impl Room {
                 round,
                 score,
                 rated: self.rated_view(),
+                event: self.event.as_ref().and_then(|it| it.news_for_newcomer()),
             },
         );
-        if !self.draft.offers.is_empty() {
-            context.send(connection, &ServerMessage::Draft(self.draft.clone()));
+        if !table.draft.offers.is_empty() {
+            context.send(connection, &ServerMessage::Draft(table.draft.clone()));
         }
-        self.audience
+        self.tables[at].audience
             .attach(context, you, connection, round.is_some());
         self.roster_changed = true;
     }
@@ -186,7 +209,7 @@ impl Room {
     /// Checks that there is a place for one more. A seat is not held for someone who is away
     /// unless they have a set to finish.
     pub(super) fn make_space(&mut self, context: &mut Context, watch: bool) -> Result<(), Refusal> {
-        let players = self.players().count();
+        let players = self.players(MAIN).count();
         if watch && !self.settings.spectators {
             return Err(Refusal::NoSpectators);
         } else if watch && self.occupants.len() - players >= context.limits.spectators {
@@ -208,13 +231,15 @@ impl Room {
     pub(super) fn unused_name(&self, wanted: &Name, by: Option<MemberId>) -> Name {
         let members = self.occupants.iter().map(|occupant| &occupant.member);
         let others = members.filter(|member| Some(member.id) != by);
-        let taken = Vec::from_iter(others.map(|member| likeness(&member.name)));
+        let own = by.and_then(|it| self.index_of(it)).map(|it| &self.occupants[it].member.name);
+        let entrants = self.entrants().iter().map(|it| &it.name).filter(|&it| Some(it) != own);
+        let taken = Vec::from_iter(others.map(|it| &it.name).chain(entrants).map(likeness));
         wanted.made_unique(|name| taken.contains(&likeness(name)))
     }
 
     pub(super) fn smallest_team(&self) -> Option<u8> {
         (0..self.settings.teams).min_by_key(|&team| {
-            self.players()
+            self.players(MAIN)
                 .filter(|player| player.team == Some(team))
                 .count()
         })
@@ -222,6 +247,7 @@ impl Room {
 
     pub(crate) fn leave(&mut self, context: &mut Context, connection: ConnectionId) {
         if let Some(index) = self.index_on(connection) {
+            self.note_walking_out(context, index);
             self.remove(context, index, Notice::Left);
         }
     }
@@ -236,8 +262,9 @@ impl Room {
         let id = occupant.member.id;
         let name = occupant.member.name.clone();
         tracing::info!(room = self.id.0, name = name.as_str(), "dropped");
-        self.audience.detach(id);
-        if let Some(round) = &mut self.round {
+        let table = &mut self.tables[occupant.table];
+        table.audience.detach(id);
+        if let Some(round) = &mut table.round {
             round.note_absence(id);
         }
         self.tell(context, Notice::Dropped(name));
@@ -252,17 +279,19 @@ impl Room {
     ) {
         let occupant = self.occupants.remove(index);
         let (id, name) = (occupant.member.id, occupant.member.name.clone());
+        let table = &mut self.tables[occupant.table];
         self.departed.truncate(DEPARTED - 1);
         self.departed.push_front(occupant);
         tracing::info!(room = self.id.0, name = name.as_str(), "left");
-        self.audience.remove(id);
-        if let Some(round) = &mut self.round {
+        table.audience.remove(id);
+        if let Some(round) = &mut table.round {
             round.forfeit(id);
         }
         self.tell(context, notice(name));
         self.roster_changed = true;
         let members = self.occupants.iter().map(|occupant| &occupant.member);
         if id == self.host
+            && self.event.is_none()
             && let Some(heir) =
                 members.min_by_key(|member| (member.away, member.cpu, member.watching))
         {

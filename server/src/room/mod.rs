@@ -4,6 +4,7 @@ mod audience;
 mod call_off;
 mod chat;
 mod draft;
+mod event;
 mod membership;
 mod occupant;
 mod rated;
@@ -11,25 +12,25 @@ mod referee;
 mod requests;
 mod score;
 mod set;
+mod table;
 
 use std::collections::VecDeque;
 use std::time::Duration;
 
 use counterstack_shared::net::{
-    Draft, Listing, Member, MemberId, Notice, Play, PlayerId, RoomName, RoomPresence, RoomSettings,
-    Roster, RoundId, Score, ScoreLine, ServerMessage,
+    Listing, MemberId, Notice, Play, PlayerId, RoomName, RoomPresence, RoomSettings, Roster, ServerMessage,
 };
-use counterstack_shared::sim::{Outcome, SliceError};
+use counterstack_shared::sim::SliceError;
+use counterstack_shared::tournament::{MAX_ENTRANTS, Stage};
 
 use crate::context::Context;
-use crate::events::Attendance;
 use crate::ids::{ConnectionId, RoomId};
-use audience::Audience;
+use crate::limits::RateLimiter;
+use event::Hosted;
 pub(crate) use membership::Namesake;
 use occupant::{Link, Occupant};
 use rated::Rated;
-use referee::Referee;
-use set::Set;
+use table::{MAIN, Table, TableId, Tables};
 
 /// A change of ping alone is passed on at most this often.
 const PING_REFRESH: Duration = Duration::from_secs(3);
@@ -47,26 +48,16 @@ pub(crate) struct Room {
     departed: VecDeque<Occupant>,
     /// If the queue made the room.
     rated: Option<Box<Rated>>,
+    event: Option<Box<Hosted>>,
+    /// Guesses at the password of its event.
+    guesses: RateLimiter,
     members_admitted: u32,
     host: MemberId,
     banned: VecDeque<PlayerId>,
     /// Until the host changes something or a round is played, players arrive ready: two friends who
     /// name the same room want to play, and have nothing to agree to.
     arrive_ready: bool,
-    /// The set that has begun and is not yet over.
-    set: Option<Set>,
-    score: Option<Score>,
-    /// The running round's players, by seat, with the score that they brought to it.
-    lineup: Vec<ScoreLine>,
-    next_round_at: Duration,
-    draft: Draft,
-    /// The round in progress or, for whoever dropped before its end, the last one.
-    round: Option<Referee>,
-    /// The last round that was called off, for whoever was away at the time.
-    called_off: Option<RoundId>,
-    /// Who has been at the running round.
-    attendance: Option<Attendance>,
-    audience: Audience,
+    tables: Tables,
     roster_changed: bool,
     pings_changed: bool,
     roster_sent_at: Duration,
@@ -81,19 +72,13 @@ impl Room {
             occupants: Vec::new(),
             departed: VecDeque::new(),
             rated: None,
+            event: None,
+            guesses: RateLimiter::default(),
             members_admitted: 0,
             host: MemberId(0),
             banned: VecDeque::new(),
             arrive_ready: true,
-            set: None,
-            score: None,
-            lineup: Vec::new(),
-            next_round_at: Duration::ZERO,
-            draft: Draft::default(),
-            round: None,
-            called_off: None,
-            attendance: None,
-            audience: Audience::default(),
+            tables: Tables::default(),
             roster_changed: false,
             pings_changed: false,
             roster_sent_at: Duration::ZERO,
@@ -101,7 +86,7 @@ impl Room {
     }
 
     pub(crate) fn is_playing(&self) -> bool {
-        self.round.as_ref().is_some_and(|round| !round.is_over())
+        self.tables.0.values().any(Table::is_playing)
     }
 
     pub(crate) fn name(&self) -> &RoomName {
@@ -114,7 +99,12 @@ impl Room {
     }
 
     fn is_mid_set(&self) -> bool {
-        self.set.is_some()
+        self.tables[MAIN].set.is_some()
+    }
+
+    /// Whether it is its members' own to run, and neither the queue's nor an event's.
+    fn is_ordinary(&self) -> bool {
+        self.rated.is_none() && self.event.is_none()
     }
 
     pub(crate) fn is_deserted(&self) -> bool {
@@ -131,12 +121,16 @@ impl Room {
             .iter()
             .find(|occupant| occupant.member.id == self.host)
             .filter(|_| self.settings.listed)?;
+        let (players, seats) = match self.event {
+            Some(_) => (self.entrants().len(), MAX_ENTRANTS as u8),
+            None => (self.players(MAIN).count(), self.settings.seats),
+        };
         Some(Listing {
             room: self.name.clone(),
             host: host.member.name.clone(),
             rules: self.settings.rules.name.clone(),
-            players: self.players().count() as u8,
-            seats: self.settings.seats,
+            players: players as u8,
+            seats,
             spectators: self.settings.spectators,
             playing: self.is_playing(),
         })
@@ -168,20 +162,22 @@ impl Room {
         connection: ConnectionId,
         play: &Play,
     ) -> Result<(), SliceError> {
-        let (Some(index), Some(round)) = (self.index_on(connection), &mut self.round) else {
+        let Some(occupant) = self.index_on(connection).map(|it| &self.occupants[it]) else {
             return Ok(());
         };
-        let member = self.occupants[index].member.id;
-        if self.audience.acknowledge(member, play) {
-            round.take_play(context.now, member, play)
-        } else {
-            Ok(())
+        let (member, table) = (occupant.member.id, &mut self.tables[occupant.table]);
+        match &mut table.round {
+            Some(round) if table.audience.acknowledge(member, play) => {
+                round.take_play(context.now, member, play)
+            }
+            _ => Ok(()),
         }
     }
 
     pub(crate) fn resync(&mut self, connection: ConnectionId) {
         if let Some(index) = self.index_on(connection) {
-            self.audience.want_round(self.occupants[index].member.id);
+            let occupant = &self.occupants[index];
+            self.tables[occupant.table].audience.want_round(occupant.member.id);
         }
     }
 
@@ -194,29 +190,37 @@ impl Room {
     /// Does all that is due, and returns when something next will be.
     pub(crate) fn update(&mut self, context: &mut Context) -> Option<Duration> {
         let now = context.now;
-        let awaited = Some(self.host).filter(|_| self.round.is_none() && self.score.is_none());
+        let main = &self.tables[MAIN];
+        let awaited = Some(self.host).filter(|_| main.round.is_none() && main.score.is_none() && self.event.is_none());
         let expiry = |occupant: &Occupant| occupant.expiry(awaited);
-        let mut outcome = self.referee(context);
-        while let Some(index) = self
-            .occupants
-            .iter()
-            .position(|occupant| expiry(occupant).is_some_and(|at| at <= now))
-        {
-            self.remove(context, index, Notice::TimedOut);
-            outcome = outcome.or(self.referee(context));
+        let mut outcomes = Vec::new();
+        loop {
+            for at in self.tables.ids() {
+                let round = self.tables[at].round.as_mut();
+                outcomes.extend(round.and_then(|it| Some((at, it.update(context)?))));
+                self.call_off_if_start_missed(context, at);
+            }
+            let has_expired = |occupant| expiry(occupant).is_some_and(|at| at <= now);
+            match self.occupants.iter().position(has_expired) {
+                Some(index) => self.remove(context, index, Notice::TimedOut),
+                None => break,
+            }
         }
-        if let Some(outcome) = outcome {
-            self.end_round(context, &outcome);
+        for (at, outcome) in outcomes {
+            self.end_round(context, at, &outcome);
         }
-        let confirming_until = self.tend_rated(context);
-        if self.is_mid_set() && !self.is_playing() && !self.has_two_sides() {
-            self.call_off_set(context);
+        let mut deadlines = vec![self.tend_rated(context)];
+        if self.is_mid_set() && !self.is_playing() && !self.has_two_sides(MAIN) {
+            self.call_off_set(context, MAIN);
         }
-        let drafting_until = self.run_draft(context);
-        let is_due = drafting_until.is_none() && now >= self.next_round_at;
-        let may_start = !context.shutting_down || self.is_at_stake();
-        if is_due && self.everyone_is_ready() && may_start {
-            self.start_round(context);
+        for at in self.tables.ids() {
+            deadlines.push(self.run_draft(context, at));
+        }
+        deadlines.push(self.tend_event(context));
+        for at in self.tables.ids() {
+            if self.may_start_round(context, at) {
+                self.start_round(context, at);
+            }
         }
         if self.roster_changed || (self.pings_changed && now >= self.roster_sent_at + PING_REFRESH)
         {
@@ -225,25 +229,20 @@ impl Room {
             self.pings_changed = false;
             self.roster_sent_at = now;
         }
-        let round = self
-            .round
-            .as_mut()
-            .map(|round| [self.audience.serve(context, round), round.deadline()]);
-        let next_round = Some(self.next_round_at).filter(|&at| at > now);
-        self.occupants
-            .iter()
-            .map(expiry)
-            .chain(round.into_iter().flatten())
-            .chain([next_round, drafting_until, confirming_until])
-            .flatten()
-            .min()
+        for table in self.tables.0.values_mut() {
+            deadlines.extend([table.serve(context), Some(table.next_round_at).filter(|&at| at > now)]);
+        }
+        let expiries = self.occupants.iter().map(expiry);
+        expiries.chain(deadlines).flatten().min()
     }
 
-    /// Moves the round on. Returns its result, once.
-    fn referee(&mut self, context: &mut Context) -> Option<Outcome> {
-        let outcome = self.round.as_mut()?.update(context);
-        self.call_off_if_start_missed(context);
-        outcome
+    fn may_start_round(&self, context: &Context, at: TableId) -> bool {
+        let table = &self.tables[at];
+        context.now >= table.next_round_at
+            && table.draft.offers.iter().all(|offer| offer.picked.is_some())
+            && (!context.shutting_down || self.is_at_stake())
+            && self.event_stage() != Some(Stage::Paused)
+            && self.everyone_is_ready(at)
     }
 
     fn tell(&self, context: &mut Context, notice: Notice) {
@@ -261,13 +260,6 @@ impl Room {
             host: self.host,
             mid_set: self.is_mid_set(),
         }
-    }
-
-    fn players(&self) -> impl Iterator<Item = &Member> {
-        self.occupants
-            .iter()
-            .map(|occupant| &occupant.member)
-            .filter(|member| !member.watching)
     }
 
     fn connections(&self) -> impl Iterator<Item = ConnectionId> {

@@ -7,6 +7,7 @@ use counterstack_shared::cards::Card;
 use counterstack_shared::net::{ChatText, Member, MemberId, PlayerId, RETURN_GRACE};
 use counterstack_shared::sim::Player;
 
+use super::table::TableId;
 use crate::caller::Caller;
 use crate::ids::ConnectionId;
 use crate::limits::RateLimiter;
@@ -20,6 +21,12 @@ pub(super) struct Occupant {
     pub(super) member: Member,
     pub(super) caller: Caller,
     pub(super) link: Link,
+    /// Where they play or watch.
+    pub(super) table: TableId,
+    /// Whether they watch whichever match of an event is closest.
+    pub(super) follows: bool,
+    /// Until then they are left to see how their last match ended.
+    pub(super) rests_until: Duration,
     pub(super) chat: RateLimiter,
     pub(super) renames: RateLimiter,
     /// The cards that they have taken in this set.

@@ -10,6 +10,7 @@ use counterstack_shared::net::{
 };
 use counterstack_shared::sim::{Action, Setup, Timeline};
 
+use super::table::MAIN;
 use super::{Occupant, Room};
 use crate::context::Context;
 use crate::events::RoundResult;
@@ -176,7 +177,7 @@ impl Room {
 
     pub(super) fn note_rated_round(&mut self, context: &mut Context, result: &RoundResult) {
         let is_at_stake = self.is_at_stake();
-        let (Some(rated), Some(round), true) = (&mut self.rated, &self.round, is_at_stake) else {
+        let (Some(rated), Some(round), true) = (&mut self.rated, &self.tables[MAIN].round, is_at_stake) else {
             return;
         };
         let is_witnessed = context.now < round.last_heard_at + OUTAGE;
@@ -239,8 +240,8 @@ impl Room {
             _ => {}
         }
         let is_over = !(self.is_confirming() || self.is_at_stake());
-        if is_over && (self.is_mid_set() || self.players().any(|player| player.ready)) {
-            self.call_off_set(context);
+        if is_over && (self.is_mid_set() || self.players(MAIN).any(|player| player.ready)) {
+            self.call_off_set(context, MAIN);
         }
         None
     }

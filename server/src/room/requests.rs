@@ -3,10 +3,12 @@
 use counterstack_shared::Name;
 use counterstack_shared::cards::Handicap;
 use counterstack_shared::net::{
-    MemberId, Notice, Refusal, RoomRequest, RoomSettings, ServerMessage, SettingsError,
+    EventRequest, Viewing, MemberId, Notice, Refusal, RoomRequest, RoomSettings, ServerMessage, SettingsError,
 };
+use counterstack_shared::tournament::{Stage, TournamentError};
 
 use super::Room;
+use super::table::MAIN;
 use crate::caller::Caller;
 use crate::context::Context;
 use crate::events::Event;
@@ -34,11 +36,26 @@ impl Room {
             RoomRequest::Ready(_) if self.rated.is_some() && !self.is_confirming() => {}
             // For a round's own players this would carry over its end, and skip the ready check.
             RoomRequest::Ready(_) if self.require_not_playing(asker).is_err() => {}
+            RoomRequest::Ready(ready) if self.event.is_some() => {
+                self.roster_changed |= self.ready_for_event(context, index, ready);
+                return Ok(());
+            }
             RoomRequest::Ready(ready) => {
                 self.occupants[index].member.ready = ready && !self.occupants[index].member.watching
             }
             _ if self.rated.is_some() => return Err(Refusal::RoomIsRated),
+            // A projector repeats this, in case the server has been started again.
+            RoomRequest::Event(EventRequest::View(Viewing::Closest)) if self.occupants[index].follows => return Ok(()),
+            RoomRequest::Event(request) => self.event_request(context, index, request)?,
+            RoomRequest::Watch(_) | RoomRequest::Seat(..) | RoomRequest::Team { .. } | RoomRequest::Abort
+                if self.event.is_some() =>
+            {
+                return Err(TournamentError::NotInEvents.into());
+            }
             RoomRequest::Watch(watch) => self.change_role(context, asker, watch)?,
+            RoomRequest::Seat(member, is_seated) => {
+                as_host.and_then(|()| self.seat(context, member, is_seated))?
+            }
             RoomRequest::Team { member, team } if member == asker => {
                 self.change_team(context, member, team)?
             }
@@ -46,10 +63,10 @@ impl Room {
                 as_host.and_then(|()| self.change_team(context, member, team))?
             }
             RoomRequest::Handicap { member, handicap } if member == asker => {
-                self.set_handicap(context, member, handicap)?
+                self.set_handicap(context, index, member, handicap)?
             }
             RoomRequest::Handicap { member, handicap } => {
-                as_host.and_then(|()| self.set_handicap(context, member, handicap))?
+                as_host.and_then(|()| self.set_handicap(context, index, member, handicap))?
             }
             RoomRequest::Configure(settings) => {
                 as_host.and_then(|()| self.configure(context, *settings))?
@@ -87,18 +104,17 @@ impl Room {
         if !self.occupants[index].renames.spend(RENAMES, context.now) {
             return Err(Refusal::RenameTooFast);
         }
+        self.rename_entrant(index, &new)?;
         let old = std::mem::replace(&mut self.occupants[index].member.name, new.clone());
+        self.note_holder(index);
         self.tell(context, Notice::Renamed(old, new));
         self.roster_changed = true;
         Ok(())
     }
 
-    fn require_not_playing(&self, member: MemberId) -> Result<(), Refusal> {
-        let seated = self
-            .round
-            .as_ref()
-            .is_some_and(|round| round.seat_of(member).is_some());
-        if seated && self.is_playing() {
+    pub(super) fn require_not_playing(&self, member: MemberId) -> Result<(), Refusal> {
+        let mut rounds = self.tables.0.values().filter_map(|it| it.round.as_ref());
+        if rounds.any(|round| !round.is_over() && round.seat_of(member).is_some()) {
             Err(Refusal::RoundInProgress)
         } else {
             Ok(())
@@ -129,6 +145,21 @@ impl Room {
         Ok(())
     }
 
+    /// Not during a set, or a host who was losing could bench their opponent.
+    fn seat(&mut self, context: &mut Context, member: MemberId, is_seated: bool) -> Result<(), Refusal> {
+        let index = self.index_of(member).ok_or(SettingsError::NoSuchPlayer)?;
+        let occupant = &self.occupants[index].member;
+        let (name, is_news) = (occupant.name.clone(), occupant.watching == is_seated);
+        if self.is_mid_set() && !is_seated {
+            return Err(Refusal::RoundInProgress);
+        }
+        self.change_role(context, member, !is_seated)?;
+        if is_news {
+            self.tell(context, Notice::Seated(name, is_seated));
+        }
+        Ok(())
+    }
+
     fn change_team(
         &mut self,
         context: &mut Context,
@@ -145,21 +176,24 @@ impl Room {
             return Err(Refusal::RoundInProgress);
         }
         self.occupants[index].member.team = Some(team);
-        self.call_off_set(context);
+        self.call_off_set(context, MAIN);
         Ok(())
     }
 
     fn set_handicap(
         &mut self,
         context: &mut Context,
+        asker: usize,
         member: MemberId,
         handicap: Handicap,
     ) -> Result<(), Refusal> {
         let index = self.index_of(member).ok_or(SettingsError::NoSuchPlayer)?;
-        if self.is_playing() {
+        if self.tables[MAIN].is_playing() {
             return Err(Refusal::RoundInProgress);
         } else if !self.settings.rules.allows_cards() {
             return Err(SettingsError::NoHandicaps.into());
+        } else if self.event.is_some() {
+            return self.handicap_entrant(context, (asker, index), handicap);
         }
         // The score stands, so that friends can find their level in the middle of a set.
         if std::mem::replace(&mut self.occupants[index].member.handicap, handicap) != handicap {
@@ -167,7 +201,7 @@ impl Room {
                 context,
                 Notice::Handicap(self.occupants[index].member.name.clone(), handicap),
             );
-            self.unready_everyone();
+            self.unready_players(MAIN);
             self.arrive_ready = false;
         }
         Ok(())
@@ -175,9 +209,13 @@ impl Room {
 
     fn configure(&mut self, context: &mut Context, settings: RoomSettings) -> Result<(), Refusal> {
         settings.check()?;
-        if self.is_playing() {
+        if self.event_stage().is_some_and(|it| it != Stage::Entry) {
+            return Err(TournamentError::HasBegun.into());
+        } else if self.event.is_some() && (settings.teams != 0 || !settings.spectators) {
+            return Err(TournamentError::NotInEvents.into());
+        } else if self.is_playing() {
             return Err(Refusal::RoundInProgress);
-        } else if usize::from(settings.seats) < self.players().count() {
+        } else if usize::from(settings.seats) < self.players(MAIN).count() {
             return Err(SettingsError::FewerSeatsThanPlayers.into());
         }
         let before = std::mem::replace(&mut self.settings, settings);
@@ -195,15 +233,17 @@ impl Room {
             for occupant in &mut self.occupants {
                 occupant.member.handicap = Handicap::default();
             }
+            self.clear_entrants_handicaps();
         }
+        let now = &self.settings;
         // Nobody is held to a game that they did not agree to.
         if now.starts_afresh(&before) {
             if self.occupants.len() > 1 {
                 self.tell(context, Notice::NewTerms(now.rules.name.clone()));
             }
-            self.call_off_set(context);
+            self.call_off_set(context, MAIN);
         }
-        self.unready_everyone();
+        self.unready_players(MAIN);
         self.arrive_ready = false;
         while let Some(index) = self
             .occupants
@@ -212,11 +252,13 @@ impl Room {
         {
             self.put_out(context, index, Refusal::NoSpectators);
         }
-        context.broadcast(
-            self.connections(),
-            &ServerMessage::Settings(Box::new(self.settings.clone())),
-        );
+        self.announce_settings(context);
         Ok(())
+    }
+
+    pub(super) fn announce_settings(&self, context: &mut Context) {
+        let settings = Box::new(self.settings.clone());
+        context.broadcast(self.connections(), &ServerMessage::Settings(settings));
     }
 
     fn kick(&mut self, context: &mut Context, member: MemberId, ban: bool) -> Result<(), Refusal> {
@@ -240,6 +282,7 @@ impl Room {
         } else {
             Refusal::Kicked
         };
+        self.note_kicked(context, index);
         self.put_out(context, index, reason);
         Ok(())
     }
@@ -248,7 +291,7 @@ impl Room {
         if let Some(connection) = self.occupants[index].connection() {
             context.refuse(connection, ServerMessage::Removed, reason);
         }
-        if let Some(set) = &self.set {
+        if let Some(set) = &self.tables[self.occupants[index].table].set {
             context.emit(Event::MemberPutOut(set.id));
         }
         self.remove(context, index, Notice::Kicked);

@@ -4,6 +4,7 @@ use counterstack_shared::net::{Member, Score, ScoreLine, ServerMessage};
 use counterstack_shared::sim::{Outcome, SetScore};
 
 use super::Room;
+use super::table::TableId;
 use crate::context::Context;
 use crate::limits::SCORE_LINES;
 
@@ -19,10 +20,10 @@ pub(super) fn line_of(member: &Member) -> ScoreLine {
 
 impl Room {
     /// Counts a result for the round's winners, also for those who left before its end, and tells
-    /// the room. Returns the set's score, by that round's seats.
-    pub(super) fn count_result(&mut self, context: &mut Context, outcome: &Outcome) -> SetScore {
-        let mut lines = std::mem::take(&mut self.lineup);
-        let first_to = self.settings.first_to;
+    /// the table. Returns the set's score, by that round's seats.
+    pub(super) fn count_result(&mut self, context: &mut Context, at: TableId, outcome: &Outcome) -> SetScore {
+        let mut lines = std::mem::take(&mut self.tables[at].lineup);
+        let first_to = self.first_to(at);
         // Seats can change between rounds, so each player brings their own wins.
         let mut set_score = SetScore {
             first_to: Some(first_to),
@@ -41,7 +42,7 @@ impl Room {
                 member.sets = line.sets;
             }
         }
-        let earlier = self.score.take().filter(|_| self.set_has_result());
+        let earlier = self.tables[at].score.take().filter(|_| self.set_has_result(at));
         for line in earlier.into_iter().flat_map(|score| score.lines) {
             if line.wins > 0 && lines.iter().all(|other| other.member != line.member) {
                 lines.push(line);
@@ -53,8 +54,8 @@ impl Room {
             first_to,
             set_won: set_score.is_won(),
         };
-        context.broadcast(self.connections(), &ServerMessage::Score(score.clone()));
-        self.score = Some(score);
+        self.send_to_table(context, at, &ServerMessage::Score(score.clone()));
+        self.tables[at].score = Some(score);
         set_score
     }
 }

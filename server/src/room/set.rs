@@ -1,4 +1,4 @@
-//! A room's set: when a round may start, who is in it, and what its result does to the score.
+//! A table's set: when a round may start, who is in it, and what its result does to the score.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -10,6 +10,7 @@ use rand::Rng;
 
 use super::referee::Referee;
 use super::score::line_of;
+use super::table::TableId;
 use super::{Occupant, Room};
 use crate::context::Context;
 use crate::events::{Attendance, Event, RoundResult, SetId, SetResult};
@@ -25,79 +26,86 @@ pub(super) struct Set {
 }
 
 impl Room {
-    pub(super) fn set_has_result(&self) -> bool {
-        self.set
-            .as_ref()
-            .is_some_and(|set| set.last_round.is_some())
+    pub(super) fn set_has_result(&self, at: TableId) -> bool {
+        let set = self.tables[at].set.as_ref();
+        set.is_some_and(|set| set.last_round.is_some())
     }
 
-    pub(super) fn everyone_is_ready(&self) -> bool {
-        !self.is_playing()
-            && self.has_two_sides()
-            && self.players().all(|player| player.ready && !player.away)
+    pub(super) fn everyone_is_ready(&self, at: TableId) -> bool {
+        !self.tables[at].is_playing()
+            && self.has_two_sides(at)
+            && self.players(at).all(|player| player.ready && !player.away)
     }
 
-    pub(super) fn has_two_sides(&self) -> bool {
-        let mut teams = self.players().map(|player| player.team);
+    pub(super) fn has_two_sides(&self, at: TableId) -> bool {
+        let mut teams = self.players(at).map(|player| player.team);
         teams
             .next()
             .is_some_and(|first| teams.any(|team| team.is_none() || team != first))
     }
 
-    pub(super) fn start_round(&mut self, context: &mut Context) {
-        let set = match &self.set {
+    pub(super) fn start_round(&mut self, context: &mut Context, at: TableId) {
+        let set = match &self.tables[at].set {
             Some(set) => set.id,
-            None => self.start_set(context),
+            None => self.start_set(context, at),
         };
-        self.close_draft(context);
-        self.attendance = Some(self.take_attendance());
-        self.lineup = self.players().map(line_of).collect();
+        self.close_draft(context, at);
+        let seated = self.seated(at);
+        let attendance = self.take_attendance(at, &seated);
+        let lineup = Vec::from_iter(seated.iter().map(|it| line_of(&it.member)));
         let setup = Setup::new(
             self.settings.rules.clone(),
             context.random.next_u64(),
-            self.seated().map(Occupant::as_player).collect(),
+            seated.into_iter().map(Occupant::as_player).collect(),
         )
         .expect("seats and rules were checked on arrival");
         self.note_rated_start(context, &setup);
-        let members: Vec<MemberId> = self.players().map(|member| member.id).collect();
+        let members: Vec<MemberId> = lineup.iter().map(|line| line.member).collect();
         tracing::info!(room = self.id.0, players = members.len(), "round started");
-        if let Some(last) = &mut self.round {
-            self.audience.serve(context, last);
-        }
-        self.round = Some(Referee::new(context, setup, members));
+        let table = &mut self.tables[at];
+        table.serve(context);
+        table.attendance = Some(attendance);
+        table.lineup = lineup;
+        table.round = Some(Referee::new(context, setup, members));
         context.emit(Event::RoundStarted(set));
-        self.audience.begin_round();
+        table.audience.begin_round();
         self.arrive_ready = false;
         self.roster_changed = true;
     }
 
-    fn start_set(&mut self, context: &mut Context) -> SetId {
-        for occupant in &mut self.occupants {
-            occupant.member.wins = 0;
-            occupant.drafted.clear();
+    /// A match of an event may be going on from a score, and with cards, that its players were given as they sat down.
+    fn start_set(&mut self, context: &mut Context, at: TableId) -> SetId {
+        if self.tables[at].fixture.is_none() {
+            for occupant in &mut self.occupants {
+                occupant.member.wins = 0;
+                occupant.drafted.clear();
+            }
         }
         let id = SetId(context.new_id());
-        self.set = Some(Set {
+        self.tables[at].set = Some(Set {
             id,
             last_round: None,
         });
         id
     }
 
-    fn seated(&self) -> impl Iterator<Item = &Occupant> {
-        self.occupants
-            .iter()
-            .filter(|occupant| !occupant.member.watching)
+    /// In the order of their seats.
+    fn seated(&self, at: TableId) -> Vec<&Occupant> {
+        let mut seated = Vec::from_iter(self.at_table(at).filter(|it| !it.member.watching));
+        if let Some(fixture) = &self.tables[at].fixture {
+            seated.sort_by_key(|it| it.member.name != fixture.players[0]);
+        }
+        seated
     }
 
-    fn take_attendance(&self) -> Attendance {
+    fn take_attendance(&self, at: TableId, seated: &[&Occupant]) -> Attendance {
         let mut attendance = Attendance {
             room: self.name.clone(),
-            players: self.seated().map(|occupant| occupant.caller.id).collect(),
+            players: seated.iter().map(|occupant| occupant.caller.id).collect(),
             watchers: BTreeSet::new(),
             spectators_allowed: self.settings.spectators,
         };
-        for occupant in &self.occupants {
+        for occupant in self.at_table(at) {
             if occupant.connection().is_some() {
                 attendance.add_watcher(occupant.caller.id);
             }
@@ -105,8 +113,10 @@ impl Room {
         attendance
     }
 
-    pub(super) fn end_round(&mut self, context: &mut Context, outcome: &Outcome) {
-        let Some(round) = &self.round else { return };
+    pub(super) fn end_round(&mut self, context: &mut Context, at: TableId, outcome: &Outcome) {
+        let Some(round) = &self.tables[at].round else {
+            return;
+        };
         let id = round.id;
         let recording = round.timeline().clone();
         let game = recording.game();
@@ -117,11 +127,11 @@ impl Room {
             .collect();
         tracing::info!(room = self.id.0, ticks = game.tick(), winners = ?names, "round ended");
 
-        let score = self.count_result(context, outcome);
-        // A single drawn round ends there: playing again is for the players to choose.
-        let set_goes_on = !score.is_won() && self.settings.first_to > 1;
-        let set_goes_on = set_goes_on || (!score.is_won() && self.rated.is_some());
-        if let (Some(set), Some(attendance)) = (&mut self.set, self.attendance.take()) {
+        let score = self.count_result(context, at, outcome);
+        // A single drawn round among friends ends there: playing again is for them to choose.
+        let set_goes_on = !score.is_won() && (self.settings.first_to > 1 || !self.is_ordinary());
+        let table = &mut self.tables[at];
+        if let (Some(set), Some(attendance)) = (&mut table.set, table.attendance.take()) {
             let result = Arc::new(RoundResult {
                 id,
                 set: set.id,
@@ -134,42 +144,41 @@ impl Room {
             set.last_round = Some(result.clone());
             context.emit(Event::RoundEnded(result.clone()));
             self.note_rated_round(context, &result);
+            self.note_event_round(context, at, result);
         }
 
         // Programs are ready again at once, which would hide the knock-out from a spectator.
-        let is_watched = self
-            .occupants
-            .iter()
-            .any(|occupant| occupant.member.watching);
-        if set_goes_on || (is_watched && self.players().all(|player| player.cpu)) {
-            self.next_round_at = context.now + INTERMISSION;
+        let is_watched = self.at_table(at).any(|occupant| occupant.member.watching);
+        if set_goes_on || (is_watched && self.players(at).all(|player| player.cpu)) {
+            self.tables[at].next_round_at = context.now + INTERMISSION;
         }
         if set_goes_on {
-            self.open_draft(context, outcome);
+            self.open_draft(context, at, outcome);
         } else {
-            self.end_set(context);
-            self.unready_everyone();
+            self.end_set(context, at);
+            self.unready_players(at);
         }
         self.roster_changed = true;
     }
 
-    pub(super) fn end_set(&mut self, context: &mut Context) {
-        if let Some(Set { id, last_round }) = self.set.take() {
+    pub(super) fn end_set(&mut self, context: &mut Context, at: TableId) {
+        if let Some(Set { id, last_round }) = self.tables[at].set.take() {
             context.emit(Event::SetEnded(SetResult { id, last_round }));
         }
     }
 
-    pub(super) fn call_off_set(&mut self, context: &mut Context) {
-        self.end_set(context);
-        for occupant in &mut self.occupants {
+    pub(super) fn call_off_set(&mut self, context: &mut Context, at: TableId) {
+        self.end_set(context, at);
+        for occupant in self.occupants.iter_mut().filter(|it| it.table == at) {
             occupant.member.wins = 0;
         }
-        self.unready_everyone();
+        self.unready_players(at);
     }
 
-    pub(super) fn unready_everyone(&mut self) {
-        for occupant in &mut self.occupants {
-            occupant.member.ready = false;
+    /// One who watches may be ready for a match of their own.
+    pub(super) fn unready_players(&mut self, at: TableId) {
+        for occupant in self.occupants.iter_mut().filter(|it| it.table == at) {
+            occupant.member.ready &= occupant.member.watching;
         }
         self.roster_changed = true;
     }

@@ -22,6 +22,7 @@ mod returns;
 mod rooms;
 mod score;
 mod storm;
+mod tournaments;
 mod world;
 
 use std::time::Duration;

@@ -82,7 +82,8 @@ impl World {
             jobs: VecDeque::new(),
             home: folder,
         });
-        world.hub.keep_records(Records::new(ladder, None), EPOCH);
+        world.hub.set_epoch(EPOCH);
+        world.hub.keep_records(Records::new(ladder, None));
         world
     }
 

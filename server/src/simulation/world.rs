@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::net::Ipv4Addr;
 use std::ops::{Index, IndexMut};
+use std::sync::Arc;
 use std::time::Duration;
 
 use counterstack_shared::formats::replay::Replay;
 use counterstack_shared::net::{
-    Channel, ClientMessage, Command, Message, Packet, PlayerKey, Profile, Request, RoomRequest,
+    Channel, ClientMessage, Command, EventId, Message, Packet, PlayerKey, Profile, Request, RoomRequest,
     RoomSettings, RoundId, ServerMessage, Session,
 };
 use counterstack_shared::sim::{Action, Checkpoint, Outcome, Timeline};
@@ -19,9 +20,11 @@ use super::player::{LinkEvent, Player};
 use super::records::Backend;
 use super::{fingerprint, join, ms};
 use crate::context::Output;
+use crate::event_record::EventRecord;
 use crate::events::Event;
 use crate::hub::Hub;
 use crate::ids::ConnectionId;
+use crate::jobs::Shelving;
 use crate::limits::Limits;
 use crate::metrics::Metrics;
 
@@ -53,6 +56,8 @@ pub(super) struct World {
     pub(super) now: Duration,
     pub(super) hub: Hub,
     pub(super) backend: Option<Backend>,
+    /// The events that would be on disk.
+    pub(super) shelf: BTreeMap<EventId, Arc<EventRecord>>,
     pub(super) metrics: Metrics,
     /// All that the hub has reported.
     pub(super) events: Vec<Event>,
@@ -78,6 +83,7 @@ impl World {
             now: Duration::ZERO,
             hub: Hub::new(limits, fingerprint(), random.random()),
             backend: None,
+            shelf: BTreeMap::new(),
             metrics: Metrics::default(),
             events: Vec::new(),
             players: Vec::new(),
@@ -194,6 +200,18 @@ impl World {
         player.connection = None;
         player.seen.in_round = false;
         player.next_frame = now + time;
+    }
+
+    /// Kills the server without a word to anyone, and starts another with what it had stored.
+    pub(super) fn restart_server(&mut self) {
+        self.hub = Hub::new(Limits::default(), fingerprint(), self.random.random());
+        self.hub.recall_events(self.shelf.clone());
+        self.in_flight.clear();
+        self.connections.clear();
+        for player in &mut self.players {
+            player.connection = None;
+            player.inbox.push((self.now, LinkEvent::Lost));
+        }
     }
 
     /// The tick on the server's clock, in a player's round.
@@ -442,6 +460,12 @@ impl World {
                 None => return,
             },
             Output::Close(id) => (id, None),
+            Output::Shelve(Shelving::Save(record)) => {
+                let stored = serde_json::to_vec(&*record).unwrap();
+                return _ = self.shelf.insert(record.id, Arc::new(serde_json::from_slice(&stored).unwrap()));
+            }
+            Output::Shelve(Shelving::Remove(id)) => return _ = self.shelf.remove(&id),
+            Output::Shelve(_) => return,
             Output::Job(job) => return self.backend().jobs.push_back(job),
         };
         let ConnectionInfo { player, dial, .. } = self.connections[&id];

@@ -5,8 +5,9 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Account, Answer, Challenge, Channel, Draft, KeptReplay, Listing, MemberId, Message, Notice,
-    PageAt, Proof, RatedRoom, Refusal, Request, RoomName, RoomSettings, Roster, Score, Whereabouts,
+    Account, Answer, Challenge, Channel, Draft, EventNews, KeptReplay, Listing, MemberId, Message,
+    Notice, PageAt, Proof, RatedRoom, Refusal, Request, RoomName, RoomSettings, Roster, Score,
+    Whereabouts,
 };
 use crate::sim::{Checkpoint, Outcome, Setup, Slice};
 use crate::{Name, Tick, tick_at, time_of};
@@ -94,6 +95,8 @@ pub enum ServerMessage {
         score: Option<Score>,
         /// What is at stake, if the queue made the room.
         rated: Option<Box<RatedRoom>>,
+        /// All of the room's event, if it is holding one.
+        event: Option<Box<EventNews>>,
     },
     /// The client was put out of its room, and is in the lobby.
     Removed(Refusal),
@@ -149,6 +152,16 @@ pub enum ServerMessage {
     Answer(Result<Answer, Refusal>),
     /// The client is to dial this server instead, and ask there for whatever it was waiting for.
     Moved(Whereabouts),
+    /// The room's event has begun or changed or, with nothing, has been closed.
+    Event(Option<Box<EventNews>>),
+    /// The client is now at another of an event's matches, or at none. Any round that it was
+    /// following goes on without it.
+    Table {
+        /// The round wins that take that match.
+        first_to: u8,
+        /// Its score.
+        score: Option<Score>,
+    },
 }
 
 /// Actions that a client has not acknowledged.

@@ -3,6 +3,7 @@
 mod clock;
 #[cfg(test)]
 mod encoding_tests;
+mod event;
 mod identity;
 mod invite;
 mod ladder;
@@ -25,6 +26,7 @@ mod wire;
 
 use std::time::Duration;
 
+pub use event::{Call, EventId, EventNews, EventRequest, Floor, LiveEvent, Ruling, Viewing};
 pub use identity::{Challenge, Fingerprint, PlayerId, PlayerKey, Proof};
 pub use invite::{Address, DEFAULT_PORT, Invite, InviteError, PageAt, Whereabouts};
 pub use ladder::{

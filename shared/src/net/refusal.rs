@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{ChatText, MAX_UPLOAD_BYTES, MessageFault, SettingsError, WireError};
+use crate::tournament::TournamentError;
 use crate::{Cause, Explain, cause, errors};
 
 /// Why the server turned something down, or put someone out.
@@ -51,6 +52,7 @@ pub enum Refusal {
     RoomIsRated,
     SeekingElsewhere,
     LeaveRoomFirst,
+    Event(TournamentError),
 }
 
 impl Explain for Refusal {
@@ -114,6 +116,7 @@ impl Explain for Refusal {
             Self::SeekingElsewhere => {
                 cause!("the same player has joined the queue from somewhere else")
             }
+            Self::Event(error) => error.explain(),
             Self::LeaveRoomFirst => cause!("leave your room first"),
             Self::BannedFromServer(why) if why.is_empty() => {
                 cause!("you are banned from this server")
@@ -163,6 +166,12 @@ errors!(Violation);
 impl From<SettingsError> for Refusal {
     fn from(error: SettingsError) -> Self {
         Self::BadSettings(error)
+    }
+}
+
+impl From<TournamentError> for Refusal {
+    fn from(error: TournamentError) -> Self {
+        Self::Event(error)
     }
 }
 

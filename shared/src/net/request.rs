@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{ChatText, LadderRequest, MemberId, RoomName, RoomSettings};
+use super::{ChatText, EventRequest, LadderRequest, MemberId, RoomName, RoomSettings};
 use crate::Name;
 use crate::cards::Handicap;
 
@@ -93,6 +93,10 @@ pub enum RoomRequest {
     Abort,
     /// Stop hearing a member in this room, or hear them again.
     Mute(MemberId, bool),
+    /// As the host, give a member a seat or make them a spectator.
+    Seat(MemberId, bool),
+    /// Something about the room's event.
+    Event(EventRequest),
 }
 
 impl From<LobbyRequest> for Request {
@@ -104,6 +108,12 @@ impl From<LobbyRequest> for Request {
 impl From<RoomRequest> for Request {
     fn from(request: RoomRequest) -> Self {
         Self::Room(request)
+    }
+}
+
+impl From<EventRequest> for Request {
+    fn from(request: EventRequest) -> Self {
+        Self::Room(RoomRequest::Event(request))
     }
 }
 

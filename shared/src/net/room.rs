@@ -4,9 +4,10 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Name;
 use crate::cards::{Card, Handicap};
 use crate::text::ShortText;
+use crate::tournament::Act;
+use crate::{Explain, Name};
 
 /// A room's name or code, as someone typed it. The server decides which spellings are one room.
 pub type RoomName = ShortText<40>;
@@ -175,6 +176,10 @@ pub enum Notice {
     Renamed(Name, Name),
     /// The one who is told asked for a seat, and watches because none is free.
     WatchingInstead,
+    /// The host gave a member a seat, or took it.
+    Seated(Name, bool),
+    /// Something was done to the room's event.
+    Act(Act),
 }
 
 impl fmt::Display for Notice {
@@ -195,6 +200,9 @@ impl fmt::Display for Notice {
             Self::Aborted(name) => write!(f, "{name} stopped the game; it has no result"),
             Self::Renamed(old, new) => write!(f, "{old} is now called {new}"),
             Self::WatchingInstead => write!(f, "every seat is taken, so you are watching"),
+            Self::Seated(name, true) => write!(f, "the host seated {name}"),
+            Self::Seated(name, false) => write!(f, "the host benched {name}"),
+            Self::Act(act) => act.explain().fmt(f),
             Self::ShuttingDown => write!(f, "the server will shut down after this round"),
         }
     }

@@ -116,8 +116,12 @@ impl Session {
 
     /// How long is left for choosing a card.
     pub fn time_to_draft(&self) -> Option<Duration> {
-        let ends_at = Duration::from_millis(self.room.as_ref()?.draft.ends_at_ms);
-        Some(ends_at.saturating_sub(self.clock.at(self.updated_at)?))
+        self.time_until(self.room.as_ref()?.draft.ends_at_ms)
+    }
+
+    /// How long it is until a moment on the server's clock.
+    pub fn time_until(&self, server_ms: u64) -> Option<Duration> {
+        Some(Duration::from_millis(server_ms).saturating_sub(self.clock.at(self.updated_at)?))
     }
 
     /// The next thing for the transport to do.
@@ -213,9 +217,9 @@ impl Session {
 
     /// How long news takes to reach the furthest other player.
     fn lag_to_others(&self) -> Duration {
-        let others = self.room.iter().flat_map(|room| {
-            let players = room.roster.players();
-            players.filter(|it| it.id != room.you).map(|it| it.ping_ms)
+        let others = self.room.iter().zip(&self.round).flat_map(|(room, round)| {
+            let others = round.members().iter().filter(|&&id| id != room.you);
+            others.filter_map(|&id| Some(room.roster.member(id)?.ping_ms))
         });
         let furthest = Duration::from_millis(others.max().unwrap_or(0).into());
         (self.clock.round_trip() + furthest) / 2

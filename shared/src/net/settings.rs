@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 use crate::rules::{self, DraftRules, Preset, Rules};
-use crate::sim::MAX_PLAYERS;
+use crate::sim::{MAX_PLAYERS, SetScore};
 use crate::{Cause, Explain, Tick, cause, errors};
 
 const FIRST_TO: RangeInclusive<u8> = 1..=RoomSettings::MAX_FIRST_TO;
@@ -45,7 +45,7 @@ impl Default for RoomSettings {
 
 impl RoomSettings {
     /// The longest set.
-    pub const MAX_FIRST_TO: u8 = 15;
+    pub const MAX_FIRST_TO: u8 = SetScore::MAX_FIRST_TO;
     /// The most teams.
     pub const MAX_TEAMS: u8 = 4;
     /// The garbage travel time that hides 250 ms between two players, with room for the interval

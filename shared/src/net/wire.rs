@@ -10,7 +10,7 @@ use crate::sim::{self, SliceError};
 use crate::{Cause, Explain, cause, codec, errors};
 
 /// The protocol versions that this build speaks.
-const VERSIONS: RangeInclusive<u16> = 2..=2;
+const VERSIONS: RangeInclusive<u16> = 3..=3;
 
 // Peers replay each other's actions, so a new simulation needs a new protocol version.
 const _: () = assert!(sim::VERSION == 2);
@@ -101,6 +101,8 @@ pub enum MessageFault {
     PlayerCountsDiffer,
     /// A feed has actions for the receiver's own seat, or for none.
     NotAnOpponent,
+    /// An event names entrants or matches that it does not have.
+    Bracket,
 }
 
 /// A decoder's complaint may be any mistake in a room's rules, so it travels as text.
@@ -140,6 +142,7 @@ impl Explain for MessageFault {
             Self::Undecodable(why) => why.clone(),
             Self::Actions(error) => error.explain(),
             Self::PlayerCountsDiffer => cause!("a round's parts disagree on the number of players"),
+            Self::Bracket => cause!("an event's bracket does not hold together"),
             Self::NotAnOpponent => cause!("actions came for a seat that is not an opponent's"),
         }
     }

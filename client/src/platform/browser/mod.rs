@@ -253,6 +253,10 @@ impl Host {
             .ok_or_else(|| cause!("this page has no server"))
     }
 
+    pub(crate) fn open_event(_: &Home) -> Option<(RoomName, String)> {
+        None
+    }
+
     pub(crate) fn ways_in(&self) -> (Invite, Option<Address>) {
         (self.0.clone(), None)
     }

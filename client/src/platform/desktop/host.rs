@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use counterstack_server::{Config, Page, Server, StartError, Web};
 use counterstack_shared::files::{Home, load_or_create_key};
-use counterstack_shared::net::{Address, Invite, Presence};
+use counterstack_shared::net::{Address, Invite, Presence, RoomName};
 use counterstack_shared::{Cause, Explain};
 
 /// Only this game's player can open rooms on it. Dropping it tells the guests that hosting has
@@ -41,6 +41,11 @@ impl Host {
             }
         }
         started.map(Self).map_err(|error| error.explain())
+    }
+
+    /// The room and the title of an event that this game has held and not closed.
+    pub(crate) fn open_event(home: &Home) -> Option<(RoomName, String)> {
+        counterstack_server::open_event(home)
     }
 
     /// The way in for this game, and the address for others if that differs.

@@ -7,6 +7,7 @@ use counterstack_shared::net::{self, Invite, LobbyRequest, RoomName};
 use counterstack_shared::rules::Rules;
 use counterstack_shared::{Cause, Explain};
 
+use super::event::Attendance;
 use super::{Cpus, Drafting, OnlineGame, Place};
 use crate::platform::{self, Client, Host};
 use crate::profile::Profile;
@@ -114,10 +115,12 @@ impl OnlineGame {
             refusal: None,
             own_seat: None,
             recorder: profile.library.recorder(),
+            is_recording: false,
             finished: None,
             drafting: Drafting::default(),
             server_replays: None,
             was_rated: false,
+            attendance: Attendance::default(),
             download: None,
             move_code: None,
             events: Vec::new(),

@@ -2,8 +2,10 @@
 //! the server checks it like anyone else.
 
 use counterstack_bot::{Opponent, RoomPlayer, Threaded};
-use counterstack_shared::files::{self, Home};
-use counterstack_shared::net::{Invite, LobbyRequest, PlayerKey, Profile, SessionEvent};
+use counterstack_shared::files::{self, Home, load_or_create_key};
+use counterstack_shared::net::{
+    EventRequest, Invite, LobbyRequest, PlayerKey, Profile, SessionEvent,
+};
 use counterstack_shared::{Cause, Explain, Name};
 
 use crate::platform::{Client, Poller};
@@ -15,6 +17,8 @@ pub(super) struct Cpus(Vec<Poller<Result<(), Cause>>>);
 struct Seated {
     client: Client,
     player: RoomPlayer<Threaded>,
+    /// Until an event has been told it.
+    rating: Option<f64>,
 }
 
 impl Seated {
@@ -31,6 +35,10 @@ impl Seated {
                 _ => {}
             }
         }
+        let is_at_an_event = session.room().is_some_and(|room| room.event.is_some());
+        if let Some(rating) = self.rating.take_if(|_| is_at_an_event) {
+            session.request(EventRequest::Rating(rating as i32));
+        }
         self.player.update(session);
         session.error().map(|error| Err(error.explain()))
     }
@@ -42,15 +50,47 @@ impl Drop for Seated {
     }
 }
 
+/// It is not the host's, so that banning it does not ban them. It is the same each time, so that it
+/// can go back to its place in an event.
+fn key_of(home: &Home, opponent: &Opponent) -> Option<PlayerKey> {
+    Some(
+        load_or_create_key(home)
+            .ok()?
+            .of_program(&Name::new(opponent.name())),
+    )
+}
+
 impl Cpus {
-    pub(super) fn seat(&mut self, invite: Invite, home: Home, opponent: Opponent) {
-        let Some(room) = invite.room.clone() else {
+    /// Seats those of an event's `programs` that this player seated in an earlier run of the game.
+    pub(super) fn seat_again(
+        &mut self,
+        invite: &Invite,
+        home: &Home,
+        programs: &[(Name, [u8; 4])],
+        opponents: &[Opponent],
+    ) {
+        if !self.0.is_empty() {
+            return;
+        }
+        for opponent in opponents {
+            let id = key_of(home, opponent).map(|key| key.id());
+            let own = programs
+                .iter()
+                .filter(|(_, mark)| id.is_some_and(|id| id.0.starts_with(mark)));
+            own.for_each(|(name, _)| {
+                self.seat(invite.clone(), home, opponent.clone(), name.clone())
+            });
+        }
+    }
+
+    pub(super) fn seat(&mut self, invite: Invite, home: &Home, opponent: Opponent, name: Name) {
+        let Some((room, key)) = invite.room.clone().zip(key_of(home, &opponent)) else {
             return;
         };
-        // A key of its own, so that banning it does not ban the host.
+        let rating = opponent.rating();
         let profile = Profile {
-            name: Name::new(opponent.name()),
-            key: PlayerKey::new(files::entropy()),
+            name,
+            key,
             cpu: true,
         };
         let player = RoomPlayer::new(
@@ -59,8 +99,9 @@ impl Cpus {
             Threaded::spawn,
         );
         let mut seated = Seated {
-            client: Client::new(invite, profile, home),
+            client: Client::new(invite, profile, home.clone()),
             player,
+            rating,
         };
         seated
             .client

@@ -139,7 +139,7 @@ impl OnlineGame {
 }
 
 /// A page gives the folder as one archive, and has no use for a copy.
-fn hand_over(folder: &Path) {
+pub(super) fn hand_over(folder: &Path) {
     platform::download(folder);
     if platform::IS_BROWSER {
         files::list(folder)

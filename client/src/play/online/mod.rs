@@ -4,6 +4,7 @@ mod arrival;
 mod cpus;
 mod destination;
 mod drafting;
+mod event;
 mod ladder;
 mod news;
 mod server_replays;
@@ -17,7 +18,7 @@ use counterstack_bot::Opponent;
 use counterstack_shared::files::Recorder;
 use counterstack_shared::net::{
     Address, Answer, Invite, Listing, LobbyRequest, MemberId, MoveCode, Notice, Query, RatedStage,
-    Refusal, Room, RoomName, RoomRequest, Round, Session,
+    Refusal, Room, RoomName, RoomRequest, Round, Session, Viewing,
 };
 use counterstack_shared::rules::Rules;
 use counterstack_shared::sim::{Action, Event};
@@ -25,6 +26,8 @@ use counterstack_shared::{Cause, Name};
 use cpus::Cpus;
 pub(crate) use destination::{Destination, Errand};
 use drafting::Drafting;
+use event::Attendance;
+pub(crate) use event::Prospect;
 use ladder::Download;
 pub(crate) use ladder::rated_stage;
 pub(crate) use server_replays::ServerReplays;
@@ -65,6 +68,9 @@ pub(crate) enum Intent {
     ShowRoom,
     ShowRound,
     ShowDraft,
+    /// Watch one of an event's matches, or stop.
+    View(Viewing),
+    ExportEvent,
     /// From the boards of a round that is over, to its draft or else its result.
     LeaveBoards,
     /// To the result that the draft followed, or else the room.
@@ -106,6 +112,7 @@ pub(crate) enum OnlineEvent {
     /// The server no longer has the rated room that the player came back to.
     RatedSetGone,
     Downloaded(PathBuf),
+    Exported(PathBuf),
     IdentityOffered(MoveCode),
     /// This connection still has the old one.
     IdentityTaken,
@@ -135,12 +142,15 @@ pub(crate) struct OnlineGame {
     refusal: Option<Refusal>,
     own_seat: Option<usize>,
     recorder: Recorder,
+    /// Whether the latest round goes into the library.
+    is_recording: bool,
     finished: Option<FinishedRound>,
     drafting: Drafting,
     /// While they are shown over the lobby or the room.
     server_replays: Option<ServerReplays>,
     /// Whether the last room was a rated one.
     was_rated: bool,
+    attendance: Attendance,
     download: Option<Download>,
     /// That of the identity that was last offered or asked for.
     move_code: Option<MoveCode>,
@@ -237,6 +247,7 @@ impl OnlineGame {
     pub(crate) fn update(&mut self, profile: &mut Profile) {
         self.client.update();
         self.take_news(profile);
+        self.attend(profile);
         if let Some(round) = self.client.session().round() {
             self.recorder.note(round.settled());
         }
@@ -279,8 +290,9 @@ impl OnlineGame {
                 self.announce_name(profile);
             }
             Intent::SeatCpu(opponent) => {
+                let name = Name::new(opponent.name());
                 self.cpus
-                    .seat(self.client.invite(), profile.home.clone(), *opponent)
+                    .seat(self.client.invite(), &profile.home, *opponent, name)
             }
             Intent::EndSet(then) => {
                 session.request(RoomRequest::Abort);
@@ -293,7 +305,14 @@ impl OnlineGame {
                 None | Some(RatedStage::Playing) => self.rematch(),
                 Some(_) => self.seek(profile),
             },
-            Intent::ShowRoom => self.place = Place::Room,
+            Intent::ShowRoom => {
+                self.place = Place::Room;
+                if self.is_viewing() {
+                    self.view(Viewing::Nothing);
+                }
+            }
+            Intent::View(viewing) => self.view(viewing),
+            Intent::ExportEvent => self.export_event(profile),
             Intent::ShowRound => self.place = Place::Round,
             Intent::ShowDraft => self.show_draft(),
             Intent::LeaveBoards if session.room().is_some_and(has_draft) => self.show_draft(),
@@ -332,13 +351,14 @@ impl OnlineGame {
         }
     }
 
-    /// Closing the game in the middle of a round or of a rated set keeps the seat, as a crash would. Otherwise the
+    /// Closing the game in the middle of a round, a rated set or an event keeps the seat, as a crash would. Otherwise the
     /// player leaves.
     pub(crate) fn close(&mut self, profile: &mut Profile) {
-        let is_at_stake = self.stage() == Some(&RatedStage::Playing);
+        let is_at_stake = self.stage() == Some(&RatedStage::Playing)
+            || self.session().room().is_some_and(Room::is_mid_event);
         if self.session().room().is_some() && !self.is_standing() && !is_at_stake {
             self.leave_room(profile);
-        } else if self.session().error().is_some() {
+        } else if self.session().error().is_some() && !self.came_to_an_event() {
             last_room::forget(&profile.home);
         }
         self.client.session_mut().hang_up();
@@ -369,6 +389,7 @@ impl OnlineGame {
 
     fn go_to_lobby(&mut self, profile: &Profile) {
         self.cpus = Cpus::default();
+        self.attendance = Attendance::default();
         self.place = Place::Lobby;
         platform::note_room(None);
         last_room::forget(&profile.home);
@@ -393,6 +414,13 @@ impl OnlineGame {
         let goes_on_by_itself = room.roster.mid_set && is_ready == Some(true);
         if has_draft(room) {
             self.show_draft();
+        } else if let Some(prospect) = Prospect::of(self.session()) {
+            if prospect.has_more_to_play() {
+                self.client.session_mut().request(RoomRequest::Ready(true));
+            }
+            if !matches!(prospect, Prospect::Playing(_)) {
+                self.place = Place::Room;
+            }
         } else if !goes_on_by_itself {
             self.client
                 .session_mut()

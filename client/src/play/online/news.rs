@@ -49,6 +49,7 @@ impl OnlineGame {
 
     fn entered(&mut self, profile: &mut Profile) {
         if let Some((member, room)) = self.returning_as.take().zip(self.session().room())
+            && room.event.is_none()
             && (member != room.you || room.roster.members.len() == 1)
         {
             last_room::forget(&profile.home);
@@ -65,7 +66,7 @@ impl OnlineGame {
         self.events.push(OnlineEvent::Entered);
         profile.rulebook.read_again();
         platform::note_room(self.invite().room.as_ref());
-        if let Some(rules) = self.own_rules.clone() {
+        if let Some(rules) = self.own_rules.clone().filter(|_| self.event().is_none()) {
             let mut settings = RoomSettings::default();
             settings.set_rules(rules);
             self.client
@@ -92,10 +93,18 @@ impl OnlineGame {
         self.finished = None;
         self.server_replays = None;
         self.events.push(OnlineEvent::RoundStarted);
-        self.begin_recording(profile);
+        self.is_recording = !self.only_watches_an_event();
+        if self.is_recording {
+            self.begin_recording(profile);
+        }
+        if seat.is_some() {
+            self.remember_room(profile);
+        }
+    }
+
+    pub(super) fn remember_room(&self, profile: &mut Profile) {
         // A hosted server ends with the game, so there would be nothing to return to.
         if let Some(room) = self.session().room()
-            && seat.is_some()
             && !self.is_hosted_here()
         {
             profile.remember_room(&LastRoom {
@@ -119,7 +128,11 @@ impl OnlineGame {
                 .iter()
                 .all(|round| round.players.iter().any(|player| player.name == *name))
         };
-        let adds_up = room.roster.players().all(|player| {
+        let mut players = round
+            .members()
+            .iter()
+            .filter_map(|&id| room.roster.member(id));
+        let adds_up = players.all(|player| {
             played_all(&player.name)
                 && library::wins(earlier, &player.name) == u32::from(player.wins)
         });
@@ -132,6 +145,9 @@ impl OnlineGame {
     }
 
     fn round_over(&mut self, profile: &mut Profile, timeline: &Timeline) {
+        if !self.is_recording {
+            return;
+        }
         let has_played = self.own_seat.is_some();
         profile.settings.welcomed |= has_played;
         self.finished = Some(FinishedRound::save(
@@ -149,6 +165,7 @@ impl OnlineGame {
 
     fn round_called_off(&mut self, profile: &mut Profile, played: Option<&Timeline>) {
         match played {
+            _ if !self.is_recording => {}
             Some(timeline) => {
                 let (_, saved) = self.recorder.finish(timeline);
                 profile.note_write(saved);
@@ -158,7 +175,7 @@ impl OnlineGame {
             None => self.recorder.discard(),
         }
         // A game that is closed in the countdown keeps its seat.
-        if self.session().is_connected() {
+        if self.session().is_connected() && !self.came_to_an_event() {
             last_room::forget(&profile.home);
         }
         if self.place == Place::Round {

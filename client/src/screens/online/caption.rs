@@ -2,11 +2,11 @@
 
 use std::cmp::Reverse;
 
-use counterstack_shared::net::{Member, MemberId, RatedStage, Room, Score, ScoreLine};
+use counterstack_shared::net::{Member, MemberId, RatedStage, Room, Score, ScoreLine, Session};
 
-use super::rated;
+use super::{event, rated};
 use crate::messages::{tr, tr_with};
-use crate::play::online::{rated_stage, readiness};
+use crate::play::online::{Prospect, rated_stage, readiness};
 use crate::screens::result::Caption;
 
 /// Rounds in a set of several; otherwise sets.
@@ -18,7 +18,7 @@ pub(super) fn score_of(room: &Room, member: &Member) -> u16 {
     }
 }
 
-pub(super) fn of(room: &Room) -> Caption {
+pub(super) fn of(session: &Session, room: &Room) -> Caption {
     let others_ready = room
         .roster
         .players()
@@ -37,13 +37,24 @@ pub(super) fn of(room: &Room) -> Caption {
         None | Some(RatedStage::Playing) => offer,
         Some(_) => Some(tr("quick_again")),
     };
+    let (offer, remark) = match Prospect::of(session) {
+        None => (offer, rated::outcome(room)),
+        Some(Prospect::Playing(_)) if room.draft.offers.is_empty() => {
+            (Some(tr("result_next_round")), None)
+        }
+        Some(Prospect::Playing(_)) => (offer, None),
+        Some(prospect) if prospect.has_more_to_play() => {
+            (Some(tr("event_ready_for_next")), event::headline(session))
+        }
+        Some(_) => (Some(tr("event_standings")), event::headline(session)),
+    };
     Caption {
         score: room
             .score
             .as_ref()
             .map(|score| score_line(score, room.you))
             .unwrap_or_default(),
-        remark: rated::outcome(room).unwrap_or_default(),
+        remark: remark.unwrap_or_default(),
         offer,
         in_a_set: room.score.as_ref().is_some_and(|score| score.first_to > 1),
         mid_set: room

@@ -6,7 +6,7 @@ use std::time::Duration;
 use counterstack_shared::net::{ChatText, Notice, RoomRequest};
 use macroquad::math::Rect;
 
-use crate::messages::{card_called, rules_name, tr, tr_with};
+use crate::messages::{card_called, explain, rules_name, sentence, tr, tr_with};
 use crate::paint::{Cut, Style};
 use crate::ui::{Field, GAP, Ui};
 
@@ -40,6 +40,9 @@ pub(super) fn wording(notice: &Notice) -> String {
         Notice::CalledOff(name) => tr_with("notice_called_off", &[("name", name)]),
         Notice::Aborted(name) => tr_with("notice_aborted", &[("name", name)]),
         Notice::Renamed(old, new) => tr_with("notice_renamed", &[("old", old), ("new", new)]),
+        Notice::Seated(name, true) => tr_with("notice_seated", &[("name", name)]),
+        Notice::Seated(name, false) => tr_with("notice_benched", &[("name", name)]),
+        Notice::Act(act) => sentence(&explain(act)),
         Notice::WatchingInstead => tr("notice_watching").to_owned(),
         Notice::ShuttingDown => tr("notice_shutting_down").to_owned(),
     }

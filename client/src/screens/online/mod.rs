@@ -4,6 +4,7 @@ mod caption;
 mod chat;
 mod conduct;
 mod drafting;
+mod event;
 mod hosting;
 mod invitation;
 mod join_form;
@@ -22,9 +23,12 @@ use std::time::Duration;
 
 use conduct::Conduct;
 use counterstack_shared::net::{
-    Invite, Notice, RatedStage, RoomRequest, RoundStatus, SessionError, WireError,
+    Invite, Notice, RatedStage, Room, RoomRequest, RoundStatus, SessionError, WireError,
 };
+use counterstack_shared::rules::Rules;
+use counterstack_shared::sim::Drill;
 use counterstack_shared::{Cause, text};
+use event::EventView;
 pub(super) use hosting::HostingStatus;
 pub(crate) use join_form::JoinForm;
 use ladder::LadderView;
@@ -39,11 +43,12 @@ use super::result::{Choice, ResultView};
 use super::rules::{Editor, RulesSummary};
 use super::settings::SettingsForm;
 use super::shell::Shell;
-use super::{Alert, Next, Screen};
+use super::{Alert, Next, Offline, Screen};
 use crate::input::{Control, Input};
 use crate::messages::{explain, tr, tr_with};
 use crate::paint::{Cut, Icon, theme};
 use crate::platform;
+use crate::play::LocalGame;
 use crate::play::online::{Errand, Intent, OnlineEvent, OnlineGame, Place};
 use crate::sound::Cue;
 use crate::ui::{self, List, Ui};
@@ -55,6 +60,7 @@ pub(crate) struct Online {
     ladder: LadderView,
     room: RoomView,
     rated: RatedView,
+    event: EventView,
     conduct: Conduct,
     boards: MatchView,
     input: PlayerInput,
@@ -76,6 +82,7 @@ impl From<OnlineGame> for Online {
             ladder: LadderView::default(),
             room: RoomView::new(),
             rated: RatedView::default(),
+            event: EventView::default(),
             conduct: Conduct::default(),
             boards: MatchView::default(),
             input: PlayerInput::default(),
@@ -116,9 +123,9 @@ impl Online {
     }
 
     /// Takes in this frame's keys, then the network, then all that they caused.
-    fn update(&mut self, shell: &mut Shell, ui: &mut Ui) {
-        // Outside a room the keys may be those of a game on top of this screen.
-        if self.game.session().room().is_some() {
+    fn update(&mut self, shell: &mut Shell, ui: &mut Ui, is_covered: bool) {
+        // The keys may be those of a game on top of this screen.
+        if self.game.session().room().is_some() && !is_covered {
             keyplay::play(
                 &mut self.input,
                 self.game.client_mut(),
@@ -155,6 +162,7 @@ impl Online {
             OnlineEvent::Entered => {
                 self.room = RoomView::new();
                 self.rated = RatedView::default();
+                self.event = EventView::default();
                 self.conduct = Conduct::default();
                 self.ladder.put_away();
                 if self.game.is_hosted_here() {
@@ -186,7 +194,11 @@ impl Online {
             OnlineEvent::RatedSetGone => {
                 shell.alert = Some((tr("rated_title"), tr("rated_gone").to_owned()))
             }
-            OnlineEvent::Downloaded(_) if platform::IS_BROWSER => {}
+            OnlineEvent::Downloaded(_) | OnlineEvent::Exported(_) if platform::IS_BROWSER => {}
+            OnlineEvent::Exported(folder) => {
+                let text = tr_with("event_exported", &[("folder", &text::printable(&folder))]);
+                shell.alert = Some((tr("event_export"), text));
+            }
             OnlineEvent::Downloaded(folder) => {
                 let text = tr_with(
                     "account_downloaded",
@@ -212,9 +224,12 @@ impl Online {
         match (notice, self.game.place()) {
             // These explain why the screen is not the one that was expected.
             (Notice::CalledOff(_) | Notice::Aborted(_) | Notice::WatchingInstead, _) => true,
+            (Notice::Act(_), Place::Round) if self.game.is_standing() => false,
+            (Notice::Act(_), _) => true,
             (Notice::Chat(..), Place::Round) | (Notice::Drafted(..), Place::Draft) => false,
             (Notice::Chat(..), Place::Room) => !self.room.chat.was_shown(now),
-            (_, place) => place != Place::Room,
+            // At an event people come and go all the time.
+            (_, place) => place != Place::Room && self.game.event().is_none(),
         }
     }
 
@@ -273,11 +288,15 @@ impl Online {
         let is_in_a_round = game.live_round().is_some();
         let action = ui.beneath(self.conduct.is_open(), |ui| match room.rated {
             Some(_) => self.rated.show(ui, game, &mut self.room.chat),
+            None if self.event.is_wanted(room) => self.event.show(ui, shell, game, &mut self.room),
             None => self.room.show(ui, shell, room, is_in_a_round),
         });
         let about_another = self.conduct.show(ui, game.session().account().is_some());
         match action.or(edited).or(about_another.map(RoomAction::Send)) {
             Some(RoomAction::Conduct(member, name)) => self.conduct.open(ui, member, name),
+            Some(RoomAction::PlanEvent) => self.event.plan(ui, room),
+            Some(RoomAction::WatchReplay(link)) => self.watch_link(shell, link),
+            Some(RoomAction::WarmUp) => return warm_up(shell, room.settings.rules.clone()),
             Some(RoomAction::ReadRules) => {
                 return Next::open(RulesSummary::of_rules(&room.settings.rules));
             }
@@ -292,7 +311,7 @@ impl Online {
             Some(RoomAction::Send(intent)) => self.send(shell, intent),
             None => {}
         }
-        Next::Stay
+        self.ladder.opened.take().unwrap_or(Next::Stay)
     }
 
     fn show_round(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
@@ -342,7 +361,11 @@ impl Online {
         let Some((result, room)) = self.result.as_ref().zip(self.game.session().room()) else {
             return Next::Stay;
         };
-        match result.show(ui, &shell.profile.settings.keys, &caption::of(room)) {
+        match result.show(
+            ui,
+            &shell.profile.settings.keys,
+            &caption::of(self.game.session(), room),
+        ) {
             Some(Choice::Watch { review }) => return result.watch(review),
             Some(Choice::Rematch) => self.send(shell, Intent::Rematch),
             Some(Choice::Leave) => self.send(shell, Intent::ShowRoom),
@@ -350,6 +373,12 @@ impl Online {
         }
         Next::Stay
     }
+}
+
+/// Free play, over the screen that is connected.
+fn warm_up(shell: &mut Shell, rules: Rules) -> Next {
+    let free = |name: &_| LocalGame::free(name, rules.without_gravity(), Drill::default());
+    Next::open(Offline::start(shell, free))
 }
 
 fn explain_the_end(error: &SessionError, was_connecting: bool) -> Alert {
@@ -373,7 +402,21 @@ impl Screen for Online {
     fn frame(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
         let before = (self.game.place(), self.dialog);
         let was_connecting = self.game.place() == Place::Connecting;
-        self.update(shell, ui);
+        self.update(shell, ui, false);
+        let is_awaited = self.event.hear_call(ui, &self.game);
+        if is_awaited && self.game.is_viewing() {
+            self.send(shell, Intent::ShowRoom);
+        }
+        let is_watching = self.game.place() == Place::Round && self.game.own_seat().is_none();
+        let is_entrant = self
+            .game
+            .session()
+            .room()
+            .and_then(Room::own_entry)
+            .is_some();
+        shell.event_mark = (is_watching && is_entrant)
+            .then(|| event::headline(self.game.session()))
+            .flatten();
         if let Some(error) = self.game.session().error() {
             return Next::Replace(Box::new(explain_the_end(error, was_connecting)));
         }
@@ -419,13 +462,16 @@ impl Screen for Online {
     }
 
     fn covered_frame(&mut self, shell: &mut Shell, ui: &mut Ui) -> bool {
-        self.update(shell, ui);
+        self.update(shell, ui, true);
+        let is_awaited = self.event.hear_call(ui, &self.game);
         let session = self.game.session();
+        shell.event_mark = event::headline(session);
         let seeking = session.seeking().filter(|_| session.error().is_none());
         // However the wait has ended, the player must be shown.
         let wait_has_ended = shell.queued_for.is_some() && seeking.is_none();
         shell.queued_for = seeking.map(|it| it.waited);
         self.is_playing()
+            || is_awaited
             || wait_has_ended
             || matches!(self.game.stage(), Some(RatedStage::Confirming(_)))
     }
@@ -437,6 +483,7 @@ impl Screen for Online {
     }
 
     fn close(&mut self, shell: &mut Shell) {
+        shell.event_mark = None;
         self.game.close(&mut shell.profile);
     }
 }

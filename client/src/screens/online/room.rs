@@ -2,7 +2,7 @@
 
 use counterstack_bot::Opponent;
 use counterstack_shared::Name;
-use counterstack_shared::net::{Member, MemberId, Room, RoomRequest};
+use counterstack_shared::net::{Member, MemberId, ReplayLink, Room, RoomRequest};
 
 use macroquad::math::Rect;
 
@@ -27,6 +27,9 @@ pub(super) enum RoomAction {
     EditRules,
     /// Mute, block or report this member.
     Conduct(MemberId, Name),
+    PlanEvent,
+    WatchReplay(ReplayLink),
+    WarmUp,
 }
 
 impl RoomAction {
@@ -97,12 +100,7 @@ impl RoomView {
             return self.confirmed(room, action?);
         };
         let (action, stays) = match dialog {
-            Dialog::Cpu => {
-                let (roster, chosen) = self
-                    .cpus
-                    .get_or_insert_with(|| (Opponent::roster(&shell.profile.home).0, 0));
-                cpu_dialog(ui, roster, chosen)
-            }
+            Dialog::Cpu => self.cpu_dialog(ui, shell),
             Dialog::Share => self.invitation.dialog(ui),
             Dialog::Leave => confirm(
                 ui,
@@ -131,6 +129,13 @@ impl RoomView {
             self.dialog = None;
         }
         action
+    }
+
+    pub(super) fn cpu_dialog(&mut self, ui: &mut Ui, shell: &Shell) -> (Option<RoomAction>, bool) {
+        let (roster, chosen) = self
+            .cpus
+            .get_or_insert_with(|| (Opponent::roster(&shell.profile.home).0, 0));
+        cpu_dialog(ui, roster, chosen)
     }
 
     /// Holds back an action that would end the set, until the host has been asked.
@@ -314,11 +319,12 @@ impl RoomView {
             Tab::Chat => self.chat.show(ui, area).map(RoomAction::ask),
             Tab::Settings => room_settings::show(ui, area, book, &room.settings, players, is_host),
             Tab::Players => {
-                let add =
-                    (is_host && players < room.settings.seats).then(|| match area.w > 800.0 {
-                        true => area.cut_right(240.0, GAP).cut_top(ui.target(44.0), 0.0),
-                        false => area.cut_bottom(ui.target(44.0), GAP),
-                    });
+                let mut offers = is_host.then(|| match area.w > 800.0 {
+                    true => area.cut_right(380.0, GAP).cut_top(ui.target(44.0), 0.0),
+                    false => area.cut_bottom(ui.target(44.0), GAP),
+                });
+                let add = offers.as_mut().filter(|_| players < room.settings.seats);
+                let add = add.map(|line| line.cut_left((line.w - GAP) / 2.0, GAP));
                 let mut members: Vec<&Member> = room.roster.members.iter().collect();
                 members.sort_by_key(|member| (member.watching, member.team));
                 let chosen = ui.list(
@@ -341,7 +347,8 @@ impl RoomView {
                 if add.is_some_and(|rect| ui.button("cpu", rect, tr("room_add_cpu"))) {
                     self.dialog = Some(Dialog::Cpu);
                 }
-                None
+                let plans = offers.is_some_and(|rect| ui.button("event", rect, tr("event_hold")));
+                plans.then_some(RoomAction::PlanEvent)
             }
         }
     }

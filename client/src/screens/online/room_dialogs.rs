@@ -19,12 +19,18 @@ fn actions(room: &Room, member: &Member) -> Vec<(&'static str, RoomRequest)> {
         .team
         .filter(|_| is_host || is_self)
         .and_then(|team| team.wrapping_add(1).checked_rem(room.settings.teams));
-    let member = member.id;
+    let (is_watching, member) = (member.watching, member.id);
     let mut actions = Vec::new();
     if let Some(team) = next_team {
         actions.push((tr("room_change_team"), RoomRequest::Team { member, team }));
     }
     if is_host && !is_self {
+        let label = if is_watching {
+            tr("event_seat")
+        } else {
+            tr("event_bench")
+        };
+        actions.push((label, RoomRequest::Seat(member, is_watching)));
         actions.push((tr("room_kick"), RoomRequest::Kick { member, ban: false }));
         actions.push((tr("room_ban"), RoomRequest::Kick { member, ban: true }));
     }

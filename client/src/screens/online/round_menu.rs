@@ -62,7 +62,7 @@ impl Online {
         } else {
             tr("give_up")
         };
-        let is_host = room.roster.host == room.you;
+        let is_host = room.roster.host == room.you && room.event.is_none();
         let buttons = 3 + usize::from(has_cards) + usize::from(is_host);
         let mut rows = ui.dialog((tr("round_menu"), theme::TEXT), "", buttons);
         let mut button =

@@ -69,6 +69,11 @@ fn run() -> anyhow::Result<()> {
             server.invite(),
             link.unwrap_or_default()
         );
+        if let Some(event) = &config.event {
+            invite.room = Some(event.room.clone());
+            let link = server.page().map(|page| format!("\nThe event in a browser: {}", invite.link(page)));
+            _ = writeln!(std::io::stdout(), "To enter the event: counterstack join {invite}{}", link.unwrap_or_default());
+        }
 
         let asked = tokio::select! {
             () = signals.next() => true,

@@ -6,7 +6,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 use clap::{Parser, ValueEnum};
-use counterstack_server::{AddressRange, Certificate, Config, Database, Ladder, Limits, Page, Web};
+use counterstack_server::{
+    AddressRange, Certificate, Config, Database, EventFile, Ladder, Limits, Page, PageError, Web,
+    rules_named,
+};
 use counterstack_shared::files::{self, Home};
 use counterstack_shared::net::Address;
 use serde::Deserialize;
@@ -59,6 +62,9 @@ pub(crate) struct Flags {
     /// A TOML file of these options; docs/hosting/configuration.md has an example.
     #[arg(long, value_name = "FILE", global = true)]
     config: Option<PathBuf>,
+    /// Hold the event that a TOML file describes; docs/hosting/events.md has an example.
+    #[arg(long, value_name = "FILE")]
+    event: Option<PathBuf>,
     /// Serve Prometheus metrics at http://ADDR:PORT/metrics, with /healthz and /readyz.
     #[arg(long, value_name = "ADDR:PORT")]
     metrics: Option<SocketAddr>,
@@ -108,6 +114,7 @@ struct File {
     listen: Option<SocketAddr>,
     web: Option<SocketAddr>,
     page: Option<PathBuf>,
+    event: Option<PathBuf>,
     web_url: Option<String>,
     trusted_proxies: Vec<AddressRange>,
     metrics: Option<SocketAddr>,
@@ -164,10 +171,7 @@ impl Flags {
             .map(|url| Database::from_url(url, Path::new("")));
         let from_file = file.database.map(|url| Database::from_url(&url, &folder));
         let address = file.address.map(|it| it.parse()).transpose()?;
-        let rules = file.ladder.rules.map(|given| match folder.join(&given) {
-            path if files::exists(&path) => files::read_rules(&path),
-            _ => files::load_rules(&given),
-        });
+        let rules = file.ladder.rules.map(|given| rules_named(&given, &folder));
         Ok(Ladder {
             database: from_flag.or(from_file).transpose()?,
             address: self.address.clone().or(address),
@@ -201,8 +205,15 @@ impl Flags {
         let page = self.page.or(file.page.map(|page| folder.join(page)));
         let url = self.web_url.or(file.web_url);
         let proxies = self.trusted_proxies.unwrap_or(file.trusted_proxies);
+        let event = self.event.or(file.event.map(|event| folder.join(event)));
+        config.event = event.as_deref().map(EventFile::read).transpose()?;
         config.web = match self.web.or(file.web) {
-            Some(listen) => Some(web(listen, page, url, proxies)?),
+            Some(listen) => Some(web(
+                listen,
+                read_page(page, event.is_some())?,
+                url,
+                proxies,
+            )?),
             None if page.is_some() || url.is_some() => {
                 anyhow::bail!("a page or its address needs --web ADDR:PORT to be served on")
             }
@@ -213,6 +224,11 @@ impl Flags {
         };
         config.limits = file.limits;
         let limits = &mut config.limits;
+        // All of an event's entrants may be behind one router.
+        let entrants = config.event.as_ref().and_then(|it| it.plan.entrants);
+        if limits.connections_per_address == Limits::default().connections_per_address {
+            limits.connections_per_address += entrants.map_or(0, usize::from);
+        }
         limits.connections = self.max_connections.unwrap_or(limits.connections);
         limits.connections_per_address = self
             .max_connections_per_address
@@ -230,9 +246,20 @@ impl Flags {
     }
 }
 
+/// An event's results are worth serving without a page.
+fn read_page(folder: Option<PathBuf>, has_event: bool) -> Result<Page, PageError> {
+    match folder.map_or_else(|| Page::locate(&Home::locate()), |it| Page::read(&it)) {
+        Err(why @ PageError::NotBuilt) if has_event => {
+            eprintln!("note: only the API is served, since {why}");
+            Ok(Page::default())
+        }
+        page => page,
+    }
+}
+
 fn web(
     listen: SocketAddr,
-    page: Option<PathBuf>,
+    page: Page,
     url: Option<String>,
     proxies: Vec<AddressRange>,
 ) -> anyhow::Result<Web> {
@@ -247,10 +274,6 @@ fn web(
         url.iter().all(is_url),
         "the page's address should look like https://play.example.org/"
     );
-    let page = page.map_or_else(
-        || Page::locate(&Home::locate()),
-        |folder| Page::read(&folder),
-    )?;
     let mut web = Web::new(listen, page);
     web.url = url;
     web.trusted_proxies = proxies;

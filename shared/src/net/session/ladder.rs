@@ -37,7 +37,7 @@ impl Session {
         let RatedStage::Confirming(until_ms) = self.room.as_ref()?.rated.as_ref()?.stage else {
             return None;
         };
-        Some(Duration::from_millis(until_ms).saturating_sub(self.clock.at(self.updated_at)?))
+        self.time_until(until_ms)
     }
 
     /// Leaves any room, and waits for a rated set. The wait outlasts a lost connection, and a rival

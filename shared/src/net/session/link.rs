@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Command, Profile, Session, SessionError};
+use super::{Command, Profile, Room, Session, SessionError};
 use crate::net::clock::ServerClock;
 use crate::net::{
     Challenge, Channel, ClientMessage, Fingerprint, Hello, LobbyRequest, Message, Packet,
@@ -24,6 +24,8 @@ const SILENCE_BEFORE_REDIAL: Duration = Duration::from_secs(3);
 const PAUSE_BEFORE_REDIAL: Duration = Duration::from_millis(250);
 /// A little longer than the server keeps a seat, so that the server has the last word.
 const REDIAL_FOR: Duration = RETURN_GRACE.saturating_add(Duration::from_secs(5));
+/// An event outlives its server, so this is time to start that again.
+const REDIAL_FOR_AN_EVENT: Duration = Duration::from_secs(600);
 
 #[derive(Clone, Debug)]
 pub(super) enum Link {
@@ -109,10 +111,8 @@ impl Session {
             cpu,
         })));
         if let Some(room) = &self.room {
-            let watch = room
-                .roster
-                .member(room.you)
-                .is_some_and(|member| member.watching);
+            let is_watching = room.me().is_some_and(|member| member.watching);
+            let watch = is_watching && room.own_entry().is_none();
             self.entering = Some(LobbyRequest::Join {
                 room: room.name.clone(),
                 watch,
@@ -160,10 +160,14 @@ impl Session {
         if let (Link::Dialling, Some(detour)) = (&self.link, &mut self.detour) {
             detour.is_next = !detour.is_next;
         }
+        let patience = match self.is_mid_event() {
+            true => REDIAL_FOR_AN_EVENT,
+            false => REDIAL_FOR,
+        };
         match self.contact {
             _ if matches!(self.link, Link::Ended(_)) => {}
             None => self.end(Some(SessionError::Unreachable(why))),
-            Some(contact) if now >= contact + REDIAL_FOR => self.end(Some(SessionError::Lost(why))),
+            Some(contact) if now >= contact + patience => self.end(Some(SessionError::Lost(why))),
             Some(_) => {
                 self.link = Link::Down {
                     until: now + PAUSE_BEFORE_REDIAL,
@@ -202,8 +206,17 @@ impl Session {
             Err(SessionError::Closed(
                 why @ (Refusal::ServerFull | Refusal::TooManyConnections),
             )) if self.room.is_some() => self.disconnected(arrived, why.explain()),
+            Err(SessionError::Closed(why @ (Refusal::ShuttingDown | Refusal::HostingStopped)))
+                if self.is_mid_event() =>
+            {
+                self.disconnected(arrived, why.explain())
+            }
             Err(error) => self.end(Some(error)),
         }
+    }
+
+    pub(super) fn is_mid_event(&self) -> bool {
+        self.room.as_ref().is_some_and(Room::is_mid_event)
     }
 
     /// Dials or gives up on a silent connection, if either is due.

@@ -4,8 +4,18 @@ use std::time::Duration;
 
 use super::{Room, Session, SessionError, SessionEvent};
 use crate::net::{
-    Draft, LadderRequest, MemberId, Refusal, Round, RoundId, RoundState, ServerMessage, WireError,
+    Draft, EventNews, LadderRequest, LiveEvent, MemberId, MessageFault, Refusal, Round, RoundId,
+    RoundState, ServerMessage, WireError,
 };
+
+fn follow_event(
+    copy: Option<Box<LiveEvent>>,
+    news: Option<Box<EventNews>>,
+) -> Result<Option<Box<LiveEvent>>, WireError> {
+    let broken = WireError::Malformed(MessageFault::Bracket);
+    news.map(|news| news.applied_to(copy).ok_or(broken))
+        .transpose()
+}
 
 impl Session {
     pub(super) fn handle(
@@ -34,6 +44,9 @@ impl Session {
             ServerMessage::Refused(refusal) => {
                 self.events.push_back(SessionEvent::Refused(refusal))
             }
+            ServerMessage::Denied(refusal @ Refusal::ShuttingDown) if self.is_mid_event() => {
+                return Err(SessionError::Closed(refusal));
+            }
             ServerMessage::Denied(refusal) if self.take_answer() => self.take_denial(refusal),
             ServerMessage::Entered {
                 room,
@@ -43,6 +56,7 @@ impl Session {
                 round,
                 score,
                 rated,
+                event,
             } if self.take_answer() => {
                 let room = Room {
                     name: room,
@@ -52,6 +66,7 @@ impl Session {
                     draft: Draft::default(),
                     score,
                     rated,
+                    event: follow_event(None, event)?,
                 };
                 self.enter(room, round);
             }
@@ -114,6 +129,14 @@ impl Session {
             ServerMessage::Roster(roster) => room.roster = roster,
             ServerMessage::Rated(rated) => room.rated = Some(rated),
             ServerMessage::Draft(draft) => room.draft = draft,
+            ServerMessage::Event(news) => room.event = follow_event(room.event.take(), news)?,
+            ServerMessage::Table { first_to, score } => {
+                (room.settings.first_to, room.score) = (first_to, score);
+                room.draft = Draft::default();
+                if self.round.as_ref().is_some_and(|it| it.outcome().is_none()) {
+                    self.abandon_round();
+                }
+            }
             ServerMessage::Score(score) => room.score = Some(score),
             ServerMessage::Notice(notice) => self.events.push_back(SessionEvent::Notice(notice)),
             ServerMessage::Round(state) => {

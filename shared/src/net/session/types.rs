@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use crate::Name;
 use crate::net::{
-    Answer, Draft, KeptReplay, Listing, MemberId, Notice, Packet, PlayerKey, Query, RatedRoom,
-    Refusal, RoomName, RoomSettings, Roster, Score,
+    Answer, Draft, KeptReplay, Listing, LiveEvent, Member, MemberId, Notice, Packet, PlayerKey,
+    Query, RatedRoom, Refusal, RoomName, RoomSettings, Roster, Score,
 };
 use crate::sim::{Event, Timeline};
+use crate::tournament::EntrantId;
 
 /// Who is playing.
 #[derive(Clone, Debug)]
@@ -98,4 +99,26 @@ pub struct Room {
     pub score: Option<Score>,
     /// What is at stake, if the queue made it.
     pub rated: Option<Box<RatedRoom>>,
+    /// The event that it is holding. The settings' first-to, the score and the draft are then
+    /// those of the match that this player is at, or was last.
+    pub event: Option<Box<LiveEvent>>,
+}
+
+impl Room {
+    /// This player, as the roster has them.
+    pub fn me(&self) -> Option<&Member> {
+        self.roster.member(self.you)
+    }
+
+    /// This player's place in the room's event, if they have one.
+    pub fn own_entry(&self) -> Option<EntrantId> {
+        self.event.as_ref()?.tournament.find(&self.me()?.name)
+    }
+
+    /// Whether the room is holding an event that is not over.
+    pub fn is_mid_event(&self) -> bool {
+        self.event
+            .as_ref()
+            .is_some_and(|it| !it.tournament.is_over())
+    }
 }

@@ -37,7 +37,7 @@ pub(super) struct LadderView {
     run: Option<(Board, Option<u64>)>,
     is_dealing: bool,
     /// A screen that an answer has opened. It is dropped if the player has moved on.
-    opened: Option<Next>,
+    pub(super) opened: Option<Next>,
 }
 
 enum Page {
@@ -174,11 +174,13 @@ impl Online {
             Choice::Send(intent) | Choice::InPublic(intent) => self.send(shell, intent),
             Choice::Open(dialog) => self.ladder.dialog = Some(dialog),
             Choice::Career(player) => self.ladder.pages.push(Page::Career(CareerPage::of(player))),
-            Choice::Watch(link) => {
-                self.send(shell, ask(Query::Replay(link.id.clone())));
-                self.ladder.wanted = Some(link);
-            }
+            Choice::Watch(link) => self.watch_link(shell, link),
         }
+    }
+
+    pub(super) fn watch_link(&mut self, shell: &mut Shell, link: ReplayLink) {
+        self.send(shell, ask(Query::Replay(link.id.clone())));
+        self.ladder.wanted = Some(link);
     }
 
     fn run_errand(&mut self, shell: &mut Shell) {
@@ -191,9 +193,9 @@ impl Online {
             .map(|it| it.name.clone());
         let choice = match self.ladder.errand.take_if(|_| is_known) {
             None => return,
+            Some(Errand::Watch(link)) => Choice::Watch(link),
             Some(_) if session.account().is_none() => return shell.report(&Refusal::NoLadder),
             Some(Errand::Seek) => Choice::InPublic(Intent::Seek),
-            Some(Errand::Watch(link)) => Choice::Watch(link),
             Some(Errand::Publish(file)) => Choice::Open(Dialog::Publish(file)),
             Some(Errand::Collect(code)) => Choice::Open(Dialog::TakeOver(code)),
             Some(Errand::TakeName) => {

@@ -1,6 +1,5 @@
 //! Waiting for a rated set, and what to do meanwhile.
 
-use counterstack_shared::sim::Drill;
 use counterstack_shared::tick_at;
 
 use super::words;
@@ -8,7 +7,7 @@ use crate::messages::{clock, explain, sentence, tr, tr_with};
 use crate::paint::{Cut, Style, theme};
 use crate::play::online::Intent;
 use crate::play::{LocalGame, Mode};
-use crate::screens::online::Online;
+use crate::screens::online::{Online, warm_up};
 use crate::screens::shell::Shell;
 use crate::screens::{Next, Offline};
 use crate::ui::{GAP, ROW, Ui};
@@ -54,9 +53,7 @@ impl Online {
             tr("quick_practise"),
             tr("quick_practise_detail"),
         ) {
-            let free =
-                |name: &_| LocalGame::free(name, rules.clone().without_gravity(), Drill::default());
-            next = Next::open(Offline::start(shell, free));
+            next = warm_up(shell, rules.clone());
         }
         if seeking.others == Some(0)
             && ui.entry(

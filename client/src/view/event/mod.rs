@@ -1,0 +1,143 @@
+//! Drawing an event: its bracket, its matches and its standings, for a player's screen and for a projector.
+
+pub(crate) mod board;
+pub(crate) mod bracket;
+
+use counterstack_shared::net::LiveEvent;
+use counterstack_shared::tournament::{Format, Line, MatchId, Pairing, Section, Tournament, Way};
+use macroquad::color::Color;
+
+use crate::messages::{tr, tr_with};
+use crate::paint::theme;
+
+pub(crate) fn format_name(format: Format) -> &'static str {
+    match format {
+        Format::RoundRobin => tr("event_round_robin"),
+        Format::Single => tr("event_single"),
+        Format::Double => tr("event_double"),
+        Format::Swiss => tr("event_swiss"),
+        Format::WinnerStays => tr("event_winner_stays"),
+    }
+}
+
+/// What the part of the event that a match is in is called.
+pub(crate) fn round_name(event: &Tournament, pairing: &Pairing) -> String {
+    let round = &pairing.round;
+    let rounds_to_go = event
+        .entrants()
+        .len()
+        .next_power_of_two()
+        .ilog2()
+        .saturating_sub((*round).into());
+    match (pairing.section, event.plan().format, rounds_to_go) {
+        (Section::Final, ..) => tr("event_final").to_owned(),
+        (Section::Reset, ..) => tr("event_reset").to_owned(),
+        (Section::PlayOff, ..) => tr("event_play_off").to_owned(),
+        (Section::Losers, ..) => tr_with("event_losers_round", &[("round", round)]),
+        (_, Format::Double, _) => tr_with("event_winners_round", &[("round", round)]),
+        (_, Format::Single, 1) => tr("event_semi_final").to_owned(),
+        (_, Format::Single, 2) => tr("event_quarter_final").to_owned(),
+        (_, Format::WinnerStays, _) => tr_with("event_match", &[("number", round)]),
+        (_, Format::Swiss, _) => tr_with(
+            "event_round_of",
+            &[("round", round), ("rounds", &event.swiss_rounds())],
+        ),
+        _ => tr_with("event_round", &[("round", round)]),
+    }
+}
+
+/// Who is on one side of a match or, while that is open, where they will come from.
+pub(crate) fn side_name(event: &Tournament, pairing: &Pairing, side: usize) -> String {
+    if let Some(id) = pairing.players[side].entrant() {
+        return event[id].name.to_string();
+    }
+    match pairing.feeds[side]
+        .and_then(|feed| Some((feed.is_winner, event.names(&event[feed.from])?)))
+    {
+        Some((true, [one, other])) => tr_with("event_winner_of", &[("one", one), ("other", other)]),
+        Some((false, [one, other])) => tr_with("event_loser_of", &[("one", one), ("other", other)]),
+        None => "…".to_owned(),
+    }
+}
+
+pub(crate) fn side_color(pairing: &Pairing, side: usize) -> Color {
+    match pairing.decision {
+        Some(decision) if decision.winner == Some(side as u8) => theme::AMBER,
+        None if pairing.players[side].entrant().is_some() => theme::TEXT,
+        _ => theme::MUTED,
+    }
+}
+
+/// Each side's rounds. A match that was not won on the boards has only a mark for its winner.
+pub(crate) fn score(pairing: &Pairing) -> [String; 2] {
+    [0, 1].map(|side| match pairing.decision {
+        Some(it) if it.way != Way::Played && it.winner == Some(side as u8) => {
+            tr("event_given").to_owned()
+        }
+        Some(it) if it.way != Way::Played => "-".to_owned(),
+        _ if pairing.take.is_some() => pairing.score[side].to_string(),
+        _ => String::new(),
+    })
+}
+
+/// How a match stands, if there is anything to say beyond its score.
+pub(crate) fn state(event: &LiveEvent, id: MatchId) -> Option<(&'static str, Color)> {
+    match (
+        event.call(id),
+        event.tournament[id].decision.map(|it| it.way),
+    ) {
+        (Some(call), _) if call.is_under_way => Some((tr("event_live"), theme::MINT)),
+        (Some(_), _) => Some((tr("event_called"), theme::AZURE)),
+        (_, Some(Way::Walkover)) => Some((tr("event_walkover"), theme::MUTED)),
+        (_, Some(Way::Overruled)) => Some((tr("event_overruled"), theme::CORAL)),
+        _ => None,
+    }
+}
+
+/// The matches that are due, then each that is next for someone, then the results from the latest, then the rest.
+pub(crate) fn agenda(event: &LiveEvent) -> Vec<MatchId> {
+    let tournament = &event.tournament;
+    let is_shown = |it: &Pairing| {
+        let has_a_player = it.players.iter().any(|slot| slot.entrant().is_some());
+        !it.is_bye() && (it.is_touched() || (has_a_player && !tournament.is_over()))
+    };
+    let mut matches = Vec::from_iter(tournament.matches().filter(|it| is_shown(it.1)));
+    matches.sort_by_cached_key(|&(id, pairing)| match (event.call(id), pairing.decision) {
+        (Some(call), _) => (u8::from(!call.is_under_way), 0),
+        (_, Some(_)) => (3, -i64::from(pairing.take.unwrap_or(0))),
+        _ if event.floor.next.0.contains(&Some(id)) => (2, pairing.round.into()),
+        _ => (4, pairing.round.into()),
+    });
+    matches.into_iter().map(|(id, _)| id).collect()
+}
+
+/// The figures behind a place, beyond wins and losses.
+pub(crate) fn tie_break(event: &Tournament, line: &Line) -> Option<String> {
+    let rounds = || {
+        tr_with(
+            "event_rounds",
+            &[("won", &line.rounds_won), ("lost", &line.rounds_lost)],
+        )
+    };
+    Some(match event.plan().format {
+        Format::RoundRobin => rounds(),
+        Format::Swiss => {
+            let figures = tr_with(
+                "event_swiss_figures",
+                &[("byes", &line.byes), ("opponents", &line.opponents)],
+            );
+            format!("{figures} · {}", rounds())
+        }
+        Format::WinnerStays => tr_with("event_streak", &[("streak", &line.streak)]),
+        Format::Single | Format::Double => line.out_in.map(|_| tr("event_out").to_owned())?,
+    })
+}
+
+/// Who has won an event that is over.
+pub(crate) fn verdict(event: &LiveEvent) -> String {
+    let first = event.standings.iter().take_while(|it| it.place == 1);
+    match Vec::from_iter(first.map(|it| event.tournament[it.entrant].name.as_str()))[..] {
+        [name] => tr_with("event_won_by", &[("name", &name)]),
+        ref names => tr_with("event_shared_by", &[("names", &names.join(", "))]),
+    }
+}

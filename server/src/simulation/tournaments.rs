@@ -1,0 +1,416 @@
+//! Events, through real sessions: whole evenings, and all that goes wrong in one.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use counterstack_shared::Name;
+use counterstack_shared::net::{
+    ChatText, EventRequest, LiveEvent, LobbyRequest, Notice, Refusal, RoomRequest, Ruling, Session,
+    Viewing,
+};
+use counterstack_shared::rules::Preset;
+use counterstack_shared::sim::Action;
+use counterstack_shared::tournament::{
+    Act, Bench, Format, MatchId, Plan, Seeding, Stage, TournamentError, Way,
+};
+use rand::RngExt;
+
+use super::world::World;
+use super::{join, ms, settings, watch};
+use crate::event_file::EventFile;
+use crate::limits::Limits;
+
+fn name(player: usize) -> Name {
+    Name::new(&format!("P{player}"))
+}
+
+fn plan(format: Format, first_to: u8) -> Plan {
+    Plan {
+        format,
+        first_to,
+        final_first_to: first_to,
+        seeding: Seeding::ByHand,
+        ..Plan::default()
+    }
+}
+
+fn seconds(count: u64) -> Duration {
+    Duration::from_secs(count)
+}
+
+/// Is always ready, and gives up after `lasts` ticks of each round.
+fn eager(lasts: u32) -> Box<dyn FnMut(&mut Session)> {
+    let mut frames = 0u32;
+    Box::new(move |session| {
+        frames += 1;
+        let me = session.room().and_then(|room| room.me());
+        if frames.is_multiple_of(30) && me.is_some_and(|me| !me.ready) {
+            session.request(RoomRequest::Ready(true));
+        }
+        let own = session.round().and_then(|it| Some(it.seat(it.own_seat()?).1));
+        if own.is_some_and(|tick| tick >= lasts) {
+            session.act(Action::Forfeit);
+        }
+    })
+}
+
+impl World {
+    /// Player 0 organises, and all have entered.
+    fn club(seed: u64, plan: Plan, count: usize) -> Self {
+        let mut world = Self::new(seed);
+        world.arrive(join("club"));
+        world.ask(0, EventRequest::Plan(plan));
+        (1..count).for_each(|_| _ = world.arrive(join("club")));
+        world
+    }
+
+    fn begun(seed: u64, plan: Plan, count: usize) -> Self {
+        let mut world = Self::club(seed, plan, count);
+        world.rule(Ruling::Start);
+        world
+    }
+
+    fn with_file(seed: u64, file: &EventFile) -> Self {
+        let mut world = Self::new(seed);
+        assert_eq!(world.hub.hold_event(file), Ok(false));
+        world
+    }
+
+    fn rule(&mut self, ruling: Ruling) {
+        self.ask(0, EventRequest::Rule(ruling));
+    }
+
+    fn ready(&mut self, players: &[usize]) {
+        players.iter().for_each(|&it| self.ask(it, RoomRequest::Ready(true)));
+    }
+
+    fn event(&self, player: usize) -> &LiveEvent {
+        self[player].room().event.as_ref().expect("the room has an event")
+    }
+
+    /// The lower a player's number, the longer they last.
+    fn let_them_play(&mut self) {
+        let count = self.players.len();
+        for (at, player) in self.players.iter_mut().enumerate() {
+            player.controller = eager(20 + 15 * (count - at) as u32);
+            player.frame = ms(16);
+        }
+    }
+
+    #[track_caller]
+    fn until_over(&mut self, player: usize) {
+        self.until("the event's end", 1500, |world| {
+            let room = world[player].session.room();
+            room.is_some_and(|room| room.event.is_some() && !room.is_mid_event())
+        });
+        self.run(ms(200));
+    }
+
+    fn acts(&self) -> Vec<Act> {
+        Vec::from_iter(self.event(0).tournament.acts().iter().map(|it| it.1.clone()))
+    }
+
+    fn order(&self) -> Vec<Name> {
+        let event = self.event(0);
+        Vec::from_iter(event.standings.iter().map(|it| event.tournament[it.entrant].name.clone()))
+    }
+
+    fn refused(&self, player: usize) -> Option<TournamentError> {
+        match self[player].seen.refused.last()? {
+            Refusal::Event(error) => Some(*error),
+            _ => None,
+        }
+    }
+}
+
+fn file(text: &str) -> EventFile {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("event.toml");
+    std::fs::write(&path, format!("room = \"club\"\nfirst_to = 1\n{text}")).unwrap();
+    EventFile::read(&path).unwrap()
+}
+
+#[test]
+fn every_format_runs_itself_side_by_side_and_everyone_has_the_same_bracket() {
+    for format in Format::ALL {
+        let mut world = World::begun(1, Plan { matches: Some(6), ..plan(format, 1) }, 5);
+        world.let_them_play();
+        let mut most_at_once = 0;
+        world.until("the end", 600, |world| {
+            most_at_once = most_at_once.max(world.metrics.rounds_running.get());
+            !world[0].room().is_mid_event()
+        });
+        world.run(ms(200));
+        assert_eq!(most_at_once, if format == Format::WinnerStays { 1 } else { 2 }, "{format:?}");
+        assert_eq!(world.order()[0], name(0));
+        let stored = &world.shelf.values().next().unwrap().tournament;
+        assert!((0..5).all(|it| world.event(it).tournament == *stored));
+        let mut played = stored.matches().filter(|it| !it.1.is_bye());
+        assert!(played.all(|(_, it)| it.has_replay && it.decision.unwrap().way == Way::Played));
+        assert!(world.players.iter().all(|it| it.seen.refused.is_empty() && it.seen.called_off.is_empty()));
+        world.check_records();
+    }
+}
+
+#[test]
+fn a_match_waits_for_both_and_a_final_is_longer_with_handicaps_throughout() {
+    let mut world = World::club(2, Plan { final_first_to: 2, ..plan(Format::Single, 1) }, 3);
+    let member = world[1].me().id;
+    world.ask(1, RoomRequest::Handicap { member, handicap: 2.into() });
+    world.rule(Ruling::Start);
+    world.ask(1, RoomRequest::Handicap { member, handicap: 0.into() });
+    assert_eq!(world.refused(1), Some(TournamentError::NotOrganiser));
+    world.ready(&[0, 1]);
+    world.run(seconds(10));
+    assert_eq!(world.metrics.rounds_running.get(), 0);
+    world.ready(&[2]);
+    world.win(1, &[1, 2]);
+    world.ready(&[1]);
+    world.win(1, &[0, 1]);
+    assert_eq!((world[0].room().settings.first_to, world.event(0).tournament.stage()), (2, Stage::Running));
+    world.win(1, &[0, 1]);
+    world.run(ms(100));
+    assert_eq!(world.order(), [1, 0, 2].map(name));
+    for record in &world[1].seen.records {
+        let players = record.game().setup().players();
+        assert!(players.iter().all(|it| it.cards.len() == usize::from(it.name == name(1))));
+    }
+}
+
+#[test]
+fn a_no_show_is_benched_after_the_wait_but_not_in_a_pause_and_can_be_given_the_match_again() {
+    let mut world = World::begun(3, plan(Format::Single, 1), 2);
+    world.run(seconds(100));
+    world.ready(&[0]);
+    world.run(seconds(80));
+    world.rule(Ruling::Pause);
+    world.run(seconds(100));
+    world.ask(1, EventRequest::Resume);
+    assert_eq!(world.refused(1), Some(TournamentError::NotOrganiser));
+    world.ask(0, EventRequest::Resume);
+    world.run(seconds(89));
+    assert!(world[1].room().is_mid_event());
+    world.run(seconds(2));
+    assert_eq!(world.event(1).tournament[MatchId(0)].decision.unwrap().way, Way::Walkover);
+
+    world.rule(Ruling::Replay(MatchId(0), [0, 1].map(name)));
+    world.ready(&[0, 1]);
+    world.win(1, &[0, 1]);
+    world.run(ms(100));
+    assert_eq!(world.order(), [1, 0].map(name));
+    let acts = [
+        Act::Started,
+        Act::Paused,
+        Act::Resumed(name(0)),
+        Act::Benched(name(1), Bench::NoShow),
+        Act::Replayed { players: [0, 1].map(name), undone: 0 },
+    ];
+    assert_eq!(world.acts(), acts);
+    assert!(acts.into_iter().all(|act| world[1].seen.notices.contains(&Notice::Act(act))));
+}
+
+#[test]
+fn a_dead_phone_loses_its_round_and_comes_back_to_the_score_and_the_cards() {
+    let mut world = World::club(4, plan(Format::RoundRobin, 3), 2);
+    world.ask(0, RoomRequest::Configure(settings(|it| it.set_rules(Preset::Party.rules()))));
+    world.rule(Ruling::Start);
+    world.ready(&[0, 1]);
+    world.win(1, &[0, 1]);
+    world.ask(0, RoomRequest::Pick(1));
+    world.until("the second round", 20, |world| world[1].seen.in_round && world.due(1) > 30);
+    world[1].profile.name = Name::new("Another name");
+    world.restart(1, seconds(70), join("club"));
+    world.run(seconds(72));
+    assert_eq!(world[1].me().name, name(1));
+    assert_eq!(world.event(1).tournament[MatchId(0)].score, [1, 1]);
+    world.ready(&[1]);
+    world.until("the third round", 20, |world| world[1].seen.in_round);
+    assert_eq!(world[1].round().setup().players()[0].cards.len(), 1);
+    assert_eq!([0, 1].map(|it| world[it].me().wins), [1, 1]);
+}
+
+#[test]
+fn a_substitute_takes_over_in_the_middle_of_a_round_and_only_the_organiser_rules() {
+    let mut world = World::begun(5, plan(Format::Single, 2), 2);
+    let late = world.arrive(join("club"));
+    assert_eq!(world[late].room().own_entry(), None);
+    world.ready(&[0, 1]);
+    world.win(1, &[0, 1]);
+    world.until("the second round", 20, |world| world[1].seen.in_round);
+    let by = world[late].me().id;
+    for ruling in [Ruling::Substitute(name(1), by), Ruling::Bench(name(0)), Ruling::Stop] {
+        world.ask(late, EventRequest::Rule(ruling));
+    }
+    assert_eq!(world[late].seen.refused, vec![Refusal::Event(TournamentError::NotOrganiser); 3]);
+    world.ask(late, EventRequest::Enter);
+    assert_eq!(world.refused(late), Some(TournamentError::NoPlace));
+
+    world.rule(Ruling::Substitute(name(1), by));
+    assert_eq!(world[1].seen.called_off.len(), 1);
+    world.ready(&[1, late]);
+    world.win(late, &[0, late]);
+    world.run(ms(100));
+    assert_eq!(world.order(), [late, 0].map(name));
+
+    world.rule(Ruling::Overrule(MatchId(0), [0, late].map(name), 0));
+    assert_eq!(world.order(), [0, late].map(name));
+    world.rule(Ruling::Close);
+    assert!(world[1].room().event.is_none());
+    assert_eq!([0, 1, late].map(|it| world[it].me().watching), [false, true, false]);
+    world.ready(&[0, late]);
+    world.win(0, &[0, late]);
+}
+
+#[test]
+fn one_whom_the_organiser_benched_cannot_come_back_unasked() {
+    let mut world = World::begun(6, plan(Format::WinnerStays, 1), 3);
+    world.rule(Ruling::Bench(name(1)));
+    world.ask(2, EventRequest::SitOut);
+    world.ready(&[1, 2]);
+    assert_eq!([1, 2].map(|it| world[it].me().ready), [false, true]);
+    world.ask(1, EventRequest::Enter);
+    assert_eq!(world.refused(1), Some(TournamentError::Benched));
+    world.rule(Ruling::Seat(name(1)));
+    let late = world.arrive(join("club"));
+    let event = &world.event(0).tournament;
+    assert_eq!(Vec::from_iter(event.queue().iter().map(|it| usize::from(it.0))), [1, late]);
+}
+
+#[test]
+fn a_follower_sees_whole_rounds_of_the_closest_match_and_a_watcher_is_called_away_to_play() {
+    let mut world = World::begun(7, plan(Format::RoundRobin, 3), 4);
+    let screen = world.arrive(watch("club"));
+    world.ask(screen, EventRequest::View(Viewing::Closest));
+    let shown = |world: &World, player: usize| {
+        BTreeSet::from_iter(world[player].round().setup().players().iter().map(|it| it.name.clone()))
+    };
+    let event = world.event(0);
+    let [[a, b], [c, d]] = [0, 1].map(|at| {
+        event.tournament[event.floor.calls[at].id].pair().unwrap().map(|it| usize::from(it.0))
+    });
+    let first = event.floor.calls[0].id;
+    world.ready(&[a, b, c]);
+    world.ask(c, EventRequest::View(Viewing::Match(first)));
+    world.run(seconds(5));
+    assert_eq!([screen, c].map(|it| shown(&world, it)), [(); 2].map(|()| [a, b].map(name).into()));
+    world.ready(&[d]);
+    assert_eq!((shown(&world, c), world[c].round().own_seat()), ([c, d].map(name).into(), Some(0)));
+    assert_eq!(shown(&world, screen), [a, b].map(name).into());
+    world.win(a, &[a, b]);
+    world.run(seconds(6));
+    assert_eq!(world[screen].seen.winners(), [[0]]);
+    assert_eq!(shown(&world, screen), [c, d].map(name).into());
+    world.ask(screen, EventRequest::View(Viewing::Nothing));
+    assert!(!world[screen].seen.in_round);
+    world.check_records();
+}
+
+#[test]
+fn kills_of_the_server_lose_no_finished_round() {
+    let file = file("format = \"double\"\nfinal_first_to = 2\nentrants = 4");
+    for seed in 0..6 {
+        let mut world = World::with_file(seed, &file);
+        (0..4).for_each(|_| _ = world.arrive(join("club")));
+        world.let_them_play();
+        while world[0].room().is_mid_event() {
+            let wait = world.random.random_range(1000..15_000);
+            world.run(ms(wait));
+            world.restart_server();
+            world.hub.hold_event(&file).unwrap();
+        }
+        world.run(seconds(2));
+        let matches = world.event(0).tournament.matches();
+        let rounds: u8 = matches.map(|(_, it)| it.score[0] + it.score[1]).sum();
+        assert_eq!(u64::from(rounds), world.metrics.rounds_finished.get());
+        assert_eq!((world.order()[0].clone(), world.acts()), (name(0), vec![Act::Started]));
+    }
+}
+
+#[test]
+fn an_organised_event_comes_back_paused_and_any_entrant_can_resume_it_without_the_organiser() {
+    let mut world = World::begun(8, plan(Format::Swiss, 1), 4);
+    (0..4).for_each(|it| world.cut(it, seconds(300)));
+    world.ask(0, LobbyRequest::Leave);
+    world.restart_server();
+    world.run(seconds(305));
+    assert_eq!(world.event(1).tournament.stage(), Stage::Paused);
+    world.ask(1, EventRequest::Resume);
+    assert_eq!(world.event(2).tournament.stage(), Stage::Running);
+    world.restart(0, ms(0), join("club"));
+    world.run(ms(500));
+    assert_eq!(world[0].room().roster.host, world[0].room().you);
+}
+
+#[test]
+fn an_event_from_a_file_has_no_organiser_but_by_its_password_and_gets_past_those_who_vanish() {
+    let mut world = World::with_file(9, &file("format = \"round-robin\"\nentrants = 4\npassword = \"sesame\""));
+    world.arrive(join("club"));
+    world.rule(Ruling::Start);
+    assert_eq!(world.refused(0), Some(TournamentError::NotOrganiser));
+    let walker = world.arrive(join("club"));
+    world.ask(walker, LobbyRequest::Leave);
+    (0..3).for_each(|_| _ = world.arrive(join("club")));
+    assert_eq!(world.event(0).tournament.entrants().len(), 4);
+    world.let_them_play();
+    [3, 4].into_iter().for_each(|it| world.cut(it, seconds(10_000)));
+    world.until_over(0);
+    assert_eq!(world.order()[..2], [0, 2].map(name));
+
+    world.ask(0, EventRequest::Organise(ChatText::new("barley")));
+    assert_eq!(world.refused(0), Some(TournamentError::WrongPassword));
+    world.ask(0, EventRequest::Organise(ChatText::new("sesame")));
+    assert_eq!(world[2].room().roster.host, world[0].room().you);
+}
+
+#[test]
+fn a_changed_file_never_replaces_an_unfinished_event() {
+    let [first, second] = ["single", "swiss"].map(|it| file(&format!("format = \"{it}\"\nentrants = 2")));
+    let mut world = World::with_file(10, &first);
+    (0..2).for_each(|_| _ = world.arrive(join("club")));
+    world.restart_server();
+    assert!(world.hub.hold_event(&second).unwrap_err().to_string().contains("unfinished"));
+    world.let_them_play();
+    world.until_over(0);
+    world.restart_server();
+    assert_eq!([&first, &second].map(|it| world.hub.hold_event(it)), [Ok(true), Ok(false)]);
+    world.run(ms(10));
+    assert_eq!(world.shelf.len(), 2);
+}
+
+#[test]
+fn a_full_server_lets_only_a_finished_event_go_and_keeps_none_that_never_began() {
+    let mut world = World::with_limits(11, Limits { events: 1, ..Limits::default() });
+    let [first, second, third] = ["club", "club", "other"].map(|room| {
+        let player = world.arrive(join(room));
+        world.ask(0, EventRequest::Plan(plan(Format::Single, 1)));
+        player
+    });
+    world.rule(Ruling::Start);
+    let everyone_leaves = |world: &mut World| [first, second].map(|it| world.ask(it, LobbyRequest::Leave));
+    everyone_leaves(&mut world);
+    world.ask(third, EventRequest::Plan(Plan::default()));
+    assert_eq!(world.refused(third), Some(TournamentError::TooManyEvents));
+    world.ask(first, join("club"));
+    world.rule(Ruling::Stop);
+    everyone_leaves(&mut world);
+    world.ask(third, EventRequest::Plan(Plan::default()));
+    assert_eq!(Vec::from_iter(world.shelf.values().map(|it| it.room.as_str())), ["other"]);
+    world.ask(third, LobbyRequest::Leave);
+    assert!(world.shelf.is_empty());
+}
+
+#[test]
+fn the_host_of_an_ordinary_room_seats_and_benches_but_not_in_a_set() {
+    let mut world = World::new(12);
+    world.gather("club", 3, settings(|it| it.first_to = 2));
+    let [second, third] = [1, 2].map(|it| world[it].me().id);
+    world.ask(2, RoomRequest::Seat(second, false));
+    world.ask(0, RoomRequest::Seat(second, false));
+    world.ask(0, RoomRequest::Seat(third, true));
+    assert_eq!([1, 2].map(|it| world[it].me().watching), [true, false]);
+    world.ready(&[0, 2]);
+    world.win(2, &[0, 2]);
+    world.ask(0, RoomRequest::Seat(third, false));
+    assert_eq!(world[2].seen.refused, [Refusal::NotHost]);
+    assert_eq!(world[0].seen.refused, [Refusal::RoundInProgress]);
+}
