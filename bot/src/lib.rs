@@ -35,6 +35,8 @@ pub mod worker;
 
 pub use coach::digest::Digest;
 pub use coach::hint::Adviser;
+#[cfg(any(feature = "native", target_family = "wasm"))]
+pub use coach::odds::Odds;
 pub use coach::{habits, puzzle, review, standing};
 #[cfg(feature = "cli")]
 pub use command::run_command;

@@ -1,5 +1,6 @@
 //! What a page's workers run, since a browser has no threads.
 
+use crate::coach::odds::Duel;
 use crate::coach::puzzle::Candidate;
 use crate::coach::review::Decision;
 use crate::players::mind::Question;
@@ -13,6 +14,7 @@ pub fn work(job: &[u8]) -> Vec<u8> {
         Task::Think => encode(&decode::<Question>(input).0.think()),
         Task::Judge => encode(&decode::<Decision>(input).0.judge()),
         Task::Confirm => encode(&decode::<Candidate>(input).0.confirmed()),
+        Task::Weigh => encode(&decode::<Duel>(input).0.chance_of_first()),
     }
 }
 

@@ -2,9 +2,10 @@
 
 use std::process::ExitCode;
 
-use counterstack_shared::Name;
+use counterstack_shared::{Cause, Name};
 
 use crate::messages::tr;
+use crate::play::broadcast::ScreenLink;
 use crate::play::online::{Errand, OnlineGame};
 use crate::profile::last_room;
 use crate::screens::{Alert, Editor, JoinForm, Online, Screen, Shell};
@@ -13,10 +14,19 @@ use crate::{platform, window};
 /// Returns once the page has been set to call for each frame.
 pub fn run() -> ExitCode {
     platform::install();
-    match window::open(None, |shell| Ok(linked_screen(shell))) {
+    let opened = match ScreenLink::is_in(&platform::linked_text()) {
+        true => window::project(screen_link()),
+        false => window::open(None, |shell| Ok(linked_screen(shell))),
+    };
+    match opened {
         Ok(()) => ExitCode::SUCCESS,
         Err(_) => ExitCode::FAILURE,
     }
+}
+
+/// A page dials only where it came from, so the address in the link is never used.
+fn screen_link() -> Result<ScreenLink, Cause> {
+    format!("http://page/{}", platform::linked_text()).parse()
 }
 
 /// A link with a position in it opens into the editor, and one with a replay into the viewer.

@@ -63,6 +63,8 @@ const devices = (() => {
     learnSound: (cue, rate, bytes) => void sounds.set(cue, { rate, samples: new Float32Array(bytes.buffer) }),
     playSound(cue, gain, pan, playbackRate) {
       if (!speakers && navigator.userActivation?.hasBeenActive) wakeSpeakers();
+      // OBS needs no press first. A browser does, and a screen has nothing else listening for one.
+      if (projector.isOn && (!speakers || (speakers.state === "suspended" && navigator.userActivation?.hasBeenActive))) wakeSpeakers();
       if (speakers?.state !== "running") return;
       const sound = sounds.get(cue);
       if (!sound.buffer) {

@@ -11,6 +11,7 @@ function fail(kind, detail) {
   document.getElementById(kind).className = "shown";
   document.getElementById("detail").textContent = detail ?? "";
   window.blocking_event_loop = true;
+  projector.failed();
 }
 
 // Files are compressed by the build, so they are as small from any host. Some hosts unpack them on the way.
@@ -66,6 +67,7 @@ async function start() {
   const extensions = ["OES_vertex_array_object", "WEBGL_depth_texture"];
   const canDraw = () => extensions.every((name) => graphics?.getExtension(name));
   if (!canDraw()) return fail("webgl");
+  projector.prepare(graphics);
   let program;
   try {
     const progress = (bytes) => (document.getElementById("loading").value = bytes);

@@ -4,6 +4,8 @@ pub(crate) mod digest;
 pub mod habits;
 pub(crate) mod hint;
 #[cfg(any(feature = "native", target_family = "wasm"))]
+pub(crate) mod odds;
+#[cfg(any(feature = "native", target_family = "wasm"))]
 #[cfg_attr(feature = "native", path = "threads.rs")]
 #[cfg_attr(not(feature = "native"), path = "workers.rs")]
 pub(crate) mod pool;

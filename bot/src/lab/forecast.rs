@@ -8,8 +8,7 @@ use counterstack_shared::sim::Match;
 use serde::Serialize;
 
 use super::counted;
-use crate::engine::view::View;
-use crate::engine::{Weights, win_chance};
+use crate::coach::odds::Duel;
 
 /// Forecasts are grouped by the favourite's chance, in tenths.
 const BANDS: usize = 5;
@@ -47,7 +46,7 @@ impl Forecasts {
         let mut chances = Vec::new();
         while game.seats().len() == 2 && game.tick() < replay.ticks() {
             if game.tick().is_multiple_of(TICKS_PER_SECOND) {
-                chances.extend(chance_of_first(&game));
+                chances.extend(Duel::of(&game).map(|duel| duel.chance_of_first()));
             }
             if !game.step(replay.log(), &mut drop) {
                 break;
@@ -87,12 +86,6 @@ impl Forecasts {
     pub(crate) fn is_empty(&self) -> bool {
         self.rounds.is_empty()
     }
-}
-
-fn chance_of_first(game: &Match) -> Option<f32> {
-    let rules = game.setup().rules();
-    let [a, b] = [0, 1].map(|seat| View::of(rules, &game.seats()[seat], game.tick(), 1));
-    Some(win_chance(&Weights::default(), rules, [&a?, &b?]))
 }
 
 impl Display for Forecasts {

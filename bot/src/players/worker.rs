@@ -33,6 +33,7 @@ pub(crate) enum Task {
     Think,
     Judge,
     Confirm,
+    Weigh,
 }
 
 pub(crate) fn encode(value: &impl Serialize) -> Vec<u8> {

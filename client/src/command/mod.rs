@@ -1,5 +1,6 @@
 //! The command line.
 
+mod screen;
 mod tools;
 
 use counterstack_shared::{cause, text};
@@ -99,6 +100,9 @@ enum Command {
         #[command(flatten)]
         player: Player,
     },
+    /// Show a room on a projector or a stream, with no controls.
+    #[command(after_help = "Example: counterstack screen 192.168.1.20/friday --delay 30")]
+    Screen(screen::Arguments),
     /// Watch, check, review, import or export a saved match, ours or one from TETR.IO.
     #[command(
         subcommand,
@@ -340,6 +344,7 @@ fn obey(
             let errand = errand.or(quick.then_some(Errand::Seek));
             Ok(Some(Box::new(Online::from(game).for_errand(errand))))
         }),
+        Some(Command::Screen(arguments)) => screen::show(arguments),
         Some(Command::Replay(ReplayCommand::View { file })) => {
             // A bad file is reported even where there is no display.
             tools::read(&file)?;

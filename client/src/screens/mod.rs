@@ -2,6 +2,7 @@
 
 mod alert;
 mod bench;
+mod broadcast;
 mod coach;
 mod comparison;
 mod draft;
@@ -30,6 +31,7 @@ mod viewer;
 mod welcome;
 
 pub(crate) use alert::Alert;
+pub(crate) use broadcast::Projector;
 #[cfg(target_family = "wasm")]
 pub(crate) use editor::Editor;
 pub(crate) use menu::Menu;

@@ -27,7 +27,7 @@ pub(super) fn hand(canvas: &mut Canvas, place: &Place, shown: &SeatView<'_>) {
         return latest.into_iter().for_each(|held| {
             chip(
                 canvas,
-                place.rect(-0.7, 22.2, 10.7, 1.8),
+                place.rect(-0.7, place.cards_at + 0.2, 10.7, 1.8),
                 held,
                 flash(held, shown),
             )
@@ -43,7 +43,7 @@ pub(super) fn hand(canvas: &mut Canvas, place: &Place, shown: &SeatView<'_>) {
     let mut strip = Rect {
         x: span.x,
         w: span.w,
-        ..place.rect(0.0, 22.0, 0.0, CARD_ROWS)
+        ..place.rect(0.0, place.cards_at, 0.0, CARD_ROWS)
     };
     let height = (strip.h / rows as f32).min(place.cell * 1.4) - gap;
     let width = (strip.w / across as f32).min(place.cell * 6.4);

@@ -166,7 +166,12 @@ pub(super) fn crowd(canvas: &mut Canvas, panels: &SidePanels, aim: Aim, standing
     );
 }
 
-fn queues(canvas: &mut Canvas, panels: &SidePanels, rules: &Rules, shown: &SeatView<'_>) {
+pub(super) fn queues(
+    canvas: &mut Canvas,
+    panels: &SidePanels,
+    rules: &Rules,
+    shown: &SeatView<'_>,
+) {
     let seat = shown.seat;
     let label = Style::display(panels.cell * 0.5).muted().centre();
     type Column = fn(&SidePanels, f32, f32) -> Rect;

@@ -27,24 +27,33 @@ pub(super) struct Place {
     pub(super) full: bool,
     /// The size of the cells that the columns beside the board are measured in.
     flank_cell: f32,
+    /// The row at which the cards begin.
+    pub(super) cards_at: f32,
 }
 
 /// The columns beside a board, which are measured in cells of their own from the board's top.
 pub(super) struct SidePanels {
     board: Rect,
     pub(super) cell: f32,
+    /// Whether there is only the right one, with the hold above the next queue.
+    is_single: bool,
 }
 
 impl SidePanels {
-    const WIDTH: f32 = 4.4;
+    pub(super) const WIDTH: f32 = 4.4;
+    const UNDER_THE_HOLD: f32 = 4.2;
 
     pub(super) fn left(&self, y: f32, h: f32) -> Rect {
+        if self.is_single {
+            return self.right(y - Self::UNDER_THE_HOLD, h);
+        }
         // The meter's width goes by the board's cells, however small these are.
         let meter = (1.1 * self.cell).max(0.096 * self.board.w);
         self.at(self.board.x - meter - Self::WIDTH * self.cell, y, h)
     }
 
     pub(super) fn right(&self, y: f32, h: f32) -> Rect {
+        let y = y + f32::from(self.is_single) * Self::UNDER_THE_HOLD;
         self.at(self.board.right() + 0.45 * self.cell, y, h)
     }
 
@@ -63,6 +72,18 @@ impl Place {
         SidePanels {
             board: self.well(),
             cell: self.flank_cell,
+            is_single: !self.full,
+        }
+    }
+
+    /// With the cards straight under the board, and what is beside it at `flank` times its scale.
+    pub(super) fn on_a_wall(origin: Vec2, cell: f32, full: bool, flank: f32) -> Self {
+        Self {
+            origin,
+            cell,
+            full,
+            flank_cell: flank * cell,
+            cards_at: 20.4,
         }
     }
 
@@ -100,6 +121,7 @@ impl Place {
             cell,
             full,
             flank_cell: cell,
+            cards_at: 22.0,
         }
     }
 }

@@ -14,6 +14,7 @@ mod hud;
 mod layout;
 pub(crate) mod puzzles;
 mod sounds;
+pub(crate) mod wall;
 
 use std::time::Duration;
 
@@ -105,7 +106,8 @@ type Arrangement = (Rect, usize, Option<usize>, bool, f32);
 
 #[derive(Default)]
 pub(crate) struct MatchView {
-    is_of_a_position: bool,
+    /// Whether names and figures are left out.
+    is_bare: bool,
     recent: Vec<(Duration, Event)>,
     counted_down_at: Option<Duration>,
     sounds: sounds::MatchSounds,
@@ -117,7 +119,7 @@ impl MatchView {
     /// For a position that is taken out of its match, whose time and figures would mean nothing.
     pub(crate) fn of_a_position() -> Self {
         Self {
-            is_of_a_position: true,
+            is_bare: true,
             ..Self::default()
         }
     }
@@ -130,9 +132,6 @@ impl MatchView {
     }
 
     pub(crate) fn draw(&mut self, ui: &mut Ui, area: Rect, scene: &Scene<'_>) {
-        let (canvas, now) = (&mut ui.canvas, ui.now);
-        self.recent
-            .retain(|&(at, _)| age(at, now) < effects::LONGEST);
         // A player who has been out for a moment no longer needs the largest board.
         let long_out = |own: &SeatView<'_>| {
             own.seat.exit().is_some_and(|exit| {
@@ -148,8 +147,35 @@ impl MatchView {
             scene.seats.len(),
             featured,
             scene.setup.has_cards(),
-            canvas.pixels_per_unit(),
+            ui.canvas.pixels_per_unit(),
         ));
+        let look = |seat| {
+            let in_a_crowd = featured == Some(seat) && places.len() > 2;
+            (color_of(scene.setup, scene.own, seat), in_a_crowd)
+        };
+        self.draw_at(ui, area, &places, scene, look);
+        // On the player's board or, in a duel that is not one player's, on both.
+        let first = scene.own.unwrap_or(0);
+        let counting = if scene.own.is_none() && places.len() == 2 {
+            &places
+        } else {
+            &places[first..=first]
+        };
+        self.countdown(&mut ui.canvas, counting, scene, ui.now);
+    }
+
+    /// `look` gives a seat's colour, and whether it is the player's own in a crowd.
+    fn draw_at(
+        &mut self,
+        ui: &mut Ui,
+        area: Rect,
+        places: &[Place],
+        scene: &Scene<'_>,
+        look: impl Fn(usize) -> (Color, bool),
+    ) {
+        let (canvas, now) = (&mut ui.canvas, ui.now);
+        self.recent
+            .retain(|&(at, _)| age(at, now) < effects::LONGEST);
         let travel = time_of(scene.setup.rules().garbage.travel_ticks).as_secs_f32();
         for &(at, event) in &self.recent {
             if let Event::Sent { from, to, lines } = event {
@@ -163,15 +189,8 @@ impl MatchView {
             }
         }
         for (seat, place) in places.iter().enumerate() {
-            self.draw_seat(
-                canvas,
-                place,
-                scene,
-                (seat, featured == Some(seat) && places.len() > 2),
-                now,
-            );
+            self.draw_seat(canvas, place, (scene, seat), look(seat), now);
         }
-        self.countdown(canvas, &places, scene, now);
         let pan_of = |seat: usize| (places[seat].well().center().x - area.center().x) / area.w;
         self.sounds.hear(scene, pan_of, &mut ui.sounds);
     }
@@ -188,12 +207,11 @@ impl MatchView {
         &self,
         canvas: &mut Canvas,
         place: &Place,
-        scene: &Scene<'_>,
-        (index, in_a_crowd): (usize, bool),
+        (scene, index): (&Scene<'_>, usize),
+        (color, in_a_crowd): (Color, bool),
         now: Duration,
     ) {
         let shown = &scene.seats[index];
-        let color = color_of(scene.setup, scene.own, index);
         let locks = self.recent.iter().filter_map(|(at, event)| match event {
             Event::Locked { seat, lock } if *seat == index => Some((lock, age(*at, now))),
             _ => None,
@@ -215,7 +233,7 @@ impl MatchView {
             color,
             (now.as_millis() % 900_000) as f32 / 1000.0,
         );
-        if !self.is_of_a_position {
+        if !self.is_bare {
             hud::name_plate(canvas, place, shown, color);
         }
         cards::hand(canvas, place, shown);
@@ -224,7 +242,7 @@ impl MatchView {
             .for_each(|(lock, age)| effects::lock(canvas, &well, lock, age));
         if place.full {
             hud::sides(canvas, &place.panels(), scene.setup.rules(), shown);
-            if !self.is_of_a_position {
+            if !self.is_bare {
                 hud::figures(canvas, &place.panels(), scene.setup, shown);
             }
             cards::terms(
@@ -263,7 +281,6 @@ impl MatchView {
         verdict(canvas, place, scene, index);
     }
 
-    /// On the player's board or, in a duel that is not one player's, on both.
     fn countdown(
         &mut self,
         canvas: &mut Canvas,
@@ -288,13 +305,7 @@ impl MatchView {
             ),
             _ => return,
         };
-        let first = scene.own.unwrap_or(0);
-        let shown = if scene.own.is_none() && places.len() == 2 {
-            places
-        } else {
-            &places[first..=first]
-        };
-        for place in shown.iter().filter(|_| strength > 0.0) {
+        for place in places.iter().filter(|_| strength > 0.0) {
             canvas.glow(
                 place.rect(0.0, 4.0, 10.0, 10.0),
                 theme::MINT.with_alpha(0.22 * strength),

@@ -3,10 +3,12 @@
 mod pace;
 #[cfg(all(any(debug_assertions, feature = "window-test"), target_os = "linux"))]
 mod probe;
+mod projector;
 
 use counterstack_shared::Name;
 use counterstack_shared::files::Home;
 use pace::Pace;
+pub(crate) use projector::project;
 
 use macroquad::input::KeyCode;
 use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
@@ -60,6 +62,10 @@ pub(crate) fn open(
 
 /// Shows the last of `screens` until the player quits.
 fn run(shell: Shell, screens: Vec<Box<dyn Screen>>) -> anyhow::Result<()> {
+    platform::open_window(conf(), frames(shell, Screens::new(screens)))
+}
+
+fn conf() -> Conf {
     let mut conf = Conf {
         window_title: "Counterstack".to_owned(),
         window_width: 1280,
@@ -73,7 +79,7 @@ fn run(shell: Shell, screens: Vec<Box<dyn Screen>>) -> anyhow::Result<()> {
         ..Conf::default()
     };
     conf.platform.linux_wm_class = "counterstack";
-    platform::open_window(conf, frames(shell, Screens::new(screens)))
+    conf
 }
 
 async fn frames(mut shell: Shell, mut screens: Screens) {

@@ -460,12 +460,7 @@ impl World {
                 None => return,
             },
             Output::Close(id) => (id, None),
-            Output::Shelve(Shelving::Save(record)) => {
-                let stored = serde_json::to_vec(&*record).unwrap();
-                return _ = self.shelf.insert(record.id, Arc::new(serde_json::from_slice(&stored).unwrap()));
-            }
-            Output::Shelve(Shelving::Remove(id)) => return _ = self.shelf.remove(&id),
-            Output::Shelve(_) => return,
+            Output::Shelve(job) => return self.shelve(job),
             Output::Job(job) => return self.backend().jobs.push_back(job),
         };
         let ConnectionInfo { player, dial, .. } = self.connections[&id];
@@ -488,6 +483,17 @@ impl World {
                     event,
                 },
             );
+        }
+    }
+
+    fn shelve(&mut self, job: Shelving) {
+        match job {
+            Shelving::Save(record) => {
+                let stored = serde_json::from_slice(&serde_json::to_vec(&*record).unwrap());
+                self.shelf.insert(record.id, Arc::new(stored.unwrap()));
+            }
+            Shelving::Remove(id) => _ = self.shelf.remove(&id),
+            Shelving::Round(..) | Shelving::Fetch(..) => {}
         }
     }
 

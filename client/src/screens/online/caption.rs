@@ -2,21 +2,13 @@
 
 use std::cmp::Reverse;
 
-use counterstack_shared::net::{Member, MemberId, RatedStage, Room, Score, ScoreLine, Session};
+use counterstack_shared::net::{MemberId, RatedStage, Room, Score, ScoreLine, Session};
 
 use super::{event, rated};
 use crate::messages::{tr, tr_with};
+pub(super) use crate::play::broadcast::score::score_of;
 use crate::play::online::{Prospect, rated_stage, readiness};
 use crate::screens::result::Caption;
-
-/// Rounds in a set of several; otherwise sets.
-pub(super) fn score_of(room: &Room, member: &Member) -> u16 {
-    if room.settings.first_to > 1 {
-        member.wins.into()
-    } else {
-        member.sets
-    }
-}
 
 pub(super) fn of(session: &Session, room: &Room) -> Caption {
     let others_ready = room

@@ -35,8 +35,10 @@ use ladder::LadderView;
 use lobby::Lobby;
 use rated::RatedView;
 use room::{RoomAction, RoomView};
+use round::Boards;
 use round_menu::RoundDialog;
 
+use super::broadcast::ScreenLinkForm;
 use super::player_input::PlayerInput;
 use super::replays::Opening;
 use super::result::{Choice, ResultView};
@@ -52,7 +54,6 @@ use crate::play::LocalGame;
 use crate::play::online::{Errand, Intent, OnlineEvent, OnlineGame, Place};
 use crate::sound::Cue;
 use crate::ui::{self, List, Ui};
-use crate::view::MatchView;
 
 pub(crate) struct Online {
     game: OnlineGame,
@@ -62,7 +63,7 @@ pub(crate) struct Online {
     rated: RatedView,
     event: EventView,
     conduct: Conduct,
-    boards: MatchView,
+    boards: Boards,
     input: PlayerInput,
     /// What covers the round, which goes on meanwhile.
     dialog: Option<RoundDialog>,
@@ -84,7 +85,7 @@ impl From<OnlineGame> for Online {
             rated: RatedView::default(),
             event: EventView::default(),
             conduct: Conduct::default(),
-            boards: MatchView::default(),
+            boards: Boards::default(),
             input: PlayerInput::default(),
             dialog: None,
             result: None,
@@ -180,7 +181,7 @@ impl Online {
                 self.room.chat.add(notice);
             }
             OnlineEvent::RoundStarted => {
-                self.boards = MatchView::default();
+                self.boards = Boards::default();
                 self.dialog = None;
             }
             OnlineEvent::Game(event) => self.boards.observe(now, event),
@@ -304,6 +305,7 @@ impl Online {
                 return Next::open(Editor::new(room.settings.rules.clone(), shell));
             }
             Some(RoomAction::Settings) => return Next::open(SettingsForm::new(shell)),
+            Some(RoomAction::ScreenLink) => return Next::open(ScreenLinkForm::new(game)),
             Some(RoomAction::Copy(text)) => {
                 platform::copy(&text);
                 shell.inform(tr("room_copied"));

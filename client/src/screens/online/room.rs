@@ -25,6 +25,7 @@ pub(super) enum RoomAction {
     Settings,
     ReadRules,
     EditRules,
+    ScreenLink,
     /// Mute, block or report this member.
     Conduct(MemberId, Name),
     PlanEvent,
@@ -265,10 +266,11 @@ impl RoomView {
             style,
         );
 
-        let (copied, shares) = self.invitation.line(
-            ui,
-            column.cut_top(ui.target(if is_short { 44.0 } else { ROW }), GAP),
-        );
+        let mut sharing = column.cut_top(ui.target(if is_short { 44.0 } else { ROW }), GAP);
+        let screen = sharing.cut_right(if is_narrow { 84.0 } else { 110.0 }, GAP);
+        let (copied, shares) = self.invitation.line(ui, sharing);
+        let projects = ui.button("screen", screen, tr("screen_button"));
+        actions.push(projects.then_some(RoomAction::ScreenLink));
         actions.push(copied);
         if shares {
             self.dialog = Some(Dialog::Share);

@@ -1,31 +1,55 @@
 //! An online round on the screen: the boards, and why they have stopped if they have.
 
+use std::time::Duration;
+
 use counterstack_shared::net::{Room, Round, RoundStatus};
+use counterstack_shared::sim::Event;
 
 use macroquad::math::Rect;
 
-use super::caption::score_of;
 use crate::messages::{tr, tr_with};
 use crate::paint::{Canvas, Cut, Style, theme};
+use crate::play::broadcast::score::{absence, first_to, score_of};
 use crate::ui::Ui;
+use crate::view::wall::{Billing, Wall};
 use crate::view::{MatchView, Scene, SeatView};
+
+/// A round is drawn in one of two ways from start to end.
+#[derive(Default)]
+pub(super) struct Boards {
+    playing: MatchView,
+    /// Once the round has turned out to be one that the player only watches.
+    watching: Option<Wall>,
+}
+
+impl Boards {
+    pub(super) fn observe(&mut self, now: Duration, event: Event) {
+        match &mut self.watching {
+            Some(wall) => wall.observe(now, event),
+            None => self.playing.observe(now, event),
+        }
+    }
+}
 
 pub(super) fn draw(
     ui: &mut Ui,
     mut area: Rect,
-    view: &mut MatchView,
+    boards: &mut Boards,
     room: &Room,
     round: &Round,
     connected: bool,
 ) {
     let shown = |(index, player)| {
         let (seat, tick) = round.seat(index);
-        let note = match room.roster.member(round.members()[index]) {
+        let id = round.members()[index];
+        let note = match room.roster.member(id) {
+            _ if round.own_seat().is_none() && seat.exit().is_some() => String::new(),
+            _ if round.own_seat().is_none() => absence(room, id).to_owned(),
             Some(member) if member.away => tr("room_away").to_owned(),
             Some(member) if round.members().len() > 4 && member.id != room.you => String::new(),
             Some(member) => {
                 let wins = score_of(room, member);
-                let goal = room.settings.first_to;
+                let goal = first_to(room);
                 let wins = if goal > 1 {
                     tr_with("note_wins_of", &[("wins", &wins), ("goal", &goal)])
                 } else {
@@ -75,7 +99,18 @@ pub(super) fn draw(
             Style::body(14.0).muted().centre(),
         );
     }
-    view.draw(ui, area, &scene);
+    if round.own_seat().is_some() {
+        boards.playing.draw(ui, area, &scene);
+    } else {
+        let points = |&id| room.roster.member(id).map_or(0, |it| score_of(room, it));
+        let billing = Billing {
+            points: &Vec::from_iter(round.members().iter().map(points)),
+            first_to: first_to(room),
+            ..Billing::default()
+        };
+        let wall = boards.watching.get_or_insert_default();
+        wall.draw(ui, area, &scene, &billing);
+    }
 
     match round.status() {
         _ if !connected => banner(

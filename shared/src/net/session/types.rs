@@ -83,7 +83,7 @@ pub struct Seeking {
 }
 
 /// The room that a session is in.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Room {
     /// Its name or code.
     pub name: RoomName,

@@ -1,0 +1,35 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { test } from "node:test";
+import { eventually, Rig } from "./rig.js";
+
+const SIZE = { width: 640, height: 360 };
+
+// How opaque each pixel is, from 0 to 255.
+async function opacities(tab) {
+  const input = await tab.page.screenshot({ omitBackground: true });
+  return execFileSync("convert", ["png:-", "-alpha", "extract", "-depth", "8", "gray:-"], { input });
+}
+
+test("a screen link waits for its room, shows a round over nothing and replays its end, with no click", async (t) => {
+  const rig = new Rig(t);
+  const [server, tab] = [await rig.server(), await rig.tab({ viewport: SIZE })];
+  await tab.page.goto(`http://${server.address}/#screen=club&transparent&chance`);
+  await tab.at("screen waiting");
+  const player = await rig.beside(tab);
+  await player.follow(`http://${server.address}/#club`, "Ann");
+  await tab.at("screen between");
+  rig.start("counterstack-bot", ["join", `${server.address}/club`, "--opponent", "sprout"]);
+  await tab.at("screen round");
+
+  const alpha = await opacities(tab);
+  const share = (is) => alpha.filter(is).length / alpha.length;
+  assert.ok(share((it) => it === 0) > 0.05, "some of it is clear");
+  assert.ok(share((it) => it === 255) > 0.3, "nothing shows through the wells");
+
+  await player.topOut();
+  await tab.at("screen replay");
+  assert.deepEqual((await tab.seen()).controls.map(([id]) => id), ["screen replay"]);
+  await eventually("the board again", () => tab.has("screen between"));
+  assert.ok(await player.has("leave"), "the player on the same device has their result");
+});
