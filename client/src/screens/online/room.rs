@@ -267,7 +267,10 @@ impl RoomView {
         );
 
         let mut sharing = column.cut_top(ui.target(if is_short { 44.0 } else { ROW }), GAP);
-        let screen = sharing.cut_right(if is_narrow { 84.0 } else { 110.0 }, GAP);
+        let screen = match is_narrow {
+            true => column.cut_bottom(line, 6.0),
+            false => sharing.cut_right(110.0, GAP),
+        };
         let (copied, shares) = self.invitation.line(ui, sharing);
         let projects = ui.button("screen", screen, tr("screen_button"));
         actions.push(projects.then_some(RoomAction::ScreenLink));

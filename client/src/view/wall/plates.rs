@@ -69,7 +69,7 @@ pub(crate) fn name(
     }
     // At the space that is nearest the middle, unless that leaves one line far the longer.
     let width_to = |at: usize| Style::display(1.0).width(&name[..at]) / natural;
-    let cost = |&(at, c): &(usize, char)| (width_to(at) - 0.5).abs() + f32::from(c != ' ') * 0.2;
+    let cost = |&(at, c): &(usize, char)| (width_to(at) - 0.5).abs() + f32::from(c != ' ') * 0.35;
     let places = name.char_indices();
     let (at, _) = places
         .min_by(|a, b| cost(a).total_cmp(&cost(b)))
@@ -99,15 +99,20 @@ pub(super) fn figures(canvas: &mut Canvas, tile: &Tile, shown: &SeatView<'_>) {
             strip.inset(0.0, strip.h * 0.06).columns(0.0)
         }
         None => {
-            // Under the hold, the name of a clear and the streaks.
-            let mut column = tile.place.panels().left(12.8, 0.0);
-            let height = (tile.place.well().bottom() - column.y) / 3.0;
-            [(); 3].map(|()| column.cut_top(height, 0.0))
+            // Under the hold, the name of a clear and the streaks; and under the next queue.
+            let (panels, floor) = (tile.place.panels(), tile.place.well().bottom());
+            let (left, right) = (panels.left(12.8, 0.0), panels.right(0.0, 0.0));
+            let h = ((floor - left.y) / 2.0).min(3.2 * panels.cell);
+            [(left, 2.0), (left, 1.0), (right, 1.0)].map(|(column, up)| Rect {
+                y: floor - up * h,
+                h,
+                ..column
+            })
         }
     };
     let ink = shown.seat.exit().map_or(theme::TEXT, |_| theme::MUTED);
     for (rect, (label, value)) in boxes.into_iter().zip(figures) {
-        let size = (rect.h * 0.66).min(rect.w * 0.42);
+        let size = (rect.h * 0.62).min(rect.w * 0.42);
         let mut rect = rect.centred(rect.w, 1.45 * size);
         let small = Style::display(size * 0.46).muted().centre();
         canvas.text(rect.cut_top(size * 0.5, 0.0), label, small);

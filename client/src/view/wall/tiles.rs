@@ -11,8 +11,8 @@ const GUTTER: f32 = 0.6;
 /// From the top of the headroom to under the well's floor.
 const BOARD: f32 = HEADROOM + 20.4;
 /// The least and the most height of the name plate, and of figures that are under the board.
-const PLATE: (f32, f32) = (2.8, 5.0);
-const FIGURES: (f32, f32) = (2.8, 4.4);
+const PLATE: (f32, f32) = (2.8, 6.0);
+const FIGURES: (f32, f32) = (2.8, 5.0);
 /// A column beside the board with its margin, in its own cells.
 const FLANK: f32 = SidePanels::WIDTH + 0.45;
 
