@@ -36,6 +36,8 @@ pub struct Config {
     pub event: Option<EventFile>,
     /// How many threads carry players' packets and play their rounds.
     pub threads: NonZeroUsize,
+    /// Whether its listed rooms are announced on the local network by mDNS. On loopback they never are.
+    pub announce: bool,
 }
 
 impl Default for Config {
@@ -49,6 +51,7 @@ impl Default for Config {
             ladder: None,
             event: None,
             threads: NonZeroUsize::MIN,
+            announce: false,
         }
     }
 }

@@ -22,6 +22,7 @@ use crate::limits::Limits;
 use crate::metrics::Metrics;
 use crate::proxies::Proxies;
 use crate::shelf::{Shelf, ShelfLine};
+use crate::reach::{Publicity, Reachability};
 use crate::store::{StoreError, Worker};
 
 /// Why a server did not start.
@@ -73,6 +74,7 @@ pub struct Server {
     fingerprint: Fingerprint,
     metrics: Metrics,
     presence: watch::Receiver<Arc<Presence>>,
+    reachability: Reachability,
     controls: mpsc::UnboundedSender<Control>,
     thread: Option<JoinHandle<Result<(), StoreError>>>,
 }
@@ -106,6 +108,7 @@ impl Server {
         let (listener, page_at) = listening.unzip();
         let has_page = config.web.as_ref().is_some_and(|it| it.page.file("/").is_some());
         let page_at = page_at.filter(|_| has_page);
+        let reachability = Reachability::new(config, address, page_at.as_ref(), fingerprint);
 
         let metrics = Metrics::default();
         metrics.woke_at.set(files::unix_time());
@@ -160,7 +163,7 @@ impl Server {
                 proxies: Proxies(settings.trusted_proxies.clone()),
                 site: Site {
                     page: settings.page.clone(),
-                    quic_port: address.port(),
+                    reachability: reachability.clone(),
                     fingerprint,
                     certificates: Arc::new(BrowserCertificates::default()),
                     metrics: metrics.clone(),
@@ -182,6 +185,7 @@ impl Server {
             metrics: metrics.clone(),
             controls: control_inbox,
             presence: publisher,
+            publicity: Publicity::new(config, reachability.clone()),
         };
         let (report, opened) = std::sync::mpsc::channel();
         let serve = move || {
@@ -206,6 +210,7 @@ impl Server {
             fingerprint,
             metrics,
             presence,
+            reachability,
             controls,
             thread: Some(thread),
         })
@@ -249,6 +254,11 @@ impl Server {
     /// and empty unless the server has an [owner](Config::owner).
     pub fn presence(&self) -> Arc<Presence> {
         self.presence.borrow().clone()
+    }
+
+    /// How it can be found from outside, and on the local network.
+    pub fn reachability(&self) -> &Reachability {
+        &self.reachability
     }
 
     /// Its counters.
@@ -296,6 +306,7 @@ struct Parts {
     metrics: Metrics,
     controls: mpsc::UnboundedReceiver<Control>,
     presence: watch::Sender<Arc<Presence>>,
+    publicity: Publicity,
 }
 
 struct WebParts {
@@ -315,6 +326,7 @@ impl Parts {
                 Some(web) => Some(WebServer::new(web.listener, web.proxies, web.site)?),
                 None => None,
             },
+            publicity: self.publicity,
         };
         listening();
         let serving = endpoint::serve(

@@ -80,6 +80,9 @@ enum Command {
         /// The address to listen on, by UDP and, for browsers, by TCP [default: the one in the settings, at first [::]:7450].
         #[arg(long, value_name = "ADDR:PORT", value_parser = socket_address)]
         listen: Option<SocketAddr>,
+        /// Ask the router to let people in from outside, by PCP, NAT-PMP or UPnP, for as long as you host.
+        #[arg(long)]
+        open_port: bool,
         /// A preset or a rule file [default: standard].
         #[arg(long)]
         rules: Option<String>,
@@ -320,6 +323,7 @@ fn obey(
         Some(Command::Host {
             room,
             listen,
+            open_port,
             rules,
             player,
         }) => {
@@ -330,6 +334,9 @@ fn obey(
             };
             window::open(player.name.or(name), |shell| {
                 let game = OnlineGame::host(&mut shell.profile, &mut shell.host, hosting)?;
+                if let Some(host) = shell.host.as_ref().filter(|_| open_port) {
+                    host.open_port();
+                }
                 Ok(Some(Box::new(Online::from(game))))
             })
         }

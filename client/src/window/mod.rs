@@ -95,7 +95,7 @@ async fn frames(mut shell: Shell, mut screens: Screens) {
     let mut probe = probe::Probe::open();
     // A page may go full screen only when the player asks.
     ui.canvas.look.full_screen = platform::IS_BROWSER && shell.profile.settings.look.full_screen;
-    while !screens.is_empty() {
+    while !screens.is_empty() && !platform::is_told_to_quit() {
         #[cfg(all(any(debug_assertions, feature = "window-test"), target_os = "linux"))]
         probe.begin();
         if macroquad::input::is_quit_requested() && screens.agrees_to_quit(&shell, &mut ui) {

@@ -111,6 +111,11 @@ impl Desk {
         command
             .env("COUNTERSTACK_HOME", self.home.path())
             .env("COUNTERSTACK_PROBE", file("frames"));
+        // Nothing goes out on the machine's own network, only on one that a test has made.
+        let network = |of: &str| std::fs::read_link(format!("/proc/{of}/ns/net")).ok();
+        if network("thread-self") == network("self") {
+            command.env("COUNTERSTACK_NO_MDNS", "1");
+        }
         let game = Process(
             command
                 .env("ALSA_CONFIG_PATH", file("alsa.conf"))

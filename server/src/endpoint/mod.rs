@@ -31,6 +31,7 @@ use crate::jobs::{Job, Reply};
 use crate::limits::Limits;
 use crate::metrics::Metrics;
 use crate::shelf::ShelfLine;
+use crate::reach::Publicity;
 
 /// How long a closing connection gets to read why.
 const CLOSE_GRACE: Duration = Duration::from_secs(1);
@@ -44,6 +45,7 @@ const TCP_BACKLOG: i32 = 1024;
 pub(crate) struct Listeners {
     pub(crate) quic: Endpoint,
     pub(crate) web: Option<WebServer>,
+    pub(crate) publicity: Publicity,
 }
 
 /// The ways to the store's thread and back.
@@ -120,6 +122,7 @@ pub(crate) async fn serve(
     let mut replies = replies.unwrap_or_else(|| mpsc::unbounded_channel().1);
     let dispatcher = Arc::new(Dispatcher::new(hub, jobs, shelf, &limits, metrics.clone()));
     let endpoint = listeners.quic;
+    let mut publicity = listeners.publicity;
 
     let web = listeners
         .web
@@ -132,6 +135,7 @@ pub(crate) async fn serve(
             // The hub wakes at least twice a second.
             () = dispatcher.wake_when_due() => {
                 metrics.woke_at.set(files::unix_time());
+                dispatcher.drive(|hub, now| publicity.follow(hub, now));
                 if let Some(latest) = dispatcher.drive(|hub, _| hub.presence()) {
                     presence.send_replace(Arc::new(latest));
                 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use axum::extract::State;
 use axum::extract::ws::rejection::WebSocketUpgradeRejection;
 use axum::extract::ws::{WebSocket, WebSocketUpgrade};
+use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
@@ -19,6 +20,7 @@ use crate::health::health_routes;
 use crate::metrics::Metrics;
 use crate::page::Page;
 use crate::shelf::Catalogue;
+use crate::reach::Reachability;
 use crate::store::Reader;
 
 /// WebTransport is on another port, which makes it another origin, and a room may be on another server.
@@ -28,7 +30,7 @@ const POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; 
 /// All that the routes serve.
 pub(crate) struct Site {
     pub(crate) page: Page,
-    pub(crate) quic_port: u16,
+    pub(crate) reachability: Reachability,
     pub(crate) fingerprint: Fingerprint,
     pub(crate) certificates: Arc<BrowserCertificates>,
     pub(crate) metrics: Metrics,
@@ -64,9 +66,11 @@ async fn play(
     websocket::with_limits(upgrade).on_upgrade(async move |socket| _ = upgrades.send(socket).await)
 }
 
-async fn describe_server(State(site): State<Arc<Site>>) -> impl IntoResponse {
+async fn describe_server(State(site): State<Arc<Site>>, headers: HeaderMap) -> impl IntoResponse {
+    let host = headers.get(header::HOST);
+    let host = host.and_then(|it| Authority::try_from(it.as_bytes()).ok());
     let body = serde_json::json!({
-        "port": site.quic_port,
+        "port": site.reachability.port_for(host.as_ref().map_or("", Authority::host)),
         "fingerprint": site.fingerprint.to_string(),
         "ladder": site.reader.is_some(),
         "certificates": site.certificates.hashes(unix_time()),

@@ -166,7 +166,7 @@ impl Hub {
             tracing::debug!(connection = id.0, address = %connection.address, name = caller.name.as_str(), "connected");
             connection.handshake = Handshake::Done(Box::new(caller));
         }
-        if let Some(page) = self.page.clone() {
+        if let Some(page) = self.page_for(id) {
             self.context.send(id, &ServerMessage::Page(page));
         }
         if self.archive.is_some() {

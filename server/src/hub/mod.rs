@@ -7,6 +7,7 @@ mod entry;
 mod messages;
 mod owner;
 mod queue;
+mod reach;
 mod records;
 mod rooms;
 
@@ -17,7 +18,7 @@ use std::time::Duration;
 use calendar::Calendar;
 use connection::{Connection, Handshake, SourceUsage};
 use counterstack_shared::net::{
-    Fingerprint, MessageFault, Packet, PageAt, PlayerId, Refusal, ServerMessage,
+    Entrance, Fingerprint, MessageFault, Packet, PageAt, PlayerId, Refusal, ServerMessage,
 };
 use entry::PendingJoin;
 pub(crate) use records::Records;
@@ -49,6 +50,8 @@ pub(crate) struct Hub {
     connections_made: u64,
     sweep_at: Duration,
     page: Option<PageAt>,
+    /// The way in from outside, if the router has given one.
+    pub(crate) entrance: Option<Entrance>,
     /// The only player who may open rooms, if not everyone may.
     owner: Option<PlayerId>,
 }
@@ -80,6 +83,7 @@ impl Hub {
             connections_made: 0,
             sweep_at: Duration::ZERO,
             page: None,
+            entrance: None,
             owner: None,
         }
     }

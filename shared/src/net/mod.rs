@@ -14,6 +14,7 @@ mod playout;
 mod predicted_seat;
 mod presence;
 mod query;
+mod reach;
 mod refusal;
 mod replay_link;
 mod request;
@@ -39,6 +40,7 @@ pub use message::{
 pub use move_code::{MoveCode, Parcel, ParcelTag};
 pub use presence::{Presence, RoomPresence, Visitor};
 pub use query::{Answer, Holdings, LadderRequest, MAX_UPLOAD_BYTES, Published, Query};
+pub use reach::{Entrance, MappingProtocol, NearbyRoom, Obstacle, Reach};
 pub use refusal::{Refusal, Violation};
 pub use replay_link::{ReplayId, ReplayLink};
 pub use request::{LobbyRequest, Request, RoomRequest};

@@ -14,7 +14,7 @@ use std::time::Duration;
 use bridge::{ask, exchange, tell};
 pub(crate) use client::Client;
 use counterstack_shared::files::{self, Home};
-use counterstack_shared::net::{Address, Invite, PageAt, Presence, RoomName};
+use counterstack_shared::net::{Address, Invite, NearbyRoom, PageAt, Presence, Reach, RoomName};
 use counterstack_shared::text::ShortText;
 use counterstack_shared::{Cause, cause};
 pub(crate) use devices::{Gamepads, Speakers, key_label, witnessed};
@@ -268,6 +268,35 @@ impl Host {
     pub(crate) fn presence(&self) -> Arc<Presence> {
         Arc::default()
     }
+
+    pub(crate) fn open_port(&self) {}
+
+    pub(crate) fn close_port(&self) {}
+
+    pub(crate) fn reach(&self) -> Reach {
+        Reach::Local
+    }
+
+    pub(crate) fn announces(&self, _: &RoomName) -> bool {
+        false
+    }
+}
+
+/// A page cannot hear mDNS.
+pub(crate) struct Nearby;
+
+impl Nearby {
+    pub(crate) fn look(_: SocketAddr) -> Self {
+        Self
+    }
+
+    pub(crate) fn rooms(&mut self) -> Option<Vec<NearbyRoom>> {
+        None
+    }
+}
+
+pub(crate) fn is_told_to_quit() -> bool {
+    false
 }
 
 /// Does a little on each frame.

@@ -5,11 +5,13 @@ use std::sync::Arc;
 
 use counterstack_server::{Config, Page, Server, StartError, Web};
 use counterstack_shared::files::{Home, load_or_create_key};
-use counterstack_shared::net::{Address, Invite, Presence, RoomName};
+use counterstack_shared::net::{Address, Invite, Presence, Reach, RoomName};
 use counterstack_shared::{Cause, Explain};
 
+use super::{nearby, router};
+
 /// Only this game's player can open rooms on it. Dropping it tells the guests that hosting has
-/// stopped, waits up to a second for them to hear, and frees the ports.
+/// stopped, waits up to a second for them to hear, and frees the ports, on the router too.
 pub(crate) struct Host(Server);
 
 impl Host {
@@ -25,6 +27,7 @@ impl Host {
             config.listen = SocketAddr::new(listen.ip(), port);
             config.web = page.clone().map(|page| Web::new(config.listen, page));
             config.owner = Some(owner.clone());
+            config.announce = nearby::uses_mdns();
             Server::start(&config, home)
         };
         // One number for both, so that a link is an invite for the desktop game as well.
@@ -60,5 +63,29 @@ impl Host {
     /// Who is on it, as of at most half a second ago. It is cheap enough for every frame.
     pub(crate) fn presence(&self) -> Arc<Presence> {
         self.0.presence()
+    }
+
+    /// Starts to ask the router to let people in from outside.
+    pub(crate) fn open_port(&self) {
+        router::mapper().open(self.0.reachability());
+    }
+
+    pub(crate) fn close_port(&self) {
+        router::mapper_in_use().inspect(|mapper| mapper.close(self.0.reachability()));
+    }
+
+    pub(crate) fn reach(&self) -> Reach {
+        self.0.reachability().reach()
+    }
+
+    /// Whether games on the local network are being told of `room`.
+    pub(crate) fn announces(&self, room: &RoomName) -> bool {
+        self.0.reachability().announces(room)
+    }
+}
+
+impl Drop for Host {
+    fn drop(&mut self) {
+        self.close_port();
     }
 }

@@ -5,8 +5,10 @@ mod clipboard;
 mod host;
 mod input_method;
 mod mixer;
+mod nearby;
 #[cfg(any(test, not(target_os = "linux")))]
 mod reopening;
+mod router;
 #[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "elsewhere/mod.rs")]
 mod system;
@@ -27,6 +29,8 @@ pub(crate) use host::Host;
 pub(crate) use input_method::allow_input_method;
 use macroquad::math::Rect;
 use macroquad::miniquad;
+pub(crate) use nearby::Nearby;
+pub(crate) use router::is_told_to_quit;
 pub(crate) use system::{Gamepads, doze, key_label, refresh_keyboard, watch_keyboard, witnessed};
 pub(crate) use window::{open_window, opened_files, require_display};
 

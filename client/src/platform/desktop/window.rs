@@ -9,7 +9,7 @@ use anyhow::{anyhow, ensure};
 use macroquad::math::{IVec2, Vec2, ivec2};
 use macroquad::miniquad::conf::Conf;
 
-use super::{clipboard, system};
+use super::{clipboard, router, system};
 
 const X11: bool = cfg!(all(unix, not(target_os = "macos")));
 
@@ -70,6 +70,8 @@ pub(crate) fn open_window(
         OPENED.store(true, Ordering::Relaxed);
         system::accept_drops(|paths| _ = DROPPED.lock().map(|mut it| it.extend(paths)));
         frames.await;
+        // On some systems the process ends with the window.
+        router::give_back_ports();
         clipboard::close();
     };
     // The window library reports a missing display, library or OpenGL by panicking.
@@ -82,6 +84,7 @@ pub(crate) fn open_window(
     let ran = panic::catch_unwind(AssertUnwindSafe(|| {
         macroquad::Window::from_config(conf, frames)
     }));
+    router::give_back_ports();
     ran.map_err(|payload| {
         if OPENED.load(Ordering::Relaxed) {
             panic::resume_unwind(payload);

@@ -8,7 +8,7 @@ use counterstack_shared::rules::Rules;
 use counterstack_shared::{Cause, Explain};
 
 use super::event::Attendance;
-use super::{Cpus, Drafting, OnlineGame, Place};
+use super::{Cpus, Drafting, Moving, OnlineGame, Place};
 use crate::platform::{self, Client, Host};
 use crate::profile::Profile;
 use crate::profile::last_room::LastRoom;
@@ -82,7 +82,7 @@ impl OnlineGame {
     }
 
     /// With no `request`, the player comes to the lobby.
-    fn connect(
+    pub(super) fn connect(
         profile: &Profile,
         invite: Invite,
         request: Option<LobbyRequest>,
@@ -123,6 +123,7 @@ impl OnlineGame {
             attendance: Attendance::default(),
             download: None,
             move_code: None,
+            moving: Moving::default(),
             events: Vec::new(),
         })
     }

@@ -6,6 +6,7 @@ mod destination;
 mod drafting;
 mod event;
 mod ladder;
+mod moving;
 mod news;
 mod server_replays;
 #[cfg(test)]
@@ -30,6 +31,7 @@ use event::Attendance;
 pub(crate) use event::Prospect;
 use ladder::Download;
 pub(crate) use ladder::rated_stage;
+use moving::Moving;
 pub(crate) use server_replays::ServerReplays;
 
 use super::{CardOffer, FinishedRound};
@@ -154,6 +156,7 @@ pub(crate) struct OnlineGame {
     download: Option<Download>,
     /// That of the identity that was last offered or asked for.
     move_code: Option<MoveCode>,
+    moving: Moving,
     events: Vec<OnlineEvent>,
 }
 
@@ -262,6 +265,7 @@ impl OnlineGame {
         }
         let failure = self.cpus.update();
         self.events.extend(failure.map(OnlineEvent::CpuFailed));
+        self.keep_moving(profile);
     }
 
     /// Writes the round down as far as it is settled, in case the game is about to be ended.

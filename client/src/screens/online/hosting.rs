@@ -1,10 +1,11 @@
 //! The server inside the game, once its host has left the room: who is on it, and stopping it.
 
-use counterstack_shared::net::{Presence, RoomName};
+use counterstack_shared::net::{Reach, RoomName};
 
-use super::Online;
+use super::{Online, reach};
 use crate::messages::{tr, tr_with};
 use crate::paint::{Cut, Style};
+use crate::platform::Host;
 use crate::play::online::{Hosting, OnlineGame};
 use crate::screens::shell::Shell;
 use crate::screens::{Next, Screen};
@@ -23,10 +24,14 @@ struct Row {
     people: String,
 }
 
-fn rows(presence: &Presence) -> Vec<Row> {
+fn rows(host: &Host) -> Vec<Row> {
+    let presence = host.presence();
     let rooms = presence.rooms.iter().map(|room| Row {
         room: Some(room.name.clone()),
-        title: tr_with("room_title", &[("name", &room.name)]),
+        title: match host.announces(&room.name) {
+            true => tr_with("hosting_announced", &[("name", &room.name)]),
+            false => tr_with("room_title", &[("name", &room.name)]),
+        },
         people: Vec::from_iter(room.members.iter().map(|member| member.name.as_str())).join(", "),
     });
     let visitors = presence.visitors.iter().map(|visitor| Row {
@@ -46,14 +51,21 @@ impl HostingStatus {
         let rows = shell
             .host
             .as_ref()
-            .map(|host| rows(&host.presence()))
+            .map(rows)
             .unwrap_or_default();
         ui.canvas.paragraph(
             column.cut_top(44.0, GAP),
             tr("hosting_help"),
             Style::body(15.0).muted(),
         );
-        let stop = column.cut_bottom(ui.target(ROW), GAP);
+        let mut stop = column.cut_bottom(ui.target(ROW), GAP);
+        if let Some(host) = shell.host.as_ref().filter(|it| it.reach() != Reach::Local) {
+            ui.fact(column.cut_top(ROW, GAP), tr("reach"), reach::summary(host.reach()));
+            let is_mapped = host.reach().entrance().is_some_and(|it| it.by.is_some());
+            if is_mapped && ui.button("close port", stop.cut_left(stop.w / 2.0, GAP), tr("reach_close")) {
+                host.close_port();
+            }
+        }
         let chosen = ui.list(
             "rooms",
             column,

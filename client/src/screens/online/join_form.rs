@@ -1,9 +1,10 @@
-//! Typing or pasting an invite.
+//! Typing or pasting an invite, or choosing a room that is nearby.
 
 use counterstack_shared::Name;
-use counterstack_shared::net::RoomName;
+use counterstack_shared::net::{NearbyRoom, RoomName};
 
 use super::Online;
+use super::nearby::NearbyList;
 use crate::input::Control;
 use crate::messages::{explain, sentence, tr, tr_with};
 use crate::paint::{Cut, Style, theme};
@@ -21,6 +22,7 @@ pub(crate) struct JoinForm {
     name: Field,
     /// A mistake, with the text that it was found in.
     mistake: Option<(String, String)>,
+    nearby: NearbyList,
 }
 
 impl JoinForm {
@@ -31,6 +33,7 @@ impl JoinForm {
             invite: Field::new(&settings.online.last_invite, 400),
             name: Field::new(settings.name.as_str(), Name::MAX_CHARS),
             mistake: None,
+            nearby: NearbyList::default(),
         }
     }
 
@@ -119,8 +122,14 @@ impl Screen for JoinForm {
             .as_ref()
             .filter(|(_, found_in)| *found_in == text)
         {
-            ui.canvas
-                .paragraph(column, mistake, Style::body(16.0).color(theme::CORAL));
+            let style = Style::body(16.0).color(theme::CORAL);
+            let height = ui.canvas.paragraph(column, mistake, style);
+            column.cut_top(height, GAP);
+        }
+        if let Some(NearbyRoom { invite, listing }) = self.nearby.show(shell, ui, column) {
+            let watch = listing.players >= listing.seats && listing.spectators;
+            let game = OnlineGame::join(&shell.profile, invite, watch);
+            return Online::open(game, tr("cannot_join"));
         }
         let is_a_room = platform::home_server().is_some() && !text.contains(['/', '／']);
         if (play || watch) && is_a_room {
@@ -151,6 +160,11 @@ impl Screen for JoinForm {
             None => {}
         }
         Next::back_if(back)
+    }
+
+    fn covered_frame(&mut self, _: &mut Shell, _: &mut Ui) -> bool {
+        self.nearby = NearbyList::default();
+        false
     }
 
     fn uncovered(&mut self, shell: &mut Shell) {

@@ -111,7 +111,7 @@ impl Lobby {
     }
 }
 
-fn draw(canvas: &mut Canvas, row: Rect, listing: &Listing) {
+pub(super) fn draw(canvas: &mut Canvas, row: Rect, listing: &Listing) {
     let large = Style::display(19.0);
     let small = Style::body(14.0);
     let mut lower = row.inset(0.0, 8.0);

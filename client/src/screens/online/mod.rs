@@ -11,7 +11,9 @@ mod join_form;
 mod keyplay;
 mod ladder;
 mod lobby;
+mod nearby;
 mod rated;
+mod reach;
 mod room;
 mod room_dialogs;
 mod room_settings;
@@ -275,9 +277,7 @@ impl Online {
             return Next::Stay;
         };
         self.room.keeps_replays = game.session().keeps_replays();
-        self.room
-            .invitation
-            .update(&game.invite(), game.link(), game.is_hosted_here());
+        self.room.invitation.update(game, shell);
         let edited = shell.edited_rules.take().and_then(|rules| {
             let mut settings = room.settings.clone();
             settings.set_rules(rules);
@@ -310,6 +310,7 @@ impl Online {
                 platform::copy(&text);
                 shell.inform(tr("room_copied"));
             }
+            Some(RoomAction::Reach(action)) => action.carry_out(&mut self.game, shell),
             Some(RoomAction::Send(intent)) => self.send(shell, intent),
             None => {}
         }

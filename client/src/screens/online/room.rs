@@ -9,6 +9,7 @@ use macroquad::math::Rect;
 use super::caption::{score_of, team_name};
 use super::chat::Chat;
 use super::invitation::Invitation;
+use super::reach::ReachAction;
 use super::room_dialogs::{confirm, cpu_dialog, member_dialog};
 use super::room_settings;
 use crate::messages::{tr, tr_with};
@@ -22,6 +23,7 @@ use crate::ui::{Field, GAP, Intent, List, ROW, Ui};
 pub(super) enum RoomAction {
     Send(online::Intent),
     Copy(String),
+    Reach(ReachAction),
     Settings,
     ReadRules,
     EditRules,

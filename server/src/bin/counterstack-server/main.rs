@@ -2,6 +2,7 @@
 
 mod operate;
 mod options;
+mod outside;
 
 use std::io::Write;
 use std::net::SocketAddr;
@@ -10,7 +11,7 @@ use std::process::ExitCode;
 use anyhow::{Context, ensure};
 use axum::http::header::CONTENT_TYPE;
 use clap::Parser;
-use counterstack_server::{Limits, Metrics, Server, health_routes};
+use counterstack_server::{Limits, Metrics, PortMapper, Server, health_routes};
 use counterstack_shared::files::Home;
 use options::{Flags, LogFormat, Options};
 use tracing::Level;
@@ -36,6 +37,7 @@ fn run() -> anyhow::Result<()> {
     }
     let Options {
         config,
+        open_port,
         metrics,
         log_format,
         verbose,
@@ -51,6 +53,8 @@ fn run() -> anyhow::Result<()> {
         LogFormat::Json => logs.json().flatten_event(true).init(),
     }
     let server = Server::start(&config, &Home::locate())?;
+    // Dropping it gives the ports back.
+    let mapper = open_port.then(PortMapper::default);
     runtime.block_on(async {
         let mut signals = Signals::new()?;
         if let Some(address) = metrics {
@@ -78,6 +82,7 @@ fn run() -> anyhow::Result<()> {
         let asked = tokio::select! {
             () = signals.next() => true,
             () = server.stopped() => false,
+            never = outside::open_port(mapper.as_ref(), &server) => match never {},
         };
         ensure!(asked, "the server stopped unexpectedly");
         tracing::info!("letting running rounds finish; signal again to stop at once");

@@ -59,6 +59,12 @@ pub(crate) struct Flags {
     /// Believe X-Forwarded-For from these proxies: addresses or ranges such as 10.0.0.0/8.
     #[arg(long, value_name = "ADDR,...", value_delimiter = ',')]
     trusted_proxies: Option<Vec<AddressRange>>,
+    /// Ask the home router to pass the ports on, by PCP, NAT-PMP or UPnP, until the server stops.
+    #[arg(long)]
+    open_port: bool,
+    /// Announce listed rooms to games on the local network, by mDNS.
+    #[arg(long)]
+    announce: bool,
     /// A TOML file of these options; docs/hosting/configuration.md has an example.
     #[arg(long, value_name = "FILE", global = true)]
     config: Option<PathBuf>,
@@ -117,6 +123,8 @@ struct File {
     event: Option<PathBuf>,
     web_url: Option<String>,
     trusted_proxies: Vec<AddressRange>,
+    open_port: bool,
+    announce: bool,
     metrics: Option<SocketAddr>,
     log_format: LogFormat,
     verbose: bool,
@@ -139,6 +147,7 @@ struct LadderFile {
 #[derive(Debug)]
 pub(crate) struct Options {
     pub(crate) config: Config,
+    pub(crate) open_port: bool,
     pub(crate) metrics: Option<SocketAddr>,
     pub(crate) log_format: LogFormat,
     pub(crate) verbose: bool,
@@ -222,6 +231,7 @@ impl Flags {
             }
             None => None,
         };
+        config.announce = self.announce || file.announce;
         config.limits = file.limits;
         let limits = &mut config.limits;
         // All of an event's entrants may be behind one router.
@@ -239,6 +249,7 @@ impl Flags {
         limits.replays_mib = self.keep_replays.unwrap_or(limits.replays_mib);
         Ok(Options {
             config,
+            open_port: self.open_port || file.open_port,
             metrics: self.metrics.or(file.metrics),
             log_format: self.log_format.unwrap_or(file.log_format),
             verbose: self.verbose || file.verbose,

@@ -1,0 +1,24 @@
+//! What the hub has to do with how the server is found.
+
+use counterstack_shared::net::{Listing, PageAt};
+
+use super::Hub;
+use crate::ids::ConnectionId;
+use crate::reach::is_public;
+
+impl Hub {
+    /// Just what the lobby shows to anyone.
+    pub(crate) fn listings(&self) -> Vec<Listing> {
+        self.rooms.listings()
+    }
+
+    /// Someone who came through the router needs its port for the page, which may not be the server's.
+    pub(super) fn page_for(&self, id: ConnectionId) -> Option<PageAt> {
+        let page = self.page.as_ref()?;
+        let is_outside = is_public(self.connections.get(&id)?.address);
+        match self.entrance.filter(|_| is_outside) {
+            Some(entrance) => entrance.page_at(page),
+            None => Some(page.clone()),
+        }
+    }
+}
