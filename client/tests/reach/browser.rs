@@ -49,7 +49,8 @@ impl Browser {
         wrap: impl FnOnce(TcpStream) -> Box<dyn Stream>,
         described: &serde_json::Value,
     ) -> Self {
-        let Ok((socket, _)) = tungstenite::client(request, wrap(stream.try_clone().unwrap())) else {
+        let Ok((socket, _)) = tungstenite::client(request, wrap(stream.try_clone().unwrap()))
+        else {
             panic!("there is no WebSocket");
         };
         stream.set_nonblocking(true).unwrap();

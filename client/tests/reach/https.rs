@@ -27,7 +27,9 @@ const WITH_NO_INTERNET: &str = "{\nlocal_certs\nskip_install_trust\nadmin off\n}
 /// It claims in `X-Forwarded-For` to be at `claimed`.
 fn open(machine: &Machine, root: &Path, described: &serde_json::Value, claimed: &str) -> Browser {
     let mut roots = RootCertStore::empty();
-    roots.add(CertificateDer::from_pem_file(root).unwrap()).unwrap();
+    roots
+        .add(CertificateDer::from_pem_file(root).unwrap())
+        .unwrap();
     let provider = counterstack_shared::quic::crypto();
     let config = ClientConfig::builder_with_provider(provider)
         .with_protocol_versions(&[&rustls::version::TLS13])
@@ -38,7 +40,12 @@ fn open(machine: &Machine, root: &Path, described: &serde_json::Value, claimed: 
     let stream = machine.run(|| TcpStream::connect((SERVER, 443)).unwrap());
     let request = ClientRequestBuilder::new(format!("wss://{DOMAIN}/play").parse().unwrap())
         .with_header("X-Forwarded-For", claimed);
-    Browser::open(request, stream, |plain| Box::new(StreamOwned::new(tls, plain)), described)
+    Browser::open(
+        request,
+        stream,
+        |plain| Box::new(StreamOwned::new(tls, plain)),
+        described,
+    )
 }
 
 #[test]
@@ -47,14 +54,19 @@ fn the_page_the_api_and_a_match_go_through_caddy_with_each_players_own_address()
     let rented = Machine::new();
     let [ann, bo, cy] = [2, 3, 4].map(|number| {
         let visitor = rented.plug_in(&format!("port{number}"), &format!("198.51.{number}.2"));
-        rented.sh(&format!("ip address add 198.51.{number}.1/24 dev port{number}"));
+        rented.sh(&format!(
+            "ip address add 198.51.{number}.1/24 dev port{number}"
+        ));
         visitor.sh(&format!("ip route add default via 198.51.{number}.1"));
         visitor
     });
     rented.sh(&format!("ip address add {SERVER}/32 dev lo"));
     let flags = format!("{FLAGS} --max-connections-per-address 2 --verbose");
     let server = Program::server(&rented, &flags);
-    assert_eq!(server.says("In a browser: "), format!("https://{DOMAIN}/#ROOM"));
+    assert_eq!(
+        server.says("In a browser: "),
+        format!("https://{DOMAIN}/#ROOM")
+    );
 
     let folder = tempfile::tempdir().unwrap();
     let caddyfile = folder.path().join("Caddyfile");
@@ -62,12 +74,16 @@ fn the_page_the_api_and_a_match_go_through_caddy_with_each_players_own_address()
     let mut caddy = Machine::command("caddy");
     caddy.args(["run", "--config"]).arg(caddyfile);
     let _caddy = rented.spawn(caddy.env("HOME", folder.path()).stderr(Stdio::null()));
-    let root = folder.path().join(".local/share/caddy/pki/authorities/local/root.crt");
+    let root = folder
+        .path()
+        .join(".local/share/caddy/pki/authorities/local/root.crt");
     let curl = format!(
         "curl -fsSL --max-time 20 --cacert {} --resolve {DOMAIN}:443:{SERVER} --resolve {DOMAIN}:80:{SERVER}",
         root.display()
     );
-    let page = eventually("Caddy", || cy.try_sh(&format!("{curl} http://{DOMAIN}/")).ok());
+    let page = eventually("Caddy", || {
+        cy.try_sh(&format!("{curl} http://{DOMAIN}/")).ok()
+    });
     assert_eq!(page, PAGE);
     let json = |path| -> serde_json::Value {
         serde_json::from_str(&cy.sh(&format!("{curl} https://{DOMAIN}/{path}"))).unwrap()

@@ -66,7 +66,10 @@ fn a_room_is_found_only_while_it_is_listed() {
         let found = host.until(|_| finder.rooms().pop());
         let invite = server.says("meet: counterstack join ");
         assert_eq!(found.invite.to_string(), invite.replace("ROOM", "club"));
-        assert_eq!((found.listing.host.as_str(), found.listing.players), ("Ann", 1));
+        assert_eq!(
+            (found.listing.host.as_str(), found.listing.players),
+            ("Ann", 1)
+        );
         host.session.request(RoomRequest::Watch(true));
         host.until(|_| finder.rooms().pop().filter(|it| it.listing.players == 0));
 
@@ -83,11 +86,16 @@ fn a_room_is_found_only_while_it_is_listed() {
 
 #[test]
 fn a_server_keeps_quiet_unless_told_and_on_loopback() {
-    for flags in ["--listen 0.0.0.0:7450", "--announce --listen 127.0.0.1:7450"] {
+    for flags in [
+        "--listen 0.0.0.0:7450",
+        "--announce --listen 127.0.0.1:7450",
+    ] {
         let house = House::new();
         let heard = eavesdrop(&house.router);
         let (_server, mut host) = club(&house, ADDRESS, flags);
-        let finder = house.desk.run(|| RoomFinder::start(Ipv4Addr::LOCALHOST.into()));
+        let finder = house
+            .desk
+            .run(|| RoomFinder::start(Ipv4Addr::LOCALHOST.into()));
         assert!(finder.is_none());
         set_listed(&mut host, true);
         linger(&mut host);

@@ -150,9 +150,13 @@ fn a_router_behind_the_providers_nat_is_named() {
 #[test]
 fn a_machine_with_a_public_address_asks_nobody() {
     let house = House::new();
-    house.friend.sh(&format!("ip route add default via {ROUTER}"));
+    house
+        .friend
+        .sh(&format!("ip route add default via {ROUTER}"));
     let server = Program::server(&house.friend, OPEN);
-    server.says(&format!("This machine has the public address {FRIEND}:7450"));
+    server.says(&format!(
+        "This machine has the public address {FRIEND}:7450"
+    ));
 }
 
 #[test]
@@ -160,7 +164,11 @@ fn the_game_opens_the_port_only_when_asked_and_gives_it_back_however_it_ends() {
     let house = House::new();
     let _router = house.miniupnpd(EVERY_PROTOCOL);
     let desk = Desk::new("welcomed = true");
-    let until = |what, open| eventually(what, || ((house.mappings_to(DESK) > 0) == open).then_some(()));
+    let until = |what, open| {
+        eventually(what, || {
+            ((house.mappings_to(DESK) > 0) == open).then_some(())
+        })
+    };
 
     let mut game = house.desk.run(|| desk.launch(&["host", "--room", "club"]));
     desk.wait_for_focus("copy");

@@ -59,7 +59,9 @@ impl RoomFinder {
             match (known, room) {
                 (Some(index), Some(room)) => self.rooms[index].1 = room,
                 (Some(index), None) => _ = self.rooms.remove(index),
-                (None, Some(room)) if self.rooms.len() < MOST_ROOMS => self.rooms.push((name, room)),
+                (None, Some(room)) if self.rooms.len() < MOST_ROOMS => {
+                    self.rooms.push((name, room))
+                }
                 (None, _) => {}
             }
         }
@@ -78,13 +80,15 @@ fn room_of(service: &ResolvedService) -> Option<NearbyRoom> {
     let interfaces = if_addrs::get_if_addrs().ok()?;
     let is_near = |address: &Ipv4Addr| {
         interfaces.iter().any(|interface| match &interface.addr {
-            IfAddr::V4(own) => {
-                !own.is_loopback() && own.ip & own.netmask == *address & own.netmask
-            }
+            IfAddr::V4(own) => !own.is_loopback() && own.ip & own.netmask == *address & own.netmask,
             IfAddr::V6(_) => false,
         })
     };
-    let address = service.get_addresses_v4().into_iter().filter(is_near).max()?;
+    let address = service
+        .get_addresses_v4()
+        .into_iter()
+        .filter(is_near)
+        .max()?;
     record::read(
         service.get_properties(),
         SocketAddrV4::new(address, service.port),

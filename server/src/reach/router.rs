@@ -133,11 +133,16 @@ impl Router for Upnp {
     }
 
     fn map(&self, transport: Transport, inside: u16, wanted: u16) -> Result<Grant, Obstacle> {
-        let address = self.gateway.get_external_ip().map_err(|error| match error {
-            GetExternalIpError::ActionNotAuthorized => Obstacle::Refused,
-            GetExternalIpError::RequestError(it) if is_an_answer(&it) => Obstacle::NoOutsideAddress,
-            GetExternalIpError::RequestError(_) => Obstacle::Silent,
-        })?;
+        let address = self
+            .gateway
+            .get_external_ip()
+            .map_err(|error| match error {
+                GetExternalIpError::ActionNotAuthorized => Obstacle::Refused,
+                GetExternalIpError::RequestError(it) if is_an_answer(&it) => {
+                    Obstacle::NoOutsideAddress
+                }
+                GetExternalIpError::RequestError(_) => Obstacle::Silent,
+            })?;
         check_outside(address)?;
         let (transport, own) = (for_upnp(transport), (self.own, inside).into());
         self.gateway
@@ -232,7 +237,8 @@ impl Router for PortControl {
         let (gateway, patience) = (self.gateway, Some(PATIENCE));
         self.runtime.block_on(async {
             let Some(nonce) = self.nonce else {
-                _ = natpmp::try_drop_mapping(gateway, protocol, Some(internal_port), patience).await;
+                _ = natpmp::try_drop_mapping(gateway, protocol, Some(internal_port), patience)
+                    .await;
                 return;
             };
             let one = pcp::DropMappingRange::Single {

@@ -16,7 +16,11 @@ pub(crate) struct Nearby(Option<RoomFinder>);
 impl Nearby {
     /// `listen` is where this game would host. One that keeps to loopback does not look.
     pub(crate) fn look(listen: SocketAddr) -> Self {
-        Self(uses_mdns().then(|| RoomFinder::start(listen.ip())).flatten())
+        Self(
+            uses_mdns()
+                .then(|| RoomFinder::start(listen.ip()))
+                .flatten(),
+        )
     }
 
     /// There is no list if it is not looking.

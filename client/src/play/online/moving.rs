@@ -1,8 +1,6 @@
 //! Taking a room from the server inside the game to the saved one, and following a host who has.
 
-use counterstack_shared::net::{
-    ChatText, Invite, LobbyRequest, Notice, RoomRequest, RoomSettings,
-};
+use counterstack_shared::net::{ChatText, Invite, LobbyRequest, Notice, RoomRequest, RoomSettings};
 use counterstack_shared::{Explain, Name};
 
 use super::{OnlineEvent, OnlineGame, Place};
@@ -118,7 +116,8 @@ impl OnlineGame {
                 && let Some(invite) = text.as_str().strip_prefix(MOVED)
             {
                 let invite = invite.parse::<Invite>().ok();
-                let invite = invite.filter(|it| it.room.is_some() && it.address.host.contains(['.', ':']));
+                let invite =
+                    invite.filter(|it| it.room.is_some() && it.address.host.contains(['.', ':']));
                 self.moving.moved_to = invite.or(self.moving.moved_to.take());
             }
         }
@@ -126,5 +125,149 @@ impl OnlineGame {
         let host = room.and_then(|room| room.roster.member(room.roster.host));
         self.moving.host = host.map(|host| host.name.clone());
         self.moving.moved_to.take_if(|_| room.is_none());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::{Duration, Instant};
+
+    use counterstack_server::{Config, Server};
+    use counterstack_shared::files::Home;
+    use counterstack_shared::rules::Preset;
+    use tempfile::TempDir;
+
+    use super::*;
+    use crate::platform::Host;
+    use crate::play::online::{Hosting, Intent};
+
+    /// Ann hosts a room that is not as it came, and Bo is in it. There is a server to save.
+    struct Evening {
+        people: Vec<(OnlineGame, Profile)>,
+        heard: Vec<OnlineEvent>,
+        settings: RoomSettings,
+        server: Server,
+        _host: Option<Host>,
+        _folder: TempDir,
+    }
+
+    impl Evening {
+        fn new() -> Self {
+            let folder = tempfile::tempdir().unwrap();
+            let [mut ann, bo] = ["Ann", "Bo"].map(|name| {
+                let mut profile = Profile::at(&folder.path().join(name));
+                profile.play_as(Name::new(name));
+                profile
+            });
+            let config = Config {
+                listen: "127.0.0.1:0".parse().unwrap(),
+                ..Config::default()
+            };
+            let server = Server::start(&config, &Home::at(folder.path())).unwrap();
+            ann.settings.online.server = server.invite().to_string();
+            let hosting = Hosting {
+                listen: Some(config.listen),
+                ..Hosting::default()
+            };
+            let mut host = None;
+            let game = OnlineGame::host(&mut ann, &mut host, hosting).unwrap();
+            let settings = RoomSettings {
+                rules: Preset::League.rules(),
+                first_to: 3,
+                seats: 4,
+                listed: true,
+                ..RoomSettings::default()
+            };
+            let mut it = Self {
+                people: vec![(game, ann)],
+                heard: Vec::new(),
+                settings: settings.clone(),
+                server,
+                _host: host,
+                _folder: folder,
+            };
+            it.until(|it| it.game(0).place() == Place::Room);
+            it.ask(0, RoomRequest::Configure(Box::new(settings)));
+            it.until(|it| it.room(0).settings == it.settings);
+            let guest = OnlineGame::join(&bo, it.game(0).invite(), false).unwrap();
+            it.people.push((guest, bo));
+            it.until(|it| it.game(1).place() == Place::Room);
+            it
+        }
+
+        fn game(&self, who: usize) -> &OnlineGame {
+            &self.people[who].0
+        }
+
+        fn room(&self, who: usize) -> &counterstack_shared::net::Room {
+            self.game(who).session().room().unwrap()
+        }
+
+        fn ask(&mut self, who: usize, request: RoomRequest) {
+            let (game, profile) = &mut self.people[who];
+            game.handle(profile, Intent::Ask(request));
+        }
+
+        fn move_host(&mut self) {
+            let (game, profile) = &mut self.people[0];
+            game.move_to_saved_server(profile);
+        }
+
+        #[track_caller]
+        fn until(&mut self, done: impl Fn(&Self) -> bool) {
+            let give_up_at = Instant::now() + Duration::from_secs(30);
+            while !done(self) {
+                assert!(Instant::now() < give_up_at, "it never came to that");
+                for (game, profile) in &mut self.people {
+                    game.update(profile);
+                    self.heard.extend(game.take_events());
+                }
+                std::thread::sleep(Duration::from_millis(2));
+            }
+        }
+    }
+
+    #[test]
+    fn the_room_opens_unlisted_on_the_saved_server_and_a_guest_follows() {
+        let mut evening = Evening::new();
+        evening.move_host();
+        evening.until(|it| it.game(1).moved_to().is_some() && it.room(0).settings.seats == 4);
+        assert!(!evening.game(0).is_hosted_here());
+        assert_eq!(evening.game(0).lobby_invite(), evening.server.invite());
+        assert_eq!(evening.game(1).moved_to(), Some(&evening.game(0).invite()));
+        evening.settings.listed = false;
+        assert_eq!(evening.room(0).settings, evening.settings);
+
+        let (game, profile) = &mut evening.people[1];
+        game.follow_host(profile);
+        evening.until(|it| it.room(0).roster.members.len() == 2 && !it.game(1).is_moving());
+        assert_eq!(evening.game(1).invite(), evening.game(0).invite());
+        assert_eq!(evening.room(1).roster.host, evening.room(0).you);
+    }
+
+    #[test]
+    fn everyone_stays_if_the_saved_server_will_not_do() {
+        let mut evening = Evening::new();
+        let impostor = Invite {
+            fingerprint: evening.game(0).invite().fingerprint,
+            ..evening.server.invite()
+        };
+        evening.people[0].1.settings.online.server = impostor.to_string();
+        evening.move_host();
+        evening.until(|it| !it.game(0).is_moving());
+        assert!(matches!(evening.heard.last(), Some(OnlineEvent::Failed(_))));
+        assert!(evening.game(0).is_hosted_here());
+        assert_eq!(evening.room(0).roster.members.len(), 2);
+        assert_eq!(evening.game(1).moved_to(), None);
+    }
+
+    #[test]
+    fn only_the_host_can_say_that_the_room_has_moved() {
+        let mut evening = Evening::new();
+        let line = ChatText::new(&format!("{MOVED}127.0.0.1:9/elsewhere"));
+        evening.ask(1, RoomRequest::Chat(line));
+        let is_chat = |it: &&OnlineEvent| matches!(it, OnlineEvent::Notice(Notice::Chat(..)));
+        evening.until(|it| it.heard.iter().filter(is_chat).count() == 2);
+        assert!((0..2).all(|who| evening.game(who).moved_to().is_none()));
     }
 }

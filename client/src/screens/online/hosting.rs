@@ -48,11 +48,7 @@ fn rows(host: &Host) -> Vec<Row> {
 impl HostingStatus {
     fn page(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
         let (mut column, back) = ui.page(tr("hosting"), 720.0);
-        let rows = shell
-            .host
-            .as_ref()
-            .map(rows)
-            .unwrap_or_default();
+        let rows = shell.host.as_ref().map(rows).unwrap_or_default();
         ui.canvas.paragraph(
             column.cut_top(44.0, GAP),
             tr("hosting_help"),
@@ -60,9 +56,19 @@ impl HostingStatus {
         );
         let mut stop = column.cut_bottom(ui.target(ROW), GAP);
         if let Some(host) = shell.host.as_ref().filter(|it| it.reach() != Reach::Local) {
-            ui.fact(column.cut_top(ROW, GAP), tr("reach"), reach::summary(host.reach()));
+            ui.fact(
+                column.cut_top(ROW, GAP),
+                tr("reach"),
+                reach::summary(host.reach()),
+            );
             let is_mapped = host.reach().entrance().is_some_and(|it| it.by.is_some());
-            if is_mapped && ui.button("close port", stop.cut_left(stop.w / 2.0, GAP), tr("reach_close")) {
+            if is_mapped
+                && ui.button(
+                    "close port",
+                    stop.cut_left(stop.w / 2.0, GAP),
+                    tr("reach_close"),
+                )
+            {
                 host.close_port();
             }
         }

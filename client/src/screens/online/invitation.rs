@@ -31,7 +31,11 @@ pub(super) struct Invitation {
 }
 
 fn copyable(ui: &mut Ui, id: Id, mut rect: Rect, text: &str, label: &str) -> Option<RoomAction> {
-    let asked = ui.button(id, rect.cut_right((rect.w * 0.34).clamp(100.0, 150.0), GAP), label);
+    let asked = ui.button(
+        id,
+        rect.cut_right((rect.w * 0.34).clamp(100.0, 150.0), GAP),
+        label,
+    );
     ui.canvas.rounded(rect, 10.0, theme::WELL);
     ui.canvas.text(
         rect.inset(12.0, 0.0),
@@ -41,6 +45,17 @@ fn copyable(ui: &mut Ui, id: Id, mut rect: Rect, text: &str, label: &str) -> Opt
     asked.then(|| RoomAction::Copy(text.to_owned()))
 }
 
+/// After a move, the game's own server and its port go with the last guest. A port that is not
+/// open yet is no longer wanted.
+fn wind_down(host: &mut Option<platform::Host>) {
+    host.take_if(|host| host.connections() == 0);
+    if let Some(host) = host
+        && matches!(host.reach(), Reach::Asking | Reach::Barred(_))
+    {
+        host.close_port();
+    }
+}
+
 impl Invitation {
     /// Call it on each frame before drawing. It tells the player of what has changed meanwhile.
     pub(super) fn update(&mut self, game: &OnlineGame, shell: &mut Shell) {
@@ -48,6 +63,9 @@ impl Invitation {
         self.has_page = link.is_some();
         // A page can neither host nor leave its own server.
         if !platform::IS_BROWSER {
+            if !game.is_hosted_here() {
+                wind_down(&mut shell.host);
+            }
             let host = shell.host.as_ref().filter(|_| game.is_hosted_here());
             let reach = host.map(platform::Host::reach);
             let room = host.zip(invite.room.as_ref());
@@ -67,7 +85,7 @@ impl Invitation {
                 }
                 Some(Reach::Barred(obstacle)) if is_new => {
                     eprintln!("warning: {obstacle}");
-                    shell.complain(tr("reach_only_local"));
+                    shell.complain(tr("reach_failed"));
                 }
                 _ => {}
             }
@@ -126,15 +144,18 @@ impl Invitation {
     /// Fills spare room with where the invite works, and with the QR code or why there is none.
     pub(super) fn poster(&self, ui: &mut Ui, mut area: Rect) {
         let style = Style::body(14.0).muted().centre();
-        let is_local = self.reach.is_some_and(|it| it.entrance().is_none()) || self.shows_local;
+        let is_open = self.reach.is_some_and(|it| it.entrance().is_some());
+        let is_local = self.reach.is_some() && (!is_open || self.shows_local);
         let notes = [
+            (self.is_announced && is_open).then(|| tr("reach_listed_outside")),
             self.is_announced.then(|| tr("reach_announced")),
             is_local.then(|| tr("reach_only_local")),
         ];
         for note in notes.into_iter().flatten() {
             let height = style.wrap(note, area.w).len() as f32 * style.line_height() + 0.5;
             if area.h >= height {
-                ui.canvas.paragraph(area.cut_bottom(height, 2.0), note, style);
+                ui.canvas
+                    .paragraph(area.cut_bottom(height, 2.0), note, style);
             }
         }
         match &self.link {

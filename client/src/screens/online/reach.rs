@@ -20,22 +20,11 @@ pub(super) enum ReachAction {
 
 impl ReachAction {
     pub(super) fn carry_out(self, game: &mut OnlineGame, shell: &Shell) {
-        let Some(host) = shell.host.as_ref().filter(|_| game.is_hosted_here()) else {
-            return match self {
-                Self::FollowHost => game.follow_host(&shell.profile),
-                _ => game.stop_moving(),
-            };
-        };
+        let host = shell.host.as_ref();
         match self {
-            Self::OpenPort => host.open_port(),
-            Self::ClosePort => host.close_port(),
-            Self::MoveToSavedServer => {
-                // An open port may have guests behind it, who are yet to be told.
-                if host.reach().entrance().is_none() {
-                    host.close_port();
-                }
-                game.move_to_saved_server(&shell.profile);
-            }
+            Self::OpenPort => _ = host.inspect(|host| host.open_port()),
+            Self::ClosePort => _ = host.inspect(|host| host.close_port()),
+            Self::MoveToSavedServer => game.move_to_saved_server(&shell.profile),
             Self::FollowHost => game.follow_host(&shell.profile),
             Self::StopMoving => game.stop_moving(),
         }
@@ -53,7 +42,7 @@ pub(super) fn summary(reach: Reach) -> &'static str {
 }
 
 /// All that is known of whether the invite works from outside.
-pub(super) fn detail(reach: Reach, has_page: bool) -> String {
+fn detail(reach: Reach, has_page: bool) -> String {
     match reach {
         Reach::Local => tr("reach_local_detail").to_owned(),
         Reach::Asking => tr("reach_asking_detail").to_owned(),
@@ -122,7 +111,8 @@ impl ReachDialog<'_> {
             Reach::Open(_) => Some(tr("reach_close")),
             Reach::Asking | Reach::Barred(_) => Some(tr("reach_stop_asking")),
         };
-        if stop.is_some_and(|label| ui.button("close port", last.cut_left(last.w * 0.6, GAP), label))
+        if stop
+            .is_some_and(|label| ui.button("close port", last.cut_left(last.w * 0.6, GAP), label))
         {
             action = Some(ReachAction::ClosePort);
         }
