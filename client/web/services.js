@@ -118,6 +118,11 @@ const services = (() => {
       element("a", { href, download: file ? path.split("/").pop() : `counterstack-${path}.zip` }).click();
       setTimeout(() => URL.revokeObjectURL(href), 60_000);
     },
+    downloadBytes(name, bytes) {
+      const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
+      element("a", { href, download: name }).click();
+      setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    },
 
     askToStay: () => storage.askToStay(),
     // A test that defines counterstackProbe is told where the controls are.

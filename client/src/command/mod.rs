@@ -214,20 +214,11 @@ enum ReplayCommand {
         #[arg(long)]
         json: bool,
     },
-    /// Print a round in a form that other tools read.
+    /// Make a clip of a round, or print it in a form that other tools read.
     #[command(
-        after_help = "Example: counterstack replay export match.csreplay --format fumen --player 2"
+        after_help = "Example: counterstack replay export match.csreplay --format gif --from 20 --to 30 --out clip.gif"
     )]
-    Export {
-        #[command(flatten)]
-        round: tools::Round,
-        /// What to print.
-        #[arg(long, ignore_case = true)]
-        format: tools::Format,
-        /// A name, or a number from 1 [default: the first for fumen, and everyone for JSON].
-        #[arg(long)]
-        player: Option<String>,
-    },
+    Export(tools::Export),
 }
 
 #[derive(Args)]
@@ -374,11 +365,7 @@ fn obey(
         Some(Command::Replay(ReplayCommand::Recount { round, rules, json })) => {
             tools::recount(&round, &rules, json)
         }
-        Some(Command::Replay(ReplayCommand::Export {
-            round,
-            format,
-            player,
-        })) => tools::export(&round, format, player.as_deref()),
+        Some(Command::Replay(ReplayCommand::Export(export))) => tools::export(&export),
         Some(Command::Coach { json }) => tools::coach(json),
         Some(Command::Puzzles { json }) => tools::puzzles(json),
         Some(Command::Openers { json }) => tools::openers(json),

@@ -125,6 +125,15 @@ pub(crate) fn speak(code: Option<&str>) {
     ));
 }
 
+/// Each thread has its own language, and starts with English.
+pub(crate) fn spoken() -> &'static Language {
+    SPOKEN.get()
+}
+
+pub(crate) fn speak_in(language: &'static Language) {
+    SPOKEN.set(language);
+}
+
 fn best_for(locales: impl IntoIterator<Item = String>) -> &'static Language {
     let find = |code: &str| {
         languages()

@@ -35,7 +35,10 @@ pub(super) struct Sprite {
 }
 
 pub(super) struct Atlas {
-    pub(super) texture: Texture2D,
+    /// With none, the pictures are in `texels`.
+    pub(super) texture: Option<Texture2D>,
+    /// Brightness and opacity, in as many rows of [`SIDE`] as it takes.
+    pub(super) texels: Vec<[u8; 2]>,
     sprites: HashMap<Key, Sprite>,
     /// Pictures go side by side on shelves: the next free corner, and the top of the next shelf.
     cursor: (usize, usize),
@@ -46,7 +49,16 @@ impl Atlas {
     pub(super) fn new() -> Self {
         let texture = Texture2D::from_rgba8(SIDE as u16, SIDE as u16, &vec![0; SIDE * SIDE * 4]);
         Self {
-            texture,
+            texture: Some(texture),
+            ..Self::in_memory()
+        }
+    }
+
+    /// It is never full.
+    pub(super) fn in_memory() -> Self {
+        Self {
+            texture: None,
+            texels: Vec::new(),
             sprites: HashMap::new(),
             cursor: (0, 0),
             next_shelf: 0,
@@ -67,7 +79,7 @@ impl Atlas {
         } else {
             self.cursor
         };
-        if x + width > SIDE || y + height > SIDE {
+        if x + width > SIDE || (y + height > SIDE && self.texture.is_some()) {
             return None;
         }
         self.cursor = (x + width, y);
@@ -79,13 +91,19 @@ impl Atlas {
             let [grey, alpha] = [brightness, opacity].map(|level| (level * 255.0).round() as u8);
             bytes[at..at + 4].copy_from_slice(&[grey, grey, grey, alpha]);
         }
-        let image = Image {
-            bytes,
-            width: width as u16,
-            height: height as u16,
-        };
-        self.texture
-            .update_part(&image, x as i32, y as i32, width as i32, height as i32);
+        if let Some(texture) = &self.texture {
+            let image = Image {
+                bytes,
+                width: width as u16,
+                height: height as u16,
+            };
+            texture.update_part(&image, x as i32, y as i32, width as i32, height as i32);
+        } else {
+            self.texels.resize(self.next_shelf * SIDE, [0; 2]);
+            for (index, &[grey, _, _, alpha]) in bytes.as_chunks().0.iter().enumerate() {
+                self.texels[(y + index / width) * SIDE + x + index % width] = [grey, alpha];
+            }
+        }
         let source = Rect::new(
             (x + 1) as f32,
             (y + 1) as f32,

@@ -7,6 +7,7 @@ use macroquad::models::{Mesh, Vertex, draw_mesh};
 
 use super::Look;
 use super::atlas::{self, Atlas, Key, Picture, Sprite};
+use super::raster::{Polygon, Raster};
 use super::shapes::{Icon, Shape};
 
 /// Every screen is laid out to fit this, and the window is scaled until it does.
@@ -37,6 +38,8 @@ pub(crate) struct Canvas {
     digest: u64,
     atlas: Atlas,
     mesh: Mesh,
+    /// If it has no window: this frame's polygons, and the picture that they go to.
+    memory: Option<(Vec<Polygon>, Raster)>,
     /// Pixels in one unit.
     scale: f32,
     size: Vec2,
@@ -46,17 +49,33 @@ pub(crate) struct Canvas {
 
 impl Canvas {
     pub(crate) fn new() -> Self {
-        let atlas = Atlas::new();
+        Self::with(Atlas::new())
+    }
+
+    /// One that needs no window, display or graphics card. [`Canvas::develop`] ends each frame.
+    pub(crate) fn in_memory(width: u16, height: u16) -> Self {
+        let pixels = vec2(width.into(), height.into());
+        let scale = (pixels / LEAST_SIZE).min_element();
+        Self {
+            memory: Some((Vec::new(), Raster::new(width.into(), height.into()))),
+            scale,
+            size: pixels / scale,
+            ..Self::with(Atlas::in_memory())
+        }
+    }
+
+    fn with(atlas: Atlas) -> Self {
         let mesh = Mesh {
             vertices: Vec::new(),
             indices: Vec::new(),
-            texture: Some(atlas.texture.clone()),
+            texture: atlas.texture.clone(),
         };
         Self {
             look: Look::default(),
             digest: 0,
             atlas,
             mesh,
+            memory: None,
             scale: 1.0,
             size: LEAST_SIZE,
             dpi: 1.0,
@@ -71,11 +90,19 @@ impl Canvas {
         self.digest = 0;
     }
 
-    /// PlayerInput what has been drawn to macroquad.
+    /// Hands what has been drawn to macroquad.
     pub(crate) fn flush(&mut self) {
         draw_mesh(&self.mesh);
         self.mesh.vertices.clear();
         self.mesh.indices.clear();
+    }
+
+    /// The picture of what has been drawn in memory since the last call.
+    pub(crate) fn develop(&mut self) -> &Raster {
+        let (polygons, raster) = self.memory.as_mut().expect("the canvas is in memory");
+        raster.paint(polygons, &self.atlas.texels);
+        polygons.clear();
+        raster
     }
 
     /// It is the same for two frames that look the same.
@@ -253,7 +280,7 @@ impl Canvas {
             // What is already drawn still needs the old texture, so the atlas moves to a new one.
             self.flush();
             self.atlas = Atlas::new();
-            self.mesh.texture = Some(self.atlas.texture.clone());
+            self.mesh.texture = self.atlas.texture.clone();
             self.atlas
                 .insert(key, &picture)
                 .expect("no picture is larger than an empty atlas")
@@ -280,8 +307,10 @@ impl Canvas {
         }));
     }
 
-    /// Each corner is a pixel of the screen, a pixel of the atlas and a colour.
-    fn polygon(&mut self, corners: [(Vec2, Vec2, Color); 4]) {
+    fn polygon(&mut self, corners: Polygon) {
+        if let Some((polygons, _)) = &mut self.memory {
+            return polygons.push(corners);
+        }
         if self.mesh.vertices.len() == 4 * QUADS_PER_MESH {
             self.flush();
         }

@@ -1,5 +1,6 @@
 //! Drawing. Every shape and glyph is rasterised at the size it is shown, into one texture, so the
-//! picture is sharp at any window size and needs no shader beyond WebGL 1's.
+//! picture is sharp at any window size and needs no shader beyond WebGL 1's. With no
+//! window, the same drawing ends as pixels in memory.
 
 mod atlas;
 mod canvas;
@@ -7,6 +8,7 @@ mod figures;
 mod geometry;
 mod look;
 mod qr;
+mod raster;
 mod shapes;
 mod text;
 pub(crate) mod theme;
@@ -15,6 +17,7 @@ pub(crate) use canvas::Canvas;
 pub(crate) use geometry::Cut;
 pub(crate) use look::{Look, Palette};
 pub(crate) use qr::Qr;
+pub(crate) use raster::Raster;
 pub(crate) use shapes::{Icon, window_icon};
 pub(crate) use text::Style;
 #[cfg(test)]

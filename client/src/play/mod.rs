@@ -1,6 +1,7 @@
 //! The flow of every kind of game, with no window: a screen shows its state and sends it intents.
 
 pub(crate) mod broadcast;
+pub(crate) mod clip;
 pub(crate) mod coaching;
 mod draft;
 mod finished;

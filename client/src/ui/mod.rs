@@ -96,8 +96,12 @@ pub(crate) struct Ui {
 
 impl Ui {
     pub(crate) fn new() -> Self {
+        Self::on(Canvas::new())
+    }
+
+    pub(crate) fn on(canvas: Canvas) -> Self {
         Self {
-            canvas: Canvas::new(),
+            canvas,
             inbox: Inbox::default(),
             events: Vec::new(),
             now: Duration::ZERO,

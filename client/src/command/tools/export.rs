@@ -1,26 +1,51 @@
 //! `counterstack replay export`.
 
-use anyhow::Context;
+use std::path::PathBuf;
+
+use anyhow::{Context, ensure};
 use counterstack_shared::formats::replay::{Playback, Step, Summary};
 use counterstack_shared::rules::Turn;
 use counterstack_shared::sim::{Action, Scripted, Side, Stroke};
 use counterstack_shared::text;
 use serde_json::{Value, json};
 
-use super::{Round, print};
+use super::new_file::NewFile;
+use super::{Round, clip, print};
 use counterstack_shared::formats::fumen::{self, Page, Pose};
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-pub(crate) enum Format {
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
     /// One player's game, a page for each piece.
     Fumen,
     /// Every player's actions and placements.
     Json,
+    /// A clip that plays in a chat program.
+    Gif,
 }
 
-/// `player` is a name, or a number from 1.
-pub(crate) fn export(round: &Round, format: Format, player: Option<&str>) -> anyhow::Result<()> {
-    let mut playback = round.open()?;
+#[derive(clap::Args)]
+pub(crate) struct Export {
+    #[command(flatten)]
+    round: Round,
+    /// What to make.
+    #[arg(long, ignore_case = true)]
+    format: Format,
+    /// A name, or a number from 1 [default: the first for fumen, and everyone for JSON]. A GIF shows everyone, and puts this one first.
+    #[arg(long)]
+    player: Option<String>,
+    /// A new file to write, which a GIF needs [default: standard output].
+    #[arg(long, value_name = "PATH")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    clip: clip::Flags,
+}
+
+pub(crate) fn export(asked: &Export) -> anyhow::Result<()> {
+    ensure!(
+        asked.format == Format::Gif || !asked.clip.are_given(),
+        "--from, --to and --json are only for --format gif"
+    );
+    let mut playback = asked.round.open()?;
     let players = playback.replay().setup().players();
     let find = |given: &str| {
         let named = players
@@ -46,18 +71,31 @@ pub(crate) fn export(round: &Round, format: Format, player: Option<&str>) -> any
             )
         })
     };
-    let seat = player.map(find).transpose()?;
-    match format {
+    let seat = asked.player.as_deref().map(find).transpose()?;
+    let out = asked.out.as_deref().map(NewFile::at).transpose()?;
+    let mut lines = String::new();
+    let mut put = |line: &str| {
+        if out.is_none() {
+            return print(line);
+        }
+        lines.extend([line, "\n"]);
+        Ok(())
+    };
+    match asked.format {
         Format::Fumen => {
             let mut pages = pages(&mut playback, seat.unwrap_or(0)).peekable();
             while pages.peek().is_some() {
                 let mut part = Vec::from_iter(pages.by_ref().take(fumen::MAX_PAGES));
-                fumens(&mut part).iter().try_for_each(|line| print(line))?;
+                fumens(&mut part).iter().try_for_each(|line| put(line))?;
             }
-            Ok(())
         }
-        Format::Json => print(&as_json(&mut playback, seat).to_string()),
+        Format::Json => put(&as_json(&mut playback, seat).to_string())?,
+        Format::Gif => {
+            let out = out.context("a GIF needs a file to go in, as in --out clip.gif")?;
+            return clip::export(playback, seat, &asked.clip, &out);
+        }
     }
+    out.map_or(Ok(()), |out| out.write(lines.as_bytes()))
 }
 
 /// Each piece on the board that it met, and then the final board.

@@ -1,8 +1,10 @@
 //! The commands that need no window.
 
+mod clip;
 mod coach;
 mod export;
 mod import;
+mod new_file;
 mod openers;
 mod pages;
 mod recount;
@@ -19,7 +21,7 @@ use counterstack_shared::cards::Card;
 use counterstack_shared::files::{FileError, load_rules};
 use counterstack_shared::formats::replay::{Playback, Recording, Summary};
 use counterstack_shared::{Explain, text};
-pub(crate) use export::{Format, export};
+pub(crate) use export::{Export, export};
 pub(crate) use import::import;
 pub(crate) use openers::openers;
 pub(crate) use pages::show_fumen;

@@ -150,6 +150,10 @@ pub(crate) fn download(path: &Path) {
     tell(json!(["download", path]));
 }
 
+pub(crate) fn download_bytes(name: &Path, bytes: &[u8]) {
+    exchange(json!(["downloadBytes", name]), bytes);
+}
+
 /// Only a real field brings up a phone's keyboard, or an input method.
 pub(crate) fn edit_text(
     Typing {

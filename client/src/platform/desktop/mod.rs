@@ -106,6 +106,9 @@ pub(crate) fn ask_for_file() -> bool {
 /// Gives the player a file, or a folder as one archive, that they have no other way to reach.
 pub(crate) fn download(_: &Path) {}
 
+/// The same for a file that the game does not keep.
+pub(crate) fn download_bytes(_name: &Path, _: &[u8]) {}
+
 /// Has the system edit a text field, if it does that better than the game.
 pub(crate) fn edit_text(typing: &Typing<'_>) -> Option<Typed> {
     if typing.has_focus {

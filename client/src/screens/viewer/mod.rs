@@ -1,7 +1,9 @@
 //! Watching a replay, with its review beside it.
 
+mod marking;
 mod panel;
 mod retry;
+mod saving_clip;
 mod study;
 mod timed_playback;
 mod transport;
@@ -21,6 +23,7 @@ use super::{Next, Screen};
 use crate::messages::{tr, tr_with};
 use crate::paint::{Cut, Icon, Style, theme};
 use crate::platform;
+use crate::play::clip::Stretch;
 use crate::play::set_review::{SetReview, best_other_run, seat_of};
 use crate::profile::library::CheckedReplay;
 use crate::profile::progress::Source;
@@ -55,6 +58,8 @@ pub(crate) struct Viewer {
     listed: Option<usize>,
     shows_moves: bool,
     retry: Option<RetryDialog>,
+    /// While a clip is being marked.
+    marked: Option<Stretch>,
     /// If a server holds it: what its link begins with, and its name there.
     link: Option<(String, ReplayId)>,
 }
@@ -175,6 +180,7 @@ impl Viewer {
             listed: None,
             shows_moves: false,
             retry: None,
+            marked: None,
             link: None,
         })
     }
@@ -187,6 +193,7 @@ impl Viewer {
                     .unwrap_or(self.seat.min(seats - 1));
                 self.player = player;
                 self.round = round;
+                self.marked = None;
                 self.listed = None;
                 self.player.paused = self.reviews.is_some();
             }
@@ -349,6 +356,9 @@ impl Screen for Viewer {
             return self.verdict_page(shell, ui, scope);
         }
         self.has_shown_boards = true;
+        if let Some(stretch) = self.marked {
+            return self.marking_page(shell, ui, stretch);
+        }
         let covered = self.retry.is_some();
         let next = ui.beneath(covered, |ui| self.page(shell, ui));
         match self.retry.take_if(|_| covered) {

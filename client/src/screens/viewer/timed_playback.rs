@@ -17,6 +17,8 @@ pub(super) struct TimedPlayback {
     pub(super) chart: Chart,
     pub(super) view: MatchView,
     pub(super) paused: bool,
+    /// Where it is to pause, unless it is moved first.
+    pub(super) pauses_at: Option<Tick>,
     position: Duration,
     speed: usize,
     last_frame: Option<Duration>,
@@ -32,6 +34,7 @@ impl TimedPlayback {
             chart,
             view,
             paused: false,
+            pauses_at: None,
             position: Duration::ZERO,
             speed: NORMAL_SPEED,
             last_frame: None,
@@ -61,9 +64,20 @@ impl TimedPlayback {
         let passed = now.saturating_sub(self.last_frame.replace(now).unwrap_or(now));
         if !self.paused {
             self.position += passed.min(LONGEST_FRAME).mul_f32(self.speed());
-            self.play_until(tick_at(self.position), now);
-            self.paused = self.game().tick() == self.ticks();
+            let end = self.pauses_at.unwrap_or(self.ticks());
+            self.play_until(tick_at(self.position).min(end), now);
+            if self.game().tick() >= end {
+                self.paused = true;
+                self.pauses_at = None;
+                self.position = time_of(self.game().tick());
+            }
         }
+    }
+
+    pub(super) fn play_between(&mut self, from: Tick, to: Tick) {
+        self.seek(from);
+        self.pauses_at = Some(to);
+        self.paused = false;
     }
 
     fn play_until(&mut self, tick: Tick, now: Duration) {
@@ -84,6 +98,7 @@ impl TimedPlayback {
 
     pub(super) fn seek(&mut self, tick: Tick) {
         self.playback.seek(tick);
+        self.pauses_at = None;
         self.position = time_of(self.game().tick());
         self.view = MatchView::default();
     }
@@ -157,6 +172,17 @@ mod tests {
             [11, 31, 71, 100, 100]
         );
         assert_eq!(walk(|player| player.step_back(0)), [71, 31, 11, 0, 0]);
+    }
+
+    #[test]
+    fn a_preview_pauses_at_its_end_and_play_goes_on_from_there() {
+        let mut player = player();
+        player.play_between(20, 40);
+        (0..4).for_each(|second| player.advance(Duration::from_secs(second)));
+        assert_eq!((player.game().tick(), player.paused), (40, true));
+        player.play_or_pause();
+        player.advance(Duration::from_millis(3100));
+        assert_eq!((player.game().tick(), player.paused), (46, false));
     }
 
     #[test]

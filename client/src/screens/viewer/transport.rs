@@ -13,6 +13,7 @@ use crate::view::{color_of, sign};
 use counterstack_shared::formats::fumen;
 
 const SKIP_TICKS: Tick = 5 * TICKS_PER_SECOND;
+const CLIP_WIDTH: f32 = 96.0;
 
 impl Viewer {
     /// The arrows steer the replay wherever the focus is; Tab moves that.
@@ -32,6 +33,9 @@ impl Viewer {
         let mut wanted = [KeyCode::Key1, KeyCode::Key2, KeyCode::Key3]
             .into_iter()
             .zip(moments);
+        // A gamepad has no other quick way along the round.
+        let [back, on] =
+            [Intent::Up, Intent::Down].map(|intent| self.marked.is_some() && ui.take(intent));
         let jump = if ui.take(Intent::Up) {
             marked.into_iter().rfind(|&marked| marked < piece)
         } else if ui.take(Intent::Down) {
@@ -46,13 +50,14 @@ impl Viewer {
             self.player.step_back(self.seat);
         } else if ui.take(Intent::Right) {
             self.player.step(self.seat, ui.now);
-        } else if ui.repeated(KeyCode::PageUp) {
+        } else if back || ui.repeated(KeyCode::PageUp) {
             self.player.seek(tick.saturating_sub(SKIP_TICKS));
-        } else if ui.repeated(KeyCode::PageDown) {
+        } else if on || ui.repeated(KeyCode::PageDown) {
             self.player.seek(tick + SKIP_TICKS);
         } else if ui.pressed(KeyCode::F) {
             self.copy_fumen(shell);
         }
+        self.take_marking_keys(ui);
         self.take_round_and_player_keys(shell, ui);
     }
 
@@ -90,6 +95,11 @@ impl Viewer {
         let tick = self.player.game().tick();
         let length = self.player.ticks().max(1) as f32;
 
+        let mut graph = area.cut_bottom(58.0, 2.0);
+        let clip = graph.cut_right(CLIP_WIDTH, 0.0).centred(CLIP_WIDTH, height);
+        if !is_narrow {
+            line.w -= CLIP_WIDTH - 44.0;
+        }
         let clocks = [line.cut_left(44.0, 0.0), line.cut_right(44.0, 0.0)];
         ui.canvas
             .text(clocks[0], &clock(tick), Style::display(15.0));
@@ -98,7 +108,6 @@ impl Viewer {
             &clock(self.player.ticks()),
             Style::display(15.0).muted().right(),
         );
-        let graph = area.cut_bottom(58.0, 2.0);
         let graph = if is_narrow {
             graph
         } else {
@@ -113,6 +122,7 @@ impl Viewer {
         self.player
             .chart
             .draw(&mut ui.canvas, graph, self.seat, color, self.review());
+        self.draw_stretch(ui, graph);
         ui.canvas.fill(
             Rect {
                 x: graph.x + graph.w * tick as f32 / length,
@@ -127,6 +137,7 @@ impl Viewer {
         {
             self.player.seek((position * length).round() as Tick);
         }
+        self.clip_button(ui, clip);
     }
 
     fn buttons(&mut self, ui: &mut Ui, row: Rect, speed: Rect) {
