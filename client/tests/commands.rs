@@ -185,6 +185,82 @@ fn every_round_of_a_set_is_reported_and_can_be_chosen() {
     );
 }
 
+/// With the arguments in `line`, and `out` as the file to write.
+fn export(player: &Player, replay: &Path, line: &str, out: &Path) -> Result<String, String> {
+    let start = ["replay", "export", replay.to_str().unwrap()].into_iter();
+    let arguments = Vec::from_iter(start.chain(line.split(' ')).chain(["--out"]));
+    player.run(&arguments, Some(out))
+}
+
+#[test]
+fn a_clip_needs_no_display_and_lasts_as_long_as_its_stretch_and_a_hold() {
+    let player = Player::new();
+    let out = player.0.path().join("a clip.gif");
+    let line = "--format gif --round 1 --from 0.5 --to 0:01.25 --json";
+    let report = export(&player, &stored("v3-set-with-journal"), line, &out).unwrap();
+    let bytes = std::fs::read(&out).unwrap();
+    assert_eq!(
+        report.parse::<Value>().unwrap(),
+        json!({ "file": out, "bytes": bytes.len(), "from": 0.5, "to": 1.25, "width": 768, "height": 432, "fps": 30 })
+    );
+    let frames = gif::Decoder::new(&bytes[..]).unwrap().into_iter();
+    assert_eq!(frames.map(|it| it.unwrap().delay).sum::<u16>(), 75 + 100);
+    assert_eq!(player.0.path().read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn a_clip_of_a_tetrio_round_has_the_players_own_look() {
+    let player = Player::new();
+    let file = player.file("set.ttrm", tetrio_set());
+    let clip = |name: &str| {
+        let out = player.0.path().join(name);
+        export(&player, &file, "--format gif --to 0.1", &out).unwrap();
+        std::fs::read(out).unwrap()
+    };
+    let usual = clip("usual");
+    assert!(usual.starts_with(b"GIF89a") && usual == clip("again"));
+    player.file("settings.toml", "[look]\npatterns = true\n");
+    assert!(usual != clip("patterned"));
+}
+
+#[test]
+fn an_export_that_cannot_be_made_says_why_and_leaves_every_file_alone() {
+    let player = Player::new();
+    let file = player.file("duel", replay(6));
+    for (line, out, cause) in [
+        ("gif --from 2 --to 1", "a", "--to must be later than --from"),
+        ("gif --to 0", "a", "--to must be later than --from"),
+        ("gif --from 0.1", "a", "the round, which is at 0:00.10"),
+        ("gif --from -1", "a", "it needs a time from 0 on"),
+        ("gif --to NaN", "a", "it needs a time from 0 on"),
+        ("gif --player 3", "a", "no player is called"),
+        ("gif", "duel", "duel: there is such a file already"),
+        ("json", "duel", "duel: there is such a file already"),
+        ("gif", "none/a", "there is no such folder"),
+        ("gif", "", "that is a folder"),
+        ("fumen --to 1", "a", "only for --format gif"),
+    ] {
+        let (line, out) = (format!("--format {line}"), player.0.path().join(out));
+        let error = export(&player, &file, &line, &out).unwrap_err();
+        assert!(error.contains(cause), "{line}: {error}");
+    }
+    let nowhere = player.run(&["replay", "export", "--format", "gif"], Some(&file));
+    assert!(nowhere.unwrap_err().contains("--out clip.gif"));
+    assert_eq!(player.0.path().read_dir().unwrap().count(), 1);
+    assert_eq!(std::fs::read(file).unwrap(), replay(6));
+}
+
+#[test]
+fn the_other_formats_go_to_a_file_as_they_would_be_printed() {
+    let (player, file) = (Player::new(), stored("v3-standard"));
+    for format in ["fumen", "json"] {
+        let out = player.0.path().join(format);
+        export(&player, &file, &format!("--format {format}"), &out).unwrap();
+        let printed = player.run(&["replay", "export", "--format", format], Some(&file));
+        assert_eq!(std::fs::read_to_string(out).unwrap(), printed.unwrap());
+    }
+}
+
 #[test]
 fn a_recount_under_the_same_table_changes_nothing_and_under_a_doubled_one_does() {
     let (player, file) = (Player::new(), stored("v3-league"));

@@ -110,6 +110,32 @@ fn two_presses_from_the_first_launch_to_a_match_then_its_review_and_a_rematch() 
 }
 
 #[test]
+fn a_clip_is_marked_and_saved_by_keys_and_never_replaces_another() {
+    let desk = Desk::new("welcomed = true\n");
+    let replay = concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/../shared/tests/replays/v3-standard.csreplay"
+    );
+    let _game = desk.launch(&["replay", "view", replay]);
+    desk.press(&["g"]);
+    desk.wait_for_focus("save clip");
+    desk.press(&["Home", "o"]);
+    for count in 1..=2 {
+        desk.press(&["s"]);
+        desk.wait_for_focus("ok");
+        let clips = files::list(&desk.home.path().join("clips")).unwrap();
+        assert_eq!(clips.len(), count);
+        let size = desk.tool(
+            "identify",
+            &["-format", "%m %Wx%H,", clips[count - 1].to_str().unwrap()],
+        );
+        assert!(size.starts_with(b"GIF 768x432,"));
+        desk.press(&["Return"]);
+        desk.wait_for_focus("save clip");
+    }
+}
+
+#[test]
 fn a_match_that_is_left_is_resumed_on_the_next_start_and_an_undo_marks_it() {
     let desk = Desk::new(&format!("welcomed = true\n{STEADY}"));
     let mut game = desk.launch(&["cpu", "sprout"]);

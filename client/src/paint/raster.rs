@@ -112,7 +112,10 @@ impl Raster {
         let size = vec2(self.width as f32, self.height() as f32);
         let [from, to] = [a.min(b).min(c).min(d), a.max(b).max(c).max(d)]
             .map(|corner| (corner - 0.5).ceil().min(size));
-        [from.x as usize..to.x as usize, from.y as usize..to.y as usize]
+        [
+            from.x as usize..to.x as usize,
+            from.y as usize..to.y as usize,
+        ]
     }
 }
 
@@ -147,18 +150,23 @@ impl Mapping {
     fn paint(&self, pixels: &mut [[u8; 3]], start: Vec2, texels: &[[u8; 2]]) {
         let start = start - self.corner;
         let place = self.by_column * start.x + self.by_row * start.y;
-        let texel_at = |place: Vec2| {
-            self.texel + self.texels_along * place.x + self.texels_down * place.y
+        let texel_at =
+            |place: Vec2| self.texel + self.texels_along * place.x + self.texels_down * place.y;
+        let color_at = |place: Vec2| {
+            <[u8; 4]>::from(Color::from_vec(
+                self.colors[0].lerp(self.colors[1], place.y),
+            ))
         };
-        let color_at =
-            |place: Vec2| <[u8; 4]>::from(Color::from_vec(self.colors[0].lerp(self.colors[1], place.y)));
         let is_upright = self.by_column.y == 0.0 && self.by_row.x == 0.0;
         if !is_upright {
             for (pixel, column) in pixels.iter_mut().zip(0u16..) {
                 let place = place + self.by_column * f32::from(column);
                 if place.min_element() >= 0.0 && place.max_element() < 1.0 {
                     let texel = texel_at(place);
-                    blend(pixel, tint(sample(texels, texel.x, texel.y), color_at(place)));
+                    blend(
+                        pixel,
+                        tint(sample(texels, texel.x, texel.y), color_at(place)),
+                    );
                 }
             }
             return;
@@ -217,7 +225,11 @@ fn tint([brightness, opacity]: [u32; 2], [red, green, blue, alpha]: [u8; 4]) -> 
 fn blend(pixel: &mut [u8; 3], [red, green, blue, alpha]: [u32; 4]) {
     let over =
         |under: u8, ink: u32| ((ink * alpha + u32::from(under) * (255 - alpha) + 127) / 255) as u8;
-    *pixel = [over(pixel[0], red), over(pixel[1], green), over(pixel[2], blue)];
+    *pixel = [
+        over(pixel[0], red),
+        over(pixel[1], green),
+        over(pixel[2], blue),
+    ];
 }
 
 #[cfg(test)]

@@ -49,6 +49,21 @@ test("every stored desktop replay plays in wasm, and one that was tampered with 
   assert.equal(await open({ name: "tampered.csreplay", mimeType: "application/octet-stream", buffer }), "refused");
 });
 
+test("a clip is marked with a finger, and ends as a download", async (t) => {
+  const rig = new Rig(t);
+  const [host, tab] = [await staticHost(t), await rig.tab(SCREENS.upright)];
+  await tab.arrive(host.url);
+  await tab.tap("replays");
+  await tab.open(path.join(ROOT, "shared/tests/replays/v3-standard.csreplay"));
+  await tab.taps("clip", "start", "step", "clip end");
+  const file = await tab.download(rig.folder(), "save clip");
+  const bytes = fs.readFileSync(file);
+  assert.match(file, /_0-\d+s\.gif$/);
+  assert.deepEqual([bytes.toString("latin1", 0, 6), bytes.readUInt16LE(6), bytes.at(-1)], ["GIF89a", 768, 0x3b]);
+  await tab.taps("ok", "clip");
+  await tab.at("review");
+});
+
 // Ann drops `pieces` and wins, since Bob gives up.
 function tetrioFile(pieces) {
   const side = (username, count, gameoverreason) => {

@@ -71,7 +71,8 @@ for (const size of only ? [only] : Object.keys(SCREENS)) {
     const [chooser] = await Promise.all([page.waitForEvent("filechooser"), tab.tap("open")]);
     await chooser.setFiles(path.join(ROOT, "shared/tests/replays/v3-standard.csreplay"));
     await show("viewer", "position");
-    await show("library", "corner");
+    await show("clip", "clip");
+    await show("library", "clip", "corner");
     await show("progress", "trends");
     await show("progress-habits", "habits");
     await show("coach", "back", "back", "coach");

@@ -65,7 +65,10 @@ fn moment(given: &str) -> Result<Tick, &'static str> {
             Some((minutes, seconds)) => (minutes.parse::<u32>().ok()?, seconds, 60.0),
             None => (0, given.trim(), f64::INFINITY),
         };
-        let seconds = seconds.parse().ok().filter(|it| (0.0..under).contains(it))?;
+        let seconds = seconds
+            .parse()
+            .ok()
+            .filter(|it| (0.0..under).contains(it))?;
         Some(((60.0 * f64::from(minutes) + seconds) * f64::from(TICKS_PER_SECOND)).round() as Tick)
     };
     read().ok_or("it needs a time from 0 on, as in 83.5 or 1:23.5")
@@ -158,22 +161,41 @@ mod tests {
 
     #[test]
     fn a_moment_is_seconds_or_minutes_and_seconds() {
-        for (given, tick) in [("0", 0), (" 1.5", 90), (".1", 6), ("83.5", 5010), ("1:23.5", 5010), ("1e30", Tick::MAX)] {
+        for (given, tick) in [
+            ("0", 0),
+            (" 1.5", 90),
+            (".1", 6),
+            ("83.5", 5010),
+            ("1:23.5", 5010),
+            ("1e30", Tick::MAX),
+        ] {
             assert_eq!(moment(given), Ok(tick), "{given}");
         }
-        for given in ["", "-1", "NaN", "inf", "1:60", "-1:30", "1:-5", "1:2:3", "1.5:00", "ten"] {
+        for given in [
+            "", "-1", "NaN", "inf", "1:60", "-1:30", "1:-5", "1:2:3", "1.5:00", "ten",
+        ] {
             assert!(moment(given).is_err(), "{given}");
         }
     }
 
     #[test]
     fn only_what_is_left_within_the_round_counts_towards_the_limit() {
-        let stretch = |from, to, ticks| Flags { from, to, json: false }.stretch(ticks);
+        let stretch = |from, to, ticks| {
+            Flags {
+                from,
+                to,
+                json: false,
+            }
+            .stretch(ticks)
+        };
         let longest = Stretch::LONGEST;
         let rest = stretch(Some(1), Some(Tick::MAX), longest + 1).unwrap();
         assert_eq!((rest.from, rest.ticks()), (1, longest));
         let refusal = stretch(None, None, longest + 1).unwrap_err().to_string();
-        assert!(refusal.starts_with("a clip can be 10 minutes long"), "{refusal}");
+        assert!(
+            refusal.starts_with("a clip can be 10 minutes long"),
+            "{refusal}"
+        );
         assert!(stretch(None, None, 0).is_err());
     }
 }

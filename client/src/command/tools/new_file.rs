@@ -74,6 +74,9 @@ mod tests {
         first.write(b"first").unwrap();
         let refusal = second.write(b"second").unwrap_err().to_string();
         assert!(refusal.contains("such a file already"), "{refusal}");
-        assert_eq!((std::fs::read(&path).unwrap(), count()), (b"first".into(), 1));
+        assert_eq!(
+            (std::fs::read(&path).unwrap(), count()),
+            (b"first".into(), 1)
+        );
     }
 }

@@ -84,7 +84,9 @@ impl Group {
         let is_widest = |&axis: &usize| self.error[axis] == self.error.max_element();
         let axis = (0..3).find(is_widest).unwrap_or(0);
         let shades = self.shades.into_iter();
-        shades.partition(|shade| shade.0[axis] < self.mean[axis]).into()
+        shades
+            .partition(|shade| shade.0[axis] < self.mean[axis])
+            .into()
     }
 }
 

@@ -50,10 +50,10 @@ const QUALITIES: [Quality; 5] = {
     }
     [
         quality(40, 30, 4, false),
-        quality(70, 20, 4, false),
-        quality(150, 20, 4, true),
-        quality(300, 15, 3, true),
-        quality(Tick::MAX, 6, 3, true),
+        quality(60, 20, 4, false),
+        quality(120, 20, 4, true),
+        quality(240, 15, 3, true),
+        quality(Tick::MAX, 10, 3, true),
     ]
 };
 
@@ -81,7 +81,12 @@ impl Subject {
             reduced_motion: self.look.reduced_motion || quality.is_calm,
             ..self.look
         };
-        Film::new(self.playback.clone(), self.followed, look, self.size(quality))
+        Film::new(
+            self.playback.clone(),
+            self.followed,
+            look,
+            self.size(quality),
+        )
     }
 
     fn last_tick(&self) -> Tick {
@@ -126,7 +131,10 @@ pub(crate) struct Making {
 impl Making {
     pub(crate) fn new(subject: Subject) -> Self {
         let seconds = subject.stretch.ticks() / TICKS_PER_SECOND;
-        let quality = QUALITIES.iter().take_while(|it| it.seconds < seconds).count();
+        let quality = QUALITIES
+            .iter()
+            .take_while(|it| it.seconds < seconds)
+            .count();
         Self {
             language: messages::spoken(),
             limit: CHAT_LIMIT,

@@ -66,13 +66,24 @@ impl Viewer {
         let Some(Stretch { from, to }) = self.marked else {
             return;
         };
-        let [x, right] = [from, to].map(|tick| graph.x + graph.w * tick as f32 / self.player.ticks() as f32);
-        let band = Rect { x, w: right - x, ..graph }.inset(-2.0, -2.0);
+        let [x, right] =
+            [from, to].map(|tick| graph.x + graph.w * tick as f32 / self.player.ticks() as f32);
+        let band = Rect {
+            x,
+            w: right - x,
+            ..graph
+        }
+        .inset(-2.0, -2.0);
         ui.canvas.rounded(band, 4.0, theme::AMBER.with_alpha(0.2));
         ui.canvas.outline(band, 4.0, 2.0, theme::AMBER);
     }
 
-    pub(super) fn marking_page(&mut self, shell: &mut Shell, ui: &mut Ui, stretch: Stretch) -> Next {
+    pub(super) fn marking_page(
+        &mut self,
+        shell: &mut Shell,
+        ui: &mut Ui,
+        stretch: Stretch,
+    ) -> Next {
         let mut area = ui.canvas.bounds().inset(10.0, 8.0);
         self.take_keys(shell, ui);
         let height = ui.target(42.0);

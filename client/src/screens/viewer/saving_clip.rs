@@ -62,8 +62,13 @@ impl SavingClip {
             platform::download_bytes(&name, &self.gif);
             Ok(name)
         } else {
-            files::save_new(&shell.profile.home.path("clips"), &self.title, "gif", &self.gif)
-                .map(|path| std::path::absolute(&path).unwrap_or(path))
+            files::save_new(
+                &shell.profile.home.path("clips"),
+                &self.title,
+                "gif",
+                &self.gif,
+            )
+            .map(|path| std::path::absolute(&path).unwrap_or(path))
         };
         self.state = saved.map_or_else(
             |error| State::NotSaved(sentence(&explain(&error))),
