@@ -95,6 +95,7 @@ impl Subject {
     }
 }
 
+#[derive(Default)]
 pub(crate) struct Clip {
     pub(crate) gif: Vec<u8>,
     pub(crate) size: [u16; 2],
@@ -227,6 +228,6 @@ impl Iterator for Making {
 
 /// A file's size, as in `1.4`.
 pub(crate) fn megabytes(bytes: usize) -> String {
-    let tenths = bytes.div_ceil(100_000);
+    let tenths = ((bytes + 50_000) / 100_000).max(1);
     format!("{}.{}", tenths / 10, tenths % 10)
 }

@@ -11,7 +11,7 @@ use crate::paint::{Cut, Icon, Style, theme};
 use crate::play::clip::{Stretch, Subject};
 use crate::screens::Next;
 use crate::screens::shell::Shell;
-use crate::ui::{Intent, Ui};
+use crate::ui::{GAP, Intent, Ui};
 
 impl Viewer {
     fn begin_marking(&mut self, ui: &mut Ui) {
@@ -87,7 +87,17 @@ impl Viewer {
         let mut area = ui.canvas.bounds().inset(10.0, 8.0);
         self.take_keys(shell, ui);
         let height = ui.target(42.0);
-        let row = area.cut_bottom(height, 6.0).centred(700.0, height);
+        let is_roomy = area.w > 600.0;
+        // Under the boards, they would leave a phone on its side too little of them.
+        let [start, end, preview, save] = if ui.canvas.is_short() {
+            let mut side = area
+                .cut_right(200.0, GAP)
+                .centred(200.0, 4.0 * (height + GAP));
+            [(); 4].map(|()| side.cut_top(height, GAP))
+        } else {
+            let row = area.cut_bottom(height, 6.0);
+            row.centred(700.0, height).columns(6.0)
+        };
         self.transport(ui, &mut area);
         let tenths = (10 * stretch.ticks()).div_ceil(TICKS_PER_SECOND);
         let summary = tr_with(
@@ -102,8 +112,6 @@ impl Viewer {
         ui.canvas.text(area.cut_bottom(26.0, 0.0), &summary, style);
         self.draw_boards(ui, area);
 
-        let [start, end, preview, save] = row.columns(6.0);
-        let is_roomy = row.w > 600.0;
         let mut button = |id, rect, label: &str, key| match is_roomy {
             true => ui.button(id, rect, &ui.with_key(label, key)),
             false => ui.button(id, rect, label),

@@ -8,7 +8,7 @@ use counterstack_shared::{files, text};
 use crate::messages::{explain, sentence, tr, tr_with};
 use crate::paint::{Cut, theme};
 use crate::platform::{self, Background, IS_BROWSER};
-use crate::play::clip::{CHAT_LIMIT, Making, Progress, Subject, megabytes};
+use crate::play::clip::{CHAT_LIMIT, Clip, Making, Progress, Subject, megabytes};
 use crate::screens::shell::Shell;
 use crate::screens::{Next, Screen};
 use crate::ui::{GAP, Intent, ROW, Ui};
@@ -18,7 +18,8 @@ const PAGE_WORK: Duration = Duration::from_millis(40);
 
 pub(super) struct SavingClip {
     title: String,
-    gif: Vec<u8>,
+    /// Empty until it is made.
+    clip: Clip,
     state: State,
 }
 
@@ -34,7 +35,7 @@ impl SavingClip {
     pub(super) fn start(subject: Subject, title: String) -> Self {
         Self {
             title,
-            gif: Vec::new(),
+            clip: Clip::default(),
             state: State::Making(Background::start(Making::new(subject)), 0.0),
         }
     }
@@ -45,7 +46,7 @@ impl SavingClip {
             match work.ready().pop() {
                 Some(Progress::Working(share)) => *done = share,
                 Some(Progress::Done(clip)) => {
-                    self.gif = clip.gif;
+                    self.clip = clip;
                     self.save(shell, ui);
                 }
                 None => {}
@@ -59,14 +60,14 @@ impl SavingClip {
     fn save(&mut self, shell: &Shell, ui: &mut Ui) {
         let saved = if IS_BROWSER {
             let name = files::usual_path(Path::new(""), &self.title, "gif");
-            platform::download_bytes(&name, &self.gif);
+            platform::download_bytes(&name, &self.clip.gif);
             Ok(name)
         } else {
             files::save_new(
                 &shell.profile.home.path("clips"),
                 &self.title,
                 "gif",
-                &self.gif,
+                &self.clip.gif,
             )
             .map(|path| std::path::absolute(&path).unwrap_or(path))
         };
@@ -78,12 +79,22 @@ impl SavingClip {
     }
 
     fn whereabouts(&self, path: &Path) -> String {
-        let (file, size) = (text::printable(path), megabytes(self.gif.len()));
-        let told = match IS_BROWSER {
-            true => tr_with("clip_downloaded", &[("file", &file), ("size", &size)]),
-            false => tr_with("clip_saved_in", &[("file", &file), ("size", &size)]),
+        let file = text::printable(path);
+        let place = match IS_BROWSER {
+            true => tr_with("clip_downloaded", &[("file", &file)]),
+            false => tr_with("clip_saved_in", &[("file", &file)]),
         };
-        match self.gif.len() > CHAT_LIMIT {
+        let figures = tr_with(
+            "clip_figures",
+            &[
+                ("size", &megabytes(self.clip.gif.len())),
+                ("width", &self.clip.size[0]),
+                ("height", &self.clip.size[1]),
+                ("rate", &self.clip.frames_per_second),
+            ],
+        );
+        let told = format!("{figures}\n{place}");
+        match self.clip.gif.len() > CHAT_LIMIT {
             true => format!("{told}\n{}", tr("clip_large")),
             false => told,
         }
@@ -106,7 +117,7 @@ impl Screen for SavingClip {
                 let leaves = ui.button("ok", rows.cut_top(height, GAP), tr("ok"));
                 // A browser may hold back a download that no tap has asked for.
                 if IS_BROWSER && ui.button("download", rows, tr("download")) {
-                    platform::download_bytes(path, &self.gif);
+                    platform::download_bytes(path, &self.clip.gif);
                 } else if !IS_BROWSER && ui.button("copy", rows, tr("clip_copy_path")) {
                     platform::copy(&path.to_string_lossy());
                     shell.inform(tr("clip_path_copied"));

@@ -95,7 +95,7 @@ impl Viewer {
         let tick = self.player.game().tick();
         let length = self.player.ticks().max(1) as f32;
 
-        let mut graph = area.cut_bottom(58.0, 2.0);
+        let mut graph = area.cut_bottom(ui.target(58.0), 2.0);
         let clip = graph.cut_right(CLIP_WIDTH, 0.0).centred(CLIP_WIDTH, height);
         if !is_narrow {
             line.w -= CLIP_WIDTH - 44.0;
