@@ -57,7 +57,8 @@ impl EventFile {
         let text = files::read_text(path)?;
         let folder = path.parent().unwrap_or(Path::new(""));
         let file = text::from_toml(&text).map_err(|error| FileError::contents(path, error))?;
-        Self::of(file, folder).map_err(|(key, why)| FileError::contents(path, TextError::at_key(&text, key, why)))
+        Self::of(file, folder)
+            .map_err(|(key, why)| FileError::contents(path, TextError::at_key(&text, key, why)))
     }
 
     fn of(file: File, folder: &Path) -> Result<Self, Mistake> {
@@ -67,15 +68,25 @@ impl EventFile {
         if RoomKey::of(&room).is_none() {
             return Err(("room", cause!("a room's name needs a letter or a digit")));
         } else if !fits(&file.room) {
-            return Err(("room", cause!("a room's name has at most {0} characters", RoomName::MAX_CHARS)));
+            return Err((
+                "room",
+                cause!(
+                    "a room's name has at most {0} characters",
+                    RoomName::MAX_CHARS
+                ),
+            ));
         } else if password.as_ref().is_some_and(ChatText::is_empty) {
             return Err(("password", cause!("the password is empty")));
         } else if plan.entrants.is_none() && password.is_none() {
-            let why = cause!("nothing would start the event: give entrants, or a password for an organiser");
+            let why = cause!(
+                "nothing would start the event: give entrants, or a password for an organiser"
+            );
             return Err(("entrants", why));
         }
         let rules = file.rules.map(|given| rules_named(&given, folder));
-        let rules = rules.transpose().map_err(|error| ("rules", error.explain()))?;
+        let rules = rules
+            .transpose()
+            .map_err(|error| ("rules", error.explain()))?;
         Ok(Self {
             room,
             plan,
@@ -104,13 +115,22 @@ impl File {
     fn plan(&self) -> Result<Plan, Mistake> {
         let usual = Plan::default();
         let figure = |key: &'static str, value: Option<i64>, is_of_the_format: bool| match value {
-            Some(_) if !is_of_the_format => Err((key, cause!("{0} means nothing in this format", key))),
-            Some(value) => Plan::check_figure(key, value).map(|()| Some(value)).map_err(|why| (key, why)),
+            Some(_) if !is_of_the_format => {
+                Err((key, cause!("{0} means nothing in this format", key)))
+            }
+            Some(value) => Plan::check_figure(key, value)
+                .map(|()| Some(value))
+                .map_err(|why| (key, why)),
             None => Ok(None),
         };
         let is_a_queue = self.format == Format::WinnerStays;
-        let first_to = figure("first_to", self.first_to, true)?.map_or(usual.first_to, |it| it as u8);
-        let final_first_to = figure("final_first_to", self.final_first_to, self.format.eliminates())?;
+        let first_to =
+            figure("first_to", self.first_to, true)?.map_or(usual.first_to, |it| it as u8);
+        let final_first_to = figure(
+            "final_first_to",
+            self.final_first_to,
+            self.format.eliminates(),
+        )?;
         let no_show_seconds = figure("no_show_seconds", self.no_show_seconds, true)?;
         Ok(Plan {
             title: Title::new(self.name.as_deref().unwrap_or_default()),
@@ -118,7 +138,9 @@ impl File {
             first_to,
             final_first_to: final_first_to.map_or(first_to, |it| it as u8),
             seeding: self.seeding.unwrap_or(usual.seeding),
-            entrants: figure("entrants", self.entrants, true)?.map(|it| it as u8).or(is_a_queue.then_some(2)),
+            entrants: figure("entrants", self.entrants, true)?
+                .map(|it| it as u8)
+                .or(is_a_queue.then_some(2)),
             rounds: figure("rounds", self.rounds, self.format == Format::Swiss)?.map(|it| it as u8),
             matches: figure("matches", self.matches, is_a_queue)?.map(|it| it as u16),
             no_show_seconds: no_show_seconds.map_or(usual.no_show_seconds, |it| it as u16),
@@ -142,23 +164,37 @@ mod tests {
 
     #[test]
     fn what_is_left_out_is_private_and_has_no_longer_final() {
-        let plan = read(&format!("{CLUB}first_to = 3\nentrants = 4")).unwrap().plan;
-        assert_eq!((plan.first_to, plan.final_first_to, plan.public), (3, 3, false));
+        let plan = read(&format!("{CLUB}first_to = 3\nentrants = 4"))
+            .unwrap()
+            .plan;
+        assert_eq!(
+            (plan.first_to, plan.final_first_to, plan.public),
+            (3, 3, false)
+        );
         let typed = read("\u{feff}room = “club”\r\nformat = \"Winner-Stays\"\r\n").unwrap();
-        assert_eq!((typed.plan.format, typed.plan.entrants), (Format::WinnerStays, Some(2)));
+        assert_eq!(
+            (typed.plan.format, typed.plan.entrants),
+            (Format::WinnerStays, Some(2))
+        );
     }
 
     #[test]
     fn a_mistake_is_named_with_its_line() {
         for (line, complaint) in [
-            ("entrants = 300", "entrants is 300, but must be from 2 to 128"),
+            (
+                "entrants = 300",
+                "entrants is 300, but must be from 2 to 128",
+            ),
             ("first_to = -1", "first_to is -1, but must be from 1 to 15"),
             ("rounds = 3", "rounds means nothing in this format"),
             ("password = \" \"", "the password is empty"),
             ("entrant = 4", "entrants"),
         ] {
             let error = read(&format!("{CLUB}{line}")).unwrap_err();
-            assert!(error.contains(complaint) && error.contains("line 3"), "{error}");
+            assert!(
+                error.contains(complaint) && error.contains("line 3"),
+                "{error}"
+            );
         }
         assert!(read(CLUB).unwrap_err().contains("nothing would start"));
     }

@@ -57,7 +57,12 @@ impl Password {
 }
 
 impl EventRecord {
-    pub(crate) fn new(id: EventId, room: RoomName, settings: RoomSettings, tournament: Tournament) -> Self {
+    pub(crate) fn new(
+        id: EventId,
+        room: RoomName,
+        settings: RoomSettings,
+        tournament: Tournament,
+    ) -> Self {
         Self {
             version: VERSION,
             id,
@@ -78,7 +83,10 @@ impl EventRecord {
     }
 
     /// The one that a room has or, failing that, had last.
-    pub(crate) fn latest_in<'a, R: AsRef<Self>>(records: impl IntoIterator<Item = &'a R>, room: &RoomKey) -> Option<&'a R> {
+    pub(crate) fn latest_in<'a, R: AsRef<Self>>(
+        records: impl IntoIterator<Item = &'a R>,
+        room: &RoomKey,
+    ) -> Option<&'a R> {
         let held_there = |it: &&R| RoomKey::of(&it.as_ref().room).as_ref() == Some(room);
         let recency = |it: &&R| (!it.as_ref().is_closed, it.as_ref().changed_at);
         records.into_iter().filter(held_there).max_by_key(recency)
@@ -102,7 +110,11 @@ impl EventRecord {
     }
 
     pub(crate) fn forget_spent_hands(&mut self) {
-        let open = self.tournament.matches().filter(|(_, it)| it.decision.is_none());
-        self.hands.retain(|&take, _| open.clone().any(|(_, it)| it.take == Some(take)));
+        let open = self
+            .tournament
+            .matches()
+            .filter(|(_, it)| it.decision.is_none());
+        self.hands
+            .retain(|&take, _| open.clone().any(|(_, it)| it.take == Some(take)));
     }
 }

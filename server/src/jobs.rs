@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use counterstack_shared::Name;
 use counterstack_shared::net::{
-    Account, Answer, Board, ChatText, EventId, KeptReplay, Listing, PlayerId, Query, RatedSet, Refusal,
-    RoomName, ServerMessage, Whereabouts,
+    Account, Answer, Board, ChatText, EventId, KeptReplay, Listing, PlayerId, Query, RatedSet,
+    Refusal, RoomName, ServerMessage, Whereabouts,
 };
 use serde::{Deserialize, Serialize};
 

@@ -50,7 +50,10 @@ impl Metrics {
                 self.rounds_running.dec();
                 self.rounds_called_off.inc();
             }
-            Event::MemberPutOut(_) | Event::SetEnded(_) | Event::EventChanged(_) | Event::EventRound(..) => {}
+            Event::MemberPutOut(_)
+            | Event::SetEnded(_)
+            | Event::EventChanged(_)
+            | Event::EventRound(..) => {}
         }
     }
 

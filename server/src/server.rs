@@ -21,8 +21,8 @@ use crate::identity::{Identity, OWN_CERTIFICATE};
 use crate::limits::Limits;
 use crate::metrics::Metrics;
 use crate::proxies::Proxies;
-use crate::shelf::{Shelf, ShelfLine};
 use crate::reach::{Publicity, Reachability};
+use crate::shelf::{Shelf, ShelfLine};
 use crate::store::{StoreError, Worker};
 
 /// Why a server did not start.
@@ -106,7 +106,10 @@ impl Server {
 
         let listening = config.web.as_ref().map(listen_for_browsers).transpose()?;
         let (listener, page_at) = listening.unzip();
-        let has_page = config.web.as_ref().is_some_and(|it| it.page.file("/").is_some());
+        let has_page = config
+            .web
+            .as_ref()
+            .is_some_and(|it| it.page.file("/").is_some());
         let page_at = page_at.filter(|_| has_page);
         let reachability = Reachability::new(config, address, page_at.as_ref(), fingerprint);
 
@@ -129,7 +132,9 @@ impl Server {
         while let Some(Output::Shelve(job)) = hub.poll_output() {
             shelf.take(job);
         }
-        shelf.write().map_err(|error| StartError::Event(error.explain()))?;
+        shelf
+            .write()
+            .map_err(|error| StartError::Event(error.explain()))?;
         let (shelf, shelver) = shelf.start();
         let (mut store, mut reader, mut writer) = (None, None, None);
         if let Some(ladder) = &config.ladder {
@@ -194,7 +199,9 @@ impl Server {
             // The hub went with the runtime, so this waits only for the last results to be stored.
             let shelved = shelver.join().unwrap_or(Ok(()));
             let stored = writer.and_then(|writer| writer.join().ok());
-            stored.unwrap_or(Ok(())).and(shelved.map_err(StoreError::from))
+            stored
+                .unwrap_or(Ok(()))
+                .and(shelved.map_err(StoreError::from))
         };
         let thread = std::thread::Builder::new()
             .name("server".to_owned())

@@ -59,21 +59,29 @@ impl Catalogue {
     }
 
     fn replay_path(&self, id: EventId, take: u32) -> PathBuf {
-        self.replays_of(id).join(format!("{take}.{REPLAY_EXTENSION}"))
+        self.replays_of(id)
+            .join(format!("{take}.{REPLAY_EXTENSION}"))
     }
 }
 
 /// A game and a server may share a home, and neither is to take up the other's events.
 fn folder_in(home: &Home, is_a_players_own: bool) -> PathBuf {
-    home.path(if is_a_players_own { "events" } else { "server-events" })
+    home.path(if is_a_players_own {
+        "events"
+    } else {
+        "server-events"
+    })
 }
 
 fn read_record(path: &Path) -> Result<EventRecord, FileError> {
     let unusable = |why| FileError::contents(path, why);
     let bytes = files::read_up_to(path, MAX_RECORD_BYTES)?;
-    let record: EventRecord = serde_json::from_slice(&bytes).map_err(|error| unusable(Cause::worded(error)))?;
+    let record: EventRecord =
+        serde_json::from_slice(&bytes).map_err(|error| unusable(Cause::worded(error)))?;
     let is_usable = record.version == VERSION && record.tournament.is_sound();
-    is_usable.then_some(record).ok_or_else(|| unusable(cause!("this is not an event that this release can hold")))
+    is_usable
+        .then_some(record)
+        .ok_or_else(|| unusable(cause!("this is not an event that this release can hold")))
 }
 
 fn record_paths(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
@@ -115,7 +123,9 @@ impl Shelf {
         let folder = folder_in(home, is_a_players_own);
         let (mut records, mut claims) = (BTreeMap::new(), BTreeMap::new());
         for path in record_paths(&folder)? {
-            let Some(claim) = Claim::on(&path) else { continue };
+            let Some(claim) = Claim::on(&path) else {
+                continue;
+            };
             match read_record(&path) {
                 Ok(record) => {
                     claims.extend((!record.is_closed).then_some((record.id, claim)));
@@ -142,7 +152,11 @@ impl Shelf {
         let work = move || {
             let mut was_failing = false;
             loop {
-                let first = inbox.recv_timeout(if was_failing { RETRY_INTERVAL } else { Duration::MAX });
+                let first = inbox.recv_timeout(if was_failing {
+                    RETRY_INTERVAL
+                } else {
+                    Duration::MAX
+                });
                 let is_last = matches!(first, Err(RecvTimeoutError::Disconnected));
                 let jobs = first.into_iter().chain(inbox.try_iter());
                 let fetches = Vec::from_iter(jobs.filter_map(|job| self.take(job)));
@@ -152,7 +166,8 @@ impl Shelf {
                 }
                 if is_last {
                     return written;
-                } else if std::mem::replace(&mut was_failing, written.is_err()) != written.is_err() {
+                } else if std::mem::replace(&mut was_failing, written.is_err()) != written.is_err()
+                {
                     _ = reply.send(Shelved::IsFailing(was_failing));
                     _ = written.inspect_err(|error| tracing::error!(%error, "an event is not on disk; this will be tried again"));
                 }
@@ -179,7 +194,8 @@ impl Shelf {
         for (id, take, round) in std::mem::take(&mut self.rounds) {
             // They keep their order, so none goes before one that has failed.
             failure = failure.and_then(|()| self.write_round(id, take, &round));
-            self.rounds.extend(failure.is_err().then_some((id, take, round)));
+            self.rounds
+                .extend(failure.is_err().then_some((id, take, round)));
         }
         for (id, record) in std::mem::take(&mut self.unwritten) {
             let written = self.write_record(id, record.as_deref());
@@ -188,7 +204,8 @@ impl Shelf {
                 Some(record) => records.insert(id, record),
                 None => records.remove(&id),
             };
-            self.unwritten.extend(written.is_err().then_some((id, record)));
+            self.unwritten
+                .extend(written.is_err().then_some((id, record)));
             failure = failure.and(written);
         }
         failure
@@ -198,25 +215,44 @@ impl Shelf {
         let path = self.catalogue.record_path(id);
         let Some(record) = record else {
             // At worst it takes up room until the next start.
-            _ = (files::remove(&path), std::fs::remove_dir_all(self.catalogue.replays_of(id)));
+            _ = (
+                files::remove(&path),
+                std::fs::remove_dir_all(self.catalogue.replays_of(id)),
+            );
             self.claims.remove(&id);
             self.replay_bytes.remove(&id);
             return Ok(());
         };
         if !self.claims.contains_key(&id) {
-            self.claims.extend(Claim::on(&path).map(|claim| (id, claim)));
+            self.claims
+                .extend(Claim::on(&path).map(|claim| (id, claim)));
         }
-        files::write(&path, &serde_json::to_vec(record).expect("it is plain data"))
+        files::write(
+            &path,
+            &serde_json::to_vec(record).expect("it is plain data"),
+        )
     }
 
-    fn write_round(&mut self, id: EventId, take: u32, round: &RoundResult) -> Result<(), FileError> {
+    fn write_round(
+        &mut self,
+        id: EventId,
+        take: u32,
+        round: &RoundResult,
+    ) -> Result<(), FileError> {
         let replay = Replay::of(&round.recording, round.ended_at);
         let before = self.catalogue.replay(id, take).unwrap_or_default();
-        let mut recording = Recording::from_bytes(&before).unwrap_or_else(|_| replay.clone().into());
+        let mut recording =
+            Recording::from_bytes(&before).unwrap_or_else(|_| replay.clone().into());
         // The same round again only takes its own place.
         recording.record(replay);
         let file = recording.to_bytes();
-        let is_from_file = self.catalogue.records.read().expect(UNPOISONED).get(&id).is_some_and(|it| it.from_file.is_some());
+        let is_from_file = self
+            .catalogue
+            .records
+            .read()
+            .expect(UNPOISONED)
+            .get(&id)
+            .is_some_and(|it| it.from_file.is_some());
         let spent = self.replay_bytes.entry(id).or_default();
         let is_allowed = self.is_a_players_own || is_from_file || *spent < EVENT_REPLAY_BYTES;
         if is_allowed && file.len() <= KEPT_REPLAY_BYTES {
@@ -236,7 +272,12 @@ mod tests {
 
     fn record() -> Arc<EventRecord> {
         let tournament = Tournament::new(Plan::default()).unwrap();
-        Arc::new(EventRecord::new(EventId(7), RoomName::new("club"), RoomSettings::default(), tournament))
+        Arc::new(EventRecord::new(
+            EventId(7),
+            RoomName::new("club"),
+            RoomSettings::default(),
+            tournament,
+        ))
     }
 
     #[test]
@@ -266,10 +307,18 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let home = Home::at(folder.path());
         let path = folder_in(&home, true).join("1.json");
-        let newer = serde_json::to_string(&*record()).unwrap().replace("\"version\":1", "\"version\":2");
+        let newer = serde_json::to_string(&*record())
+            .unwrap()
+            .replace("\"version\":1", "\"version\":2");
         for text in ["{", &newer] {
             files::write(&path, text.as_bytes()).unwrap();
-            assert!(Shelf::open(&home, true).unwrap().catalogue.records().is_empty());
+            assert!(
+                Shelf::open(&home, true)
+                    .unwrap()
+                    .catalogue
+                    .records()
+                    .is_empty()
+            );
             assert_eq!(files::read_text(&path).unwrap(), text);
         }
     }

@@ -8,7 +8,9 @@ use axum::routing::get;
 use axum::{Json, Router};
 use counterstack_shared::TICKS_PER_SECOND;
 use counterstack_shared::files::REPLAY_EXTENSION;
-use counterstack_shared::net::{BestRun, Board, EventId, PAGE_ROWS, RatedSet, Refusal, ReplayId, Standing};
+use counterstack_shared::net::{
+    BestRun, Board, EventId, PAGE_ROWS, RatedSet, Refusal, ReplayId, Standing,
+};
 use serde::Deserialize;
 use serde_json::{Value, json};
 

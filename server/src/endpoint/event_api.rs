@@ -25,25 +25,45 @@ pub(super) fn router(events: Catalogue) -> Router {
 
 /// A private event is answered as one that does not exist, since its room's name is its password.
 fn find(events: &Catalogue, room: &str) -> Result<Arc<EventRecord>, Problem> {
-    let missing = || Problem(StatusCode::NOT_FOUND, "there is no public event in that room".to_owned());
+    let missing = || {
+        Problem(
+            StatusCode::NOT_FOUND,
+            "there is no public event in that room".to_owned(),
+        )
+    };
     events.public(&RoomName::new(room)).ok_or_else(missing)
 }
 
-async fn event(State(events): State<Catalogue>, Path(room): Path<String>) -> Result<Json<Value>, Problem> {
+async fn event(
+    State(events): State<Catalogue>,
+    Path(room): Path<String>,
+) -> Result<Json<Value>, Problem> {
     let record = find(&events, &room)?;
     let link = |take| path_of(&record.id.replay(take));
-    Ok(Json(report::json(&record.tournament, record.room.as_str(), &link)))
+    Ok(Json(report::json(
+        &record.tournament,
+        record.room.as_str(),
+        &link,
+    )))
 }
 
 fn as_csv(text: String) -> impl IntoResponse {
     ([(header::CONTENT_TYPE, "text/csv; charset=utf-8")], text)
 }
 
-async fn standings(State(events): State<Catalogue>, Path(room): Path<String>) -> Result<impl IntoResponse, Problem> {
-    Ok(as_csv(report::standings_csv(&find(&events, &room)?.tournament)))
+async fn standings(
+    State(events): State<Catalogue>,
+    Path(room): Path<String>,
+) -> Result<impl IntoResponse, Problem> {
+    Ok(as_csv(report::standings_csv(
+        &find(&events, &room)?.tournament,
+    )))
 }
 
-async fn matches(State(events): State<Catalogue>, Path(room): Path<String>) -> Result<impl IntoResponse, Problem> {
+async fn matches(
+    State(events): State<Catalogue>,
+    Path(room): Path<String>,
+) -> Result<impl IntoResponse, Problem> {
     let record = find(&events, &room)?;
     let link = |take| path_of(&record.id.replay(take));
     Ok(as_csv(report::matches_csv(&record.tournament, &link)))

@@ -30,8 +30,8 @@ use crate::hub::Hub;
 use crate::jobs::{Job, Reply};
 use crate::limits::Limits;
 use crate::metrics::Metrics;
-use crate::shelf::ShelfLine;
 use crate::reach::Publicity;
+use crate::shelf::ShelfLine;
 
 /// How long a closing connection gets to read why.
 const CLOSE_GRACE: Duration = Duration::from_secs(1);

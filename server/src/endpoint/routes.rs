@@ -19,8 +19,8 @@ use crate::browser_certificates::BrowserCertificates;
 use crate::health::health_routes;
 use crate::metrics::Metrics;
 use crate::page::Page;
-use crate::shelf::Catalogue;
 use crate::reach::Reachability;
+use crate::shelf::Catalogue;
 use crate::store::Reader;
 
 /// WebTransport is on another port, which makes it another origin, and a room may be on another server.
@@ -45,8 +45,8 @@ pub(crate) struct Site {
 pub(super) struct Upgrades(pub(super) mpsc::Sender<WebSocket>);
 
 pub(super) fn router(site: Site) -> Router {
-    let others = health_routes(&site.metrics)
-        .merge(api::router(site.reader.clone(), site.events.clone()));
+    let others =
+        health_routes(&site.metrics).merge(api::router(site.reader.clone(), site.events.clone()));
     Router::new()
         .route("/play", get(play))
         .route("/server.json", get(describe_server))

@@ -75,12 +75,24 @@ impl Hub {
         // These can change while it runs.
         let is_the_same = |record: &EventRecord, plan: &Plan| {
             let (public, no_show_seconds) = (file.plan.public, file.plan.no_show_seconds);
-            file.plan == Plan { public, no_show_seconds, ..plan.clone() }
+            file.plan
+                == Plan {
+                    public,
+                    no_show_seconds,
+                    ..plan.clone()
+                }
                 && record.settings.rules == file.settings.rules
         };
         let stored = self.calendar.open_in(&key).map(|it| EventRecord::clone(it));
         let mut record = match stored {
-            Some(record) if record.from_file.as_ref().is_some_and(|it| is_the_same(&record, it)) => record,
+            Some(record)
+                if record
+                    .from_file
+                    .as_ref()
+                    .is_some_and(|it| is_the_same(&record, it)) =>
+            {
+                record
+            }
             Some(record) if record.is_under_way() => {
                 return Err(cause!(
                     "the room {0} has an unfinished event with other settings; put them back, or choose another room",
@@ -89,15 +101,31 @@ impl Hub {
             }
             other => {
                 if let Some(earlier) = other {
-                    self.shelve(Arc::new(EventRecord { is_closed: true, ..earlier }));
+                    self.shelve(Arc::new(EventRecord {
+                        is_closed: true,
+                        ..earlier
+                    }));
                 }
-                let tournament = Tournament::new(file.plan.clone()).map_err(|error| error.explain())?;
-                EventRecord::new(EventId(self.context.new_id()), file.room.clone(), file.settings.clone(), tournament)
+                let tournament =
+                    Tournament::new(file.plan.clone()).map_err(|error| error.explain())?;
+                EventRecord::new(
+                    EventId(self.context.new_id()),
+                    file.room.clone(),
+                    file.settings.clone(),
+                    tournament,
+                )
             }
         };
         let (public, no_show_seconds) = (file.plan.public, file.plan.no_show_seconds);
-        let plan = Plan { public, no_show_seconds, ..record.tournament.plan().clone() };
-        record.tournament.replan(plan).map_err(|error| error.explain())?;
+        let plan = Plan {
+            public,
+            no_show_seconds,
+            ..record.tournament.plan().clone()
+        };
+        record
+            .tournament
+            .replan(plan)
+            .map_err(|error| error.explain())?;
         record.from_file = Some(file.plan.clone());
         record.settings.listed = file.settings.listed;
         record.changed_at = self.context.unix_time();
@@ -158,14 +186,22 @@ impl Hub {
         } else if !self.spend(id, NEW_EVENTS, |it| &mut it.events) {
             return Err(TournamentError::TooManyEvents.into());
         }
-        let players_own = || self.calendar.records.values().filter(|it| it.from_file.is_none());
+        let players_own = || {
+            self.calendar
+                .records
+                .values()
+                .filter(|it| it.from_file.is_none())
+        };
         if players_own().count() < self.context.limits.events {
             return Ok(());
         }
         let attended = Vec::from_iter(self.rooms.each(Room::event_id).flatten());
         let is_stale = |it: &EventRecord| self.context.unix_time() > it.changed_at + STALE_SECONDS;
-        let spare = players_own().filter(|it| !attended.contains(&it.id) && (!it.is_under_way() || is_stale(it)));
-        let oldest = spare.min_by_key(|it| it.changed_at).ok_or(TournamentError::TooManyEvents)?;
+        let spare = players_own()
+            .filter(|it| !attended.contains(&it.id) && (!it.is_under_way() || is_stale(it)));
+        let oldest = spare
+            .min_by_key(|it| it.changed_at)
+            .ok_or(TournamentError::TooManyEvents)?;
         self.discard_event(oldest.id);
         Ok(())
     }
@@ -173,7 +209,9 @@ impl Hub {
     pub(super) fn fetch_event_replay(&mut self, id: ConnectionId, (event, take): (EventId, u32)) {
         match self.spend(id, DOWNLOADS, |it| &mut it.downloads) {
             true => self.submit_to_shelf(Shelving::Fetch(id, event, take)),
-            false => self.context.send(id, &ServerMessage::Answer(Err(Refusal::TooManyMessages))),
+            false => self
+                .context
+                .send(id, &ServerMessage::Answer(Err(Refusal::TooManyMessages))),
         }
     }
 
@@ -188,7 +226,9 @@ impl Hub {
             Shelved::IsFailing(is_unsaved) => {
                 self.calendar.is_unsaved = is_unsaved;
                 for id in self.rooms.ids() {
-                    self.rooms.with(&mut self.context, id, |room, _| room.note_unsaved(is_unsaved));
+                    self.rooms.with(&mut self.context, id, |room, _| {
+                        room.note_unsaved(is_unsaved)
+                    });
                 }
             }
         }

@@ -199,7 +199,13 @@ impl Hub {
         membership
     }
 
-    fn admit(&mut self, id: ConnectionId, room: RoomId, watch: bool, event: Option<Reopening>) -> Result<(), Refusal> {
+    fn admit(
+        &mut self,
+        id: ConnectionId,
+        room: RoomId,
+        watch: bool,
+        event: Option<Reopening>,
+    ) -> Result<(), Refusal> {
         let caller = self
             .caller(id)
             .cloned()

@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use counterstack_shared::net::{
-    Challenge, Channel, ClientMessage, EventId, EventRequest, Hello, LadderRequest, LobbyRequest, Message, MessageFault,
-    Query, Refusal, Request, RoomRequest, ServerMessage, Violation, negotiate,
+    Challenge, Channel, ClientMessage, EventId, EventRequest, Hello, LadderRequest, LobbyRequest,
+    Message, MessageFault, Query, Refusal, Request, RoomRequest, ServerMessage, Violation,
+    negotiate,
 };
 
 use super::entry::Search;

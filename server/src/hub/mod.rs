@@ -254,7 +254,10 @@ impl Hub {
             let has_business = is_busy.unwrap_or(now < pulse.active_at + SILENCE);
             if now >= pulse.heard_at + SILENCE {
                 closing.push((id, None));
-            } else if now >= pulse.active_at + idle && !connection.is_seeking() && !self.is_at_an_event(id) {
+            } else if now >= pulse.active_at + idle
+                && !connection.is_seeking()
+                && !self.is_at_an_event(id)
+            {
                 closing.push((id, Some(Refusal::Idle)));
             } else if self.context.shutting_down && !has_business {
                 closing.push((id, Some(Refusal::ShuttingDown)));

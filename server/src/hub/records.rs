@@ -133,7 +133,10 @@ impl Hub {
                 account,
             }) => {
                 connection.is_enrolled = account.standing.is_some();
-                let standing = account.standing.as_ref().filter(|it| it.wins + it.losses > 0);
+                let standing = account
+                    .standing
+                    .as_ref()
+                    .filter(|it| it.wins + it.losses > 0);
                 self.change_caller(id, |caller| {
                     caller.rating = standing.map(|it| it.rating);
                     (caller.shown, caller.blocked) = (shown, blocked)

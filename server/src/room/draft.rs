@@ -17,7 +17,11 @@ const TIME_TO_READ: Duration = Duration::from_secs(4);
 impl Room {
     /// After a draw nobody has lost.
     pub(super) fn open_draft(&mut self, context: &mut Context, at: TableId, outcome: &Outcome) {
-        let Some(round) = self.tables[at].round.as_ref().filter(|_| !outcome.winners.is_empty()) else {
+        let Some(round) = self.tables[at]
+            .round
+            .as_ref()
+            .filter(|_| !outcome.winners.is_empty())
+        else {
             return;
         };
         let seed = round.timeline().game().setup().seed();
@@ -57,7 +61,10 @@ impl Room {
         };
         offer.picked = Some(place);
         let card = offer.cards[usize::from(place)].clone();
-        let notice = Notice::Drafted(self.occupants[index].member.name.clone(), card.name().clone());
+        let notice = Notice::Drafted(
+            self.occupants[index].member.name.clone(),
+            card.name().clone(),
+        );
         self.send_to_table(context, at, &ServerMessage::Notice(notice));
         self.occupants[index].drafted.push(card);
         self.note_hands(at);
@@ -92,7 +99,9 @@ impl Room {
             self.pick_for_the_rest(context, at);
         }
         let mut offers = self.tables[at].draft.offers.iter();
-        offers.any(|offer| offer.picked.is_none()).then_some(ends_at)
+        offers
+            .any(|offer| offer.picked.is_none())
+            .then_some(ends_at)
     }
 
     pub(super) fn close_draft(&mut self, context: &mut Context, at: TableId) {
@@ -102,6 +111,10 @@ impl Room {
     }
 
     fn announce_draft(&self, context: &mut Context, at: TableId) {
-        self.send_to_table(context, at, &ServerMessage::Draft(self.tables[at].draft.clone()));
+        self.send_to_table(
+            context,
+            at,
+            &ServerMessage::Draft(self.tables[at].draft.clone()),
+        );
     }
 }

@@ -110,7 +110,12 @@ impl Room {
     }
 
     /// Returns whether it is a spectator's.
-    fn find_place(&mut self, context: &mut Context, caller: &Caller, asks_to_watch: bool) -> Result<bool, Refusal> {
+    fn find_place(
+        &mut self,
+        context: &mut Context,
+        caller: &Caller,
+        asks_to_watch: bool,
+    ) -> Result<bool, Refusal> {
         match self.make_space(context, asks_to_watch) {
             // A program would watch for ever, with nobody to tell it to take a seat.
             Err(Refusal::NoFreeSeat) if caller.cpu => Err(Refusal::RoomFull),
@@ -201,7 +206,8 @@ impl Room {
         if !table.draft.offers.is_empty() {
             context.send(connection, &ServerMessage::Draft(table.draft.clone()));
         }
-        self.tables[at].audience
+        self.tables[at]
+            .audience
             .attach(context, you, connection, round.is_some());
         self.roster_changed = true;
     }
@@ -231,8 +237,14 @@ impl Room {
     pub(super) fn unused_name(&self, wanted: &Name, by: Option<MemberId>) -> Name {
         let members = self.occupants.iter().map(|occupant| &occupant.member);
         let others = members.filter(|member| Some(member.id) != by);
-        let own = by.and_then(|it| self.index_of(it)).map(|it| &self.occupants[it].member.name);
-        let entrants = self.entrants().iter().map(|it| &it.name).filter(|&it| Some(it) != own);
+        let own = by
+            .and_then(|it| self.index_of(it))
+            .map(|it| &self.occupants[it].member.name);
+        let entrants = self
+            .entrants()
+            .iter()
+            .map(|it| &it.name)
+            .filter(|&it| Some(it) != own);
         let taken = Vec::from_iter(others.map(|it| &it.name).chain(entrants).map(likeness));
         wanted.made_unique(|name| taken.contains(&likeness(name)))
     }

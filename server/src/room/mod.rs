@@ -18,7 +18,8 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use counterstack_shared::net::{
-    Listing, MemberId, Notice, Play, PlayerId, RoomName, RoomPresence, RoomSettings, Roster, ServerMessage,
+    Listing, MemberId, Notice, Play, PlayerId, RoomName, RoomPresence, RoomSettings, Roster,
+    ServerMessage,
 };
 use counterstack_shared::sim::SliceError;
 use counterstack_shared::tournament::{MAX_ENTRANTS, Stage};
@@ -177,7 +178,9 @@ impl Room {
     pub(crate) fn resync(&mut self, connection: ConnectionId) {
         if let Some(index) = self.index_on(connection) {
             let occupant = &self.occupants[index];
-            self.tables[occupant.table].audience.want_round(occupant.member.id);
+            self.tables[occupant.table]
+                .audience
+                .want_round(occupant.member.id);
         }
     }
 
@@ -191,7 +194,8 @@ impl Room {
     pub(crate) fn update(&mut self, context: &mut Context) -> Option<Duration> {
         let now = context.now;
         let main = &self.tables[MAIN];
-        let awaited = Some(self.host).filter(|_| main.round.is_none() && main.score.is_none() && self.event.is_none());
+        let awaited = Some(self.host)
+            .filter(|_| main.round.is_none() && main.score.is_none() && self.event.is_none());
         let expiry = |occupant: &Occupant| occupant.expiry(awaited);
         let mut outcomes = Vec::new();
         loop {
@@ -230,7 +234,10 @@ impl Room {
             self.roster_sent_at = now;
         }
         for table in self.tables.0.values_mut() {
-            deadlines.extend([table.serve(context), Some(table.next_round_at).filter(|&at| at > now)]);
+            deadlines.extend([
+                table.serve(context),
+                Some(table.next_round_at).filter(|&at| at > now),
+            ]);
         }
         let expiries = self.occupants.iter().map(expiry);
         expiries.chain(deadlines).flatten().min()
@@ -239,7 +246,11 @@ impl Room {
     fn may_start_round(&self, context: &Context, at: TableId) -> bool {
         let table = &self.tables[at];
         context.now >= table.next_round_at
-            && table.draft.offers.iter().all(|offer| offer.picked.is_some())
+            && table
+                .draft
+                .offers
+                .iter()
+                .all(|offer| offer.picked.is_some())
             && (!context.shutting_down || self.is_at_stake())
             && self.event_stage() != Some(Stage::Paused)
             && self.everyone_is_ready(at)

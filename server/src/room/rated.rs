@@ -177,7 +177,9 @@ impl Room {
 
     pub(super) fn note_rated_round(&mut self, context: &mut Context, result: &RoundResult) {
         let is_at_stake = self.is_at_stake();
-        let (Some(rated), Some(round), true) = (&mut self.rated, &self.tables[MAIN].round, is_at_stake) else {
+        let (Some(rated), Some(round), true) =
+            (&mut self.rated, &self.tables[MAIN].round, is_at_stake)
+        else {
             return;
         };
         let is_witnessed = context.now < round.last_heard_at + OUTAGE;

@@ -3,7 +3,8 @@
 use counterstack_shared::Name;
 use counterstack_shared::cards::Handicap;
 use counterstack_shared::net::{
-    EventRequest, Viewing, MemberId, Notice, Refusal, RoomRequest, RoomSettings, ServerMessage, SettingsError,
+    EventRequest, MemberId, Notice, Refusal, RoomRequest, RoomSettings, ServerMessage,
+    SettingsError, Viewing,
 };
 use counterstack_shared::tournament::{Stage, TournamentError};
 
@@ -45,9 +46,16 @@ impl Room {
             }
             _ if self.rated.is_some() => return Err(Refusal::RoomIsRated),
             // A projector repeats this, in case the server has been started again.
-            RoomRequest::Event(EventRequest::View(Viewing::Closest)) if self.occupants[index].follows => return Ok(()),
+            RoomRequest::Event(EventRequest::View(Viewing::Closest))
+                if self.occupants[index].follows =>
+            {
+                return Ok(());
+            }
             RoomRequest::Event(request) => self.event_request(context, index, request)?,
-            RoomRequest::Watch(_) | RoomRequest::Seat(..) | RoomRequest::Team { .. } | RoomRequest::Abort
+            RoomRequest::Watch(_)
+            | RoomRequest::Seat(..)
+            | RoomRequest::Team { .. }
+            | RoomRequest::Abort
                 if self.event.is_some() =>
             {
                 return Err(TournamentError::NotInEvents.into());
@@ -146,7 +154,12 @@ impl Room {
     }
 
     /// Not during a set, or a host who was losing could bench their opponent.
-    fn seat(&mut self, context: &mut Context, member: MemberId, is_seated: bool) -> Result<(), Refusal> {
+    fn seat(
+        &mut self,
+        context: &mut Context,
+        member: MemberId,
+        is_seated: bool,
+    ) -> Result<(), Refusal> {
         let index = self.index_of(member).ok_or(SettingsError::NoSuchPlayer)?;
         let occupant = &self.occupants[index].member;
         let (name, is_news) = (occupant.name.clone(), occupant.watching == is_seated);

@@ -21,7 +21,12 @@ pub(super) fn line_of(member: &Member) -> ScoreLine {
 impl Room {
     /// Counts a result for the round's winners, also for those who left before its end, and tells
     /// the table. Returns the set's score, by that round's seats.
-    pub(super) fn count_result(&mut self, context: &mut Context, at: TableId, outcome: &Outcome) -> SetScore {
+    pub(super) fn count_result(
+        &mut self,
+        context: &mut Context,
+        at: TableId,
+        outcome: &Outcome,
+    ) -> SetScore {
         let mut lines = std::mem::take(&mut self.tables[at].lineup);
         let first_to = self.first_to(at);
         // Seats can change between rounds, so each player brings their own wins.
@@ -42,7 +47,10 @@ impl Room {
                 member.sets = line.sets;
             }
         }
-        let earlier = self.tables[at].score.take().filter(|_| self.set_has_result(at));
+        let earlier = self.tables[at]
+            .score
+            .take()
+            .filter(|_| self.set_has_result(at));
         for line in earlier.into_iter().flat_map(|score| score.lines) {
             if line.wins > 0 && lines.iter().all(|other| other.member != line.member) {
                 lines.push(line);

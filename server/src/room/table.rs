@@ -77,7 +77,9 @@ impl Tables {
     }
 
     pub(super) fn fixtures(&self) -> impl Iterator<Item = (TableId, &Fixture)> {
-        self.0.iter().filter_map(|(&at, table)| Some((at, table.fixture.as_ref()?)))
+        self.0
+            .iter()
+            .filter_map(|(&at, table)| Some((at, table.fixture.as_ref()?)))
     }
 
     pub(super) fn of_match(&self, id: MatchId) -> Option<TableId> {
@@ -95,18 +97,24 @@ impl Index<TableId> for Tables {
 
 impl IndexMut<TableId> for Tables {
     fn index_mut(&mut self, at: TableId) -> &mut Table {
-        self.0.get_mut(&at).expect("a table is closed only once it is empty")
+        self.0
+            .get_mut(&at)
+            .expect("a table is closed only once it is empty")
     }
 }
 
 impl Room {
     /// Its players, and those who watch them.
     pub(super) fn at_table(&self, at: TableId) -> impl Iterator<Item = &Occupant> {
-        self.occupants.iter().filter(move |occupant| occupant.table == at)
+        self.occupants
+            .iter()
+            .filter(move |occupant| occupant.table == at)
     }
 
     pub(super) fn players(&self, at: TableId) -> impl Iterator<Item = &Member> {
-        self.at_table(at).map(|it| &it.member).filter(|member| !member.watching)
+        self.at_table(at)
+            .map(|it| &it.member)
+            .filter(|member| !member.watching)
     }
 
     pub(super) fn first_to(&self, at: TableId) -> u8 {
@@ -114,7 +122,12 @@ impl Room {
         fixture.map_or(self.settings.first_to, |fixture| fixture.first_to)
     }
 
-    pub(super) fn send_to_table(&self, context: &mut Context, at: TableId, message: &ServerMessage) {
+    pub(super) fn send_to_table(
+        &self,
+        context: &mut Context,
+        at: TableId,
+        message: &ServerMessage,
+    ) {
         context.broadcast(self.at_table(at).filter_map(Occupant::connection), message);
     }
 

@@ -47,7 +47,9 @@ fn eager(lasts: u32) -> Box<dyn FnMut(&mut Session)> {
         if frames.is_multiple_of(30) && me.is_some_and(|me| !me.ready) {
             session.request(RoomRequest::Ready(true));
         }
-        let own = session.round().and_then(|it| Some(it.seat(it.own_seat()?).1));
+        let own = session
+            .round()
+            .and_then(|it| Some(it.seat(it.own_seat()?).1));
         if own.is_some_and(|tick| tick >= lasts) {
             session.act(Action::Forfeit);
         }
@@ -81,11 +83,17 @@ impl World {
     }
 
     fn ready(&mut self, players: &[usize]) {
-        players.iter().for_each(|&it| self.ask(it, RoomRequest::Ready(true)));
+        players
+            .iter()
+            .for_each(|&it| self.ask(it, RoomRequest::Ready(true)));
     }
 
     fn event(&self, player: usize) -> &LiveEvent {
-        self[player].room().event.as_ref().expect("the room has an event")
+        self[player]
+            .room()
+            .event
+            .as_ref()
+            .expect("the room has an event")
     }
 
     /// The lower a player's number, the longer they last.
@@ -107,12 +115,23 @@ impl World {
     }
 
     fn acts(&self) -> Vec<Act> {
-        Vec::from_iter(self.event(0).tournament.acts().iter().map(|it| it.1.clone()))
+        Vec::from_iter(
+            self.event(0)
+                .tournament
+                .acts()
+                .iter()
+                .map(|it| it.1.clone()),
+        )
     }
 
     fn order(&self) -> Vec<Name> {
         let event = self.event(0);
-        Vec::from_iter(event.standings.iter().map(|it| event.tournament[it.entrant].name.clone()))
+        Vec::from_iter(
+            event
+                .standings
+                .iter()
+                .map(|it| event.tournament[it.entrant].name.clone()),
+        )
     }
 
     fn refused(&self, player: usize) -> Option<TournamentError> {
@@ -133,7 +152,14 @@ fn file(text: &str) -> EventFile {
 #[test]
 fn every_format_runs_itself_side_by_side_and_everyone_has_the_same_bracket() {
     for format in Format::ALL {
-        let mut world = World::begun(1, Plan { matches: Some(6), ..plan(format, 1) }, 5);
+        let mut world = World::begun(
+            1,
+            Plan {
+                matches: Some(6),
+                ..plan(format, 1)
+            },
+            5,
+        );
         world.let_them_play();
         let mut most_at_once = 0;
         world.until("the end", 600, |world| {
@@ -141,24 +167,52 @@ fn every_format_runs_itself_side_by_side_and_everyone_has_the_same_bracket() {
             !world[0].room().is_mid_event()
         });
         world.run(ms(200));
-        assert_eq!(most_at_once, if format == Format::WinnerStays { 1 } else { 2 }, "{format:?}");
+        assert_eq!(
+            most_at_once,
+            if format == Format::WinnerStays { 1 } else { 2 },
+            "{format:?}"
+        );
         assert_eq!(world.order()[0], name(0));
         let stored = &world.shelf.values().next().unwrap().tournament;
         assert!((0..5).all(|it| world.event(it).tournament == *stored));
         let mut played = stored.matches().filter(|it| !it.1.is_bye());
         assert!(played.all(|(_, it)| it.has_replay && it.decision.unwrap().way == Way::Played));
-        assert!(world.players.iter().all(|it| it.seen.refused.is_empty() && it.seen.called_off.is_empty()));
+        assert!(
+            world
+                .players
+                .iter()
+                .all(|it| it.seen.refused.is_empty() && it.seen.called_off.is_empty())
+        );
         world.check_records();
     }
 }
 
 #[test]
 fn a_match_waits_for_both_and_a_final_is_longer_with_handicaps_throughout() {
-    let mut world = World::club(2, Plan { final_first_to: 2, ..plan(Format::Single, 1) }, 3);
+    let mut world = World::club(
+        2,
+        Plan {
+            final_first_to: 2,
+            ..plan(Format::Single, 1)
+        },
+        3,
+    );
     let member = world[1].me().id;
-    world.ask(1, RoomRequest::Handicap { member, handicap: 2.into() });
+    world.ask(
+        1,
+        RoomRequest::Handicap {
+            member,
+            handicap: 2.into(),
+        },
+    );
     world.rule(Ruling::Start);
-    world.ask(1, RoomRequest::Handicap { member, handicap: 0.into() });
+    world.ask(
+        1,
+        RoomRequest::Handicap {
+            member,
+            handicap: 0.into(),
+        },
+    );
     assert_eq!(world.refused(1), Some(TournamentError::NotOrganiser));
     world.ready(&[0, 1]);
     world.run(seconds(10));
@@ -167,13 +221,23 @@ fn a_match_waits_for_both_and_a_final_is_longer_with_handicaps_throughout() {
     world.win(1, &[1, 2]);
     world.ready(&[1]);
     world.win(1, &[0, 1]);
-    assert_eq!((world[0].room().settings.first_to, world.event(0).tournament.stage()), (2, Stage::Running));
+    assert_eq!(
+        (
+            world[0].room().settings.first_to,
+            world.event(0).tournament.stage()
+        ),
+        (2, Stage::Running)
+    );
     world.win(1, &[0, 1]);
     world.run(ms(100));
     assert_eq!(world.order(), [1, 0, 2].map(name));
     for record in &world[1].seen.records {
         let players = record.game().setup().players();
-        assert!(players.iter().all(|it| it.cards.len() == usize::from(it.name == name(1))));
+        assert!(
+            players
+                .iter()
+                .all(|it| it.cards.len() == usize::from(it.name == name(1)))
+        );
     }
 }
 
@@ -191,7 +255,10 @@ fn a_no_show_is_benched_after_the_wait_but_not_in_a_pause_and_can_be_given_the_m
     world.run(seconds(89));
     assert!(world[1].room().is_mid_event());
     world.run(seconds(2));
-    assert_eq!(world.event(1).tournament[MatchId(0)].decision.unwrap().way, Way::Walkover);
+    assert_eq!(
+        world.event(1).tournament[MatchId(0)].decision.unwrap().way,
+        Way::Walkover
+    );
 
     world.rule(Ruling::Replay(MatchId(0), [0, 1].map(name)));
     world.ready(&[0, 1]);
@@ -203,21 +270,32 @@ fn a_no_show_is_benched_after_the_wait_but_not_in_a_pause_and_can_be_given_the_m
         Act::Paused,
         Act::Resumed(name(0)),
         Act::Benched(name(1), Bench::NoShow),
-        Act::Replayed { players: [0, 1].map(name), undone: 0 },
+        Act::Replayed {
+            players: [0, 1].map(name),
+            undone: 0,
+        },
     ];
     assert_eq!(world.acts(), acts);
-    assert!(acts.into_iter().all(|act| world[1].seen.notices.contains(&Notice::Act(act))));
+    assert!(
+        acts.into_iter()
+            .all(|act| world[1].seen.notices.contains(&Notice::Act(act)))
+    );
 }
 
 #[test]
 fn a_dead_phone_loses_its_round_and_comes_back_to_the_score_and_the_cards() {
     let mut world = World::club(4, plan(Format::RoundRobin, 3), 2);
-    world.ask(0, RoomRequest::Configure(settings(|it| it.set_rules(Preset::Party.rules()))));
+    world.ask(
+        0,
+        RoomRequest::Configure(settings(|it| it.set_rules(Preset::Party.rules()))),
+    );
     world.rule(Ruling::Start);
     world.ready(&[0, 1]);
     world.win(1, &[0, 1]);
     world.ask(0, RoomRequest::Pick(1));
-    world.until("the second round", 20, |world| world[1].seen.in_round && world.due(1) > 30);
+    world.until("the second round", 20, |world| {
+        world[1].seen.in_round && world.due(1) > 30
+    });
     world[1].profile.name = Name::new("Another name");
     world.restart(1, seconds(70), join("club"));
     world.run(seconds(72));
@@ -238,10 +316,17 @@ fn a_substitute_takes_over_in_the_middle_of_a_round_and_only_the_organiser_rules
     world.win(1, &[0, 1]);
     world.until("the second round", 20, |world| world[1].seen.in_round);
     let by = world[late].me().id;
-    for ruling in [Ruling::Substitute(name(1), by), Ruling::Bench(name(0)), Ruling::Stop] {
+    for ruling in [
+        Ruling::Substitute(name(1), by),
+        Ruling::Bench(name(0)),
+        Ruling::Stop,
+    ] {
         world.ask(late, EventRequest::Rule(ruling));
     }
-    assert_eq!(world[late].seen.refused, vec![Refusal::Event(TournamentError::NotOrganiser); 3]);
+    assert_eq!(
+        world[late].seen.refused,
+        vec![Refusal::Event(TournamentError::NotOrganiser); 3]
+    );
     world.ask(late, EventRequest::Enter);
     assert_eq!(world.refused(late), Some(TournamentError::NoPlace));
 
@@ -256,7 +341,10 @@ fn a_substitute_takes_over_in_the_middle_of_a_round_and_only_the_organiser_rules
     assert_eq!(world.order(), [0, late].map(name));
     world.rule(Ruling::Close);
     assert!(world[1].room().event.is_none());
-    assert_eq!([0, 1, late].map(|it| world[it].me().watching), [false, true, false]);
+    assert_eq!(
+        [0, 1, late].map(|it| world[it].me().watching),
+        [false, true, false]
+    );
     world.ready(&[0, late]);
     world.win(0, &[0, late]);
 }
@@ -273,7 +361,10 @@ fn one_whom_the_organiser_benched_cannot_come_back_unasked() {
     world.rule(Ruling::Seat(name(1)));
     let late = world.arrive(join("club"));
     let event = &world.event(0).tournament;
-    assert_eq!(Vec::from_iter(event.queue().iter().map(|it| usize::from(it.0))), [1, late]);
+    assert_eq!(
+        Vec::from_iter(event.queue().iter().map(|it| usize::from(it.0))),
+        [1, late]
+    );
 }
 
 #[test]
@@ -282,19 +373,35 @@ fn a_follower_sees_whole_rounds_of_the_closest_match_and_a_watcher_is_called_awa
     let screen = world.arrive(watch("club"));
     world.ask(screen, EventRequest::View(Viewing::Closest));
     let shown = |world: &World, player: usize| {
-        BTreeSet::from_iter(world[player].round().setup().players().iter().map(|it| it.name.clone()))
+        BTreeSet::from_iter(
+            world[player]
+                .round()
+                .setup()
+                .players()
+                .iter()
+                .map(|it| it.name.clone()),
+        )
     };
     let event = world.event(0);
     let [[a, b], [c, d]] = [0, 1].map(|at| {
-        event.tournament[event.floor.calls[at].id].pair().unwrap().map(|it| usize::from(it.0))
+        event.tournament[event.floor.calls[at].id]
+            .pair()
+            .unwrap()
+            .map(|it| usize::from(it.0))
     });
     let first = event.floor.calls[0].id;
     world.ready(&[a, b, c]);
     world.ask(c, EventRequest::View(Viewing::Match(first)));
     world.run(seconds(5));
-    assert_eq!([screen, c].map(|it| shown(&world, it)), [(); 2].map(|()| [a, b].map(name).into()));
+    assert_eq!(
+        [screen, c].map(|it| shown(&world, it)),
+        [(); 2].map(|()| [a, b].map(name).into())
+    );
     world.ready(&[d]);
-    assert_eq!((shown(&world, c), world[c].round().own_seat()), ([c, d].map(name).into(), Some(0)));
+    assert_eq!(
+        (shown(&world, c), world[c].round().own_seat()),
+        ([c, d].map(name).into(), Some(0))
+    );
     assert_eq!(shown(&world, screen), [a, b].map(name).into());
     world.win(a, &[a, b]);
     world.run(seconds(6));
@@ -322,7 +429,10 @@ fn kills_of_the_server_lose_no_finished_round() {
         let matches = world.event(0).tournament.matches();
         let rounds: u8 = matches.map(|(_, it)| it.score[0] + it.score[1]).sum();
         assert_eq!(u64::from(rounds), world.metrics.rounds_finished.get());
-        assert_eq!((world.order()[0].clone(), world.acts()), (name(0), vec![Act::Started]));
+        assert_eq!(
+            (world.order()[0].clone(), world.acts()),
+            (name(0), vec![Act::Started])
+        );
     }
 }
 
@@ -343,7 +453,10 @@ fn an_organised_event_comes_back_paused_and_any_entrant_can_resume_it_without_th
 
 #[test]
 fn an_event_from_a_file_has_no_organiser_but_by_its_password_and_gets_past_those_who_vanish() {
-    let mut world = World::with_file(9, &file("format = \"round-robin\"\nentrants = 4\npassword = \"sesame\""));
+    let mut world = World::with_file(
+        9,
+        &file("format = \"round-robin\"\nentrants = 4\npassword = \"sesame\""),
+    );
     world.arrive(join("club"));
     world.rule(Ruling::Start);
     assert_eq!(world.refused(0), Some(TournamentError::NotOrganiser));
@@ -352,7 +465,9 @@ fn an_event_from_a_file_has_no_organiser_but_by_its_password_and_gets_past_those
     (0..3).for_each(|_| _ = world.arrive(join("club")));
     assert_eq!(world.event(0).tournament.entrants().len(), 4);
     world.let_them_play();
-    [3, 4].into_iter().for_each(|it| world.cut(it, seconds(10_000)));
+    [3, 4]
+        .into_iter()
+        .for_each(|it| world.cut(it, seconds(10_000)));
     world.until_over(0);
     assert_eq!(world.order()[..2], [0, 2].map(name));
 
@@ -364,29 +479,47 @@ fn an_event_from_a_file_has_no_organiser_but_by_its_password_and_gets_past_those
 
 #[test]
 fn a_changed_file_never_replaces_an_unfinished_event() {
-    let [first, second] = ["single", "swiss"].map(|it| file(&format!("format = \"{it}\"\nentrants = 2")));
+    let [first, second] =
+        ["single", "swiss"].map(|it| file(&format!("format = \"{it}\"\nentrants = 2")));
     let mut world = World::with_file(10, &first);
     (0..2).for_each(|_| _ = world.arrive(join("club")));
     world.restart_server();
-    assert!(world.hub.hold_event(&second).unwrap_err().to_string().contains("unfinished"));
+    assert!(
+        world
+            .hub
+            .hold_event(&second)
+            .unwrap_err()
+            .to_string()
+            .contains("unfinished")
+    );
     world.let_them_play();
     world.until_over(0);
     world.restart_server();
-    assert_eq!([&first, &second].map(|it| world.hub.hold_event(it)), [Ok(true), Ok(false)]);
+    assert_eq!(
+        [&first, &second].map(|it| world.hub.hold_event(it)),
+        [Ok(true), Ok(false)]
+    );
     world.run(ms(10));
     assert_eq!(world.shelf.len(), 2);
 }
 
 #[test]
 fn a_full_server_lets_only_a_finished_event_go_and_keeps_none_that_never_began() {
-    let mut world = World::with_limits(11, Limits { events: 1, ..Limits::default() });
+    let mut world = World::with_limits(
+        11,
+        Limits {
+            events: 1,
+            ..Limits::default()
+        },
+    );
     let [first, second, third] = ["club", "club", "other"].map(|room| {
         let player = world.arrive(join(room));
         world.ask(0, EventRequest::Plan(plan(Format::Single, 1)));
         player
     });
     world.rule(Ruling::Start);
-    let everyone_leaves = |world: &mut World| [first, second].map(|it| world.ask(it, LobbyRequest::Leave));
+    let everyone_leaves =
+        |world: &mut World| [first, second].map(|it| world.ask(it, LobbyRequest::Leave));
     everyone_leaves(&mut world);
     world.ask(third, EventRequest::Plan(Plan::default()));
     assert_eq!(world.refused(third), Some(TournamentError::TooManyEvents));
@@ -394,7 +527,10 @@ fn a_full_server_lets_only_a_finished_event_go_and_keeps_none_that_never_began()
     world.rule(Ruling::Stop);
     everyone_leaves(&mut world);
     world.ask(third, EventRequest::Plan(Plan::default()));
-    assert_eq!(Vec::from_iter(world.shelf.values().map(|it| it.room.as_str())), ["other"]);
+    assert_eq!(
+        Vec::from_iter(world.shelf.values().map(|it| it.room.as_str())),
+        ["other"]
+    );
     world.ask(third, LobbyRequest::Leave);
     assert!(world.shelf.is_empty());
 }

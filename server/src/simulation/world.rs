@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use counterstack_shared::formats::replay::Replay;
 use counterstack_shared::net::{
-    Channel, ClientMessage, Command, EventId, Message, Packet, PlayerKey, Profile, Request, RoomRequest,
-    RoomSettings, RoundId, ServerMessage, Session,
+    Channel, ClientMessage, Command, EventId, Message, Packet, PlayerKey, Profile, Request,
+    RoomRequest, RoomSettings, RoundId, ServerMessage, Session,
 };
 use counterstack_shared::sim::{Action, Checkpoint, Outcome, Timeline};
 use counterstack_shared::{Name, Tick};

@@ -1,5 +1,7 @@
 //! An event as those in its room have it, and what they can ask of it.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::{ChatText, MemberId, ReplayId};
@@ -70,7 +72,7 @@ pub struct EventNews {
 }
 
 /// The event that a room is holding. An entrant is the member of the same name.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LiveEvent {
     /// Which event.
     pub id: EventId,
@@ -84,15 +86,15 @@ pub struct LiveEvent {
 
 impl EventNews {
     /// There is none if it does not fit `copy`, or does not hold together.
-    pub(super) fn applied_to(self, copy: Option<Box<LiveEvent>>) -> Option<Box<LiveEvent>> {
+    pub(super) fn applied_to(self, copy: Option<Arc<LiveEvent>>) -> Option<Arc<LiveEvent>> {
         let Self { id, changes, floor } = self;
-        let tournament = changes.applied_to(copy.map(|it| it.tournament))?;
+        let tournament = changes.applied_to(copy.map(|it| Arc::unwrap_or_clone(it).tournament))?;
         let named = floor.next.0.iter().flatten().copied();
         let mut named = named.chain(floor.calls.iter().map(|call| call.id));
         let fits = floor.next.0.len() == tournament.entrants().len()
             && named.all(|id| tournament.get(id).is_some());
         fits.then(|| {
-            Box::new(LiveEvent {
+            Arc::new(LiveEvent {
                 id,
                 standings: tournament.standings(),
                 tournament,

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use counterstack_shared::net::{
-    LobbyRequest, Refusal, RoomName, Session, SessionError, SessionEvent, WireError,
+    EventRequest, LobbyRequest, Refusal, RoomName, Session, SessionError, SessionEvent, Viewing,
+    WireError,
 };
 
 const REDIAL_AFTER: Duration = Duration::from_secs(3);
@@ -14,6 +15,7 @@ const ASK_SOON: Duration = Duration::from_secs(4);
 const ASK_LATER: Duration = Duration::from_secs(15);
 /// A server can be set to close a connection that has only pinged for a minute.
 const STIR_EVERY: Duration = Duration::from_secs(40);
+const FOLLOW_EVERY: Duration = Duration::from_secs(2);
 /// Long enough for another screen in the room to step down as well.
 const STAND_ASIDE_FOR: Duration = Duration::from_secs(1);
 
@@ -31,6 +33,7 @@ pub(super) struct Keeper {
     ask_at: Option<Duration>,
     redial_at: Option<Duration>,
     stir_at: Duration,
+    follow_at: Duration,
     /// Since it was last in the room.
     refusals: u32,
     /// Whether it has had company since it entered the room.
@@ -45,6 +48,7 @@ impl Keeper {
             ask_at: Some(Duration::ZERO),
             redial_at: None,
             stir_at: Duration::ZERO,
+            follow_at: Duration::ZERO,
             refusals: 0,
             has_seen_others: false,
         }
@@ -87,6 +91,10 @@ impl Keeper {
             if room.roster.host == room.you && self.has_seen_others && is_idle {
                 session.request(LobbyRequest::Leave);
                 self.ask_at = Some(now + STAND_ASIDE_FOR);
+            } else if room.event.is_some() && is_idle && now >= self.follow_at {
+                // Again and again, since a server that has been started afresh has forgotten.
+                self.follow_at = now + FOLLOW_EVERY;
+                session.request(EventRequest::View(Viewing::Closest));
             } else if now >= self.stir_at {
                 self.stir_at = now + STIR_EVERY;
                 session.request(LobbyRequest::ListRooms);

@@ -153,6 +153,7 @@ impl World {
                         round: None,
                         score: None,
                         rated: None,
+                        event: None,
                     };
                     self.send(self.denial.clone().map_or(entered, ServerMessage::Denied));
                 }
@@ -302,7 +303,11 @@ fn a_knock_out_is_replayed_to_its_end_before_the_next_round_is_played_live() {
         [ticks - reel::REPLAYED_TICKS, ticks]
     );
     assert!(has_no_gap(&replayed) && has_no_gap(&world.ticks_seen("Ann", |it| it == Tense::Live)));
-    assert!(world.ticks_seen("Ann", |it| it == Tense::CatchingUp).is_empty());
+    assert!(
+        world
+            .ticks_seen("Ann", |it| it == Tense::CatchingUp)
+            .is_empty()
+    );
 
     let score = |seen: &Seen| match seen {
         Seen::Round(_, _, points, _) => Some(points.clone()),

@@ -1,6 +1,9 @@
 //! Taking a room from the server inside the game to the saved one, and following a host who has.
 
-use counterstack_shared::net::{ChatText, Invite, LobbyRequest, Notice, RoomRequest, RoomSettings};
+use counterstack_shared::net::{
+    ChatText, EventRequest, Invite, LobbyRequest, Notice, RoomRequest, RoomSettings, Ruling,
+};
+use counterstack_shared::tournament::{Plan, Stage, TournamentError};
 use counterstack_shared::{Explain, Name};
 
 use super::{OnlineEvent, OnlineGame, Place};
@@ -17,24 +20,33 @@ pub(super) struct Moving {
     next: Option<Box<OnlineGame>>,
     /// What the host is taking along. Someone who follows has none.
     settings: Option<RoomSettings>,
+    plan: Option<Plan>,
     /// As of the last update, since their leaving comes with their last words.
     host: Option<Name>,
     moved_to: Option<Invite>,
 }
 
 impl OnlineGame {
-    /// Opens a room like this one on the saved server. Once that has worked, those who are here are
+    /// Opens a room like this one on the saved server, with its event if that has not begun. Once that has worked, those who are here are
     /// told where it is, and this game is in it.
     pub(crate) fn move_to_saved_server(&mut self, profile: &Profile) {
         let server = platform::ladder_server(&profile.settings.online.server);
         let Some((server, room)) = server.zip(self.session().room()) else {
             return;
         };
-        self.moving.settings = Some(RoomSettings {
-            // Listing it for the people at home was no wish to have strangers in.
-            listed: false,
-            ..room.settings.clone()
-        });
+        let event = room.event.as_ref().map(|it| &it.tournament);
+        if event.is_some_and(|it| it.stage() != Stage::Entry) {
+            let why = TournamentError::HasBegun.explain();
+            return self.events.push(OnlineEvent::Failed(why));
+        }
+        (self.moving.plan, self.moving.settings) = (
+            event.map(|it| it.plan().clone()),
+            Some(RoomSettings {
+                // Listing it for the people at home was no wish to have strangers in.
+                listed: false,
+                ..room.settings.clone()
+            }),
+        );
         self.set_out(profile, server, LobbyRequest::Create);
     }
 
@@ -47,7 +59,7 @@ impl OnlineGame {
         if let Some(invite) = self.moving.moved_to.clone()
             && let Some((room, here)) = invite.room.clone().zip(self.session().room())
         {
-            let watch = here.roster.member(here.you).is_some_and(|me| me.watching);
+            let watch = here.only_watches();
             self.moving.settings = None;
             self.set_out(profile, invite, LobbyRequest::Join { room, watch });
         }
@@ -88,7 +100,16 @@ impl OnlineGame {
                 let configure = RoomRequest::Configure(Box::new(settings));
                 next.client.session_mut().request(configure);
             }
+            let plan = self.moving.plan.take();
+            if let Some(plan) = plan.clone() {
+                next.client.session_mut().request(EventRequest::Plan(plan));
+            }
             self.tell_of_move(&next);
+            if plan.is_some() {
+                self.client
+                    .session_mut()
+                    .request(EventRequest::Rule(Ruling::Close));
+            }
         }
         // The note of the last room may already be the next one's.
         self.client.session_mut().request(LobbyRequest::Leave);

@@ -1,6 +1,7 @@
-//! What a screen shows between matches: the score, and the way in.
+//! What a screen shows between matches: the score or the bracket, and the way in.
 
 use std::cmp::Reverse;
+use std::time::Duration;
 
 use counterstack_shared::net::Room;
 use macroquad::math::Rect;
@@ -8,6 +9,7 @@ use macroquad::math::Rect;
 use crate::messages::{tr, tr_with};
 use crate::paint::{Canvas, Cut, Qr, Style, theme};
 use crate::play::broadcast::score::{first_to, score_of};
+use crate::view::event::board;
 use crate::view::team_letter;
 use crate::view::wall::{self, GROUND};
 
@@ -30,7 +32,13 @@ impl WayIn {
 }
 
 /// The room's name is as good as its link, so it is shown only as part of `way_in`.
-pub(super) fn draw(canvas: &mut Canvas, mut area: Rect, room: &Room, way_in: Option<&WayIn>) {
+pub(super) fn draw(
+    canvas: &mut Canvas,
+    mut area: Rect,
+    room: &Room,
+    way_in: Option<&WayIn>,
+    now: Duration,
+) {
     if let Some(way_in) = way_in {
         let rect = match (&way_in.1, area.w > area.h) {
             (None, _) => area.cut_bottom(130.0, GAP),
@@ -39,7 +47,10 @@ pub(super) fn draw(canvas: &mut Canvas, mut area: Rect, room: &Room, way_in: Opt
         };
         poster(canvas, rect, way_in);
     }
-    standings(canvas, area, room);
+    match &room.event {
+        Some(event) => board::draw(canvas, area, event, now),
+        None => standings(canvas, area, room),
+    }
 }
 
 fn poster(canvas: &mut Canvas, rect: Rect, WayIn(text, qr): &WayIn) {

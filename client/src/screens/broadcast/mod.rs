@@ -62,7 +62,7 @@ impl Projector {
             Picture::Between(room) => {
                 let area = ui.canvas.bounds().inset(24.0, 24.0);
                 ui.mark("screen between", area);
-                between::draw(&mut ui.canvas, area, room, self.way_in.as_ref());
+                between::draw(&mut ui.canvas, area, room, self.way_in.as_ref(), ui.now);
             }
             Picture::Round(reel, tense) => round(ui, &mut self.wall, broadcast, reel, tense),
         }

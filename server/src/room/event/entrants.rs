@@ -18,7 +18,9 @@ impl Room {
     }
 
     pub(in crate::room) fn entrants(&self) -> &[Entrant] {
-        self.event.as_ref().map_or(&[], |it| it.tournament().entrants())
+        self.event
+            .as_ref()
+            .map_or(&[], |it| it.tournament().entrants())
     }
 
     fn entrant_at(&self, index: usize) -> Option<&Entrant> {
@@ -27,7 +29,10 @@ impl Room {
     }
 
     pub(super) fn organises(&self, occupant: &Occupant) -> bool {
-        let organiser = self.event.as_ref().and_then(|it| it.record.organiser.as_ref());
+        let organiser = self
+            .event
+            .as_ref()
+            .and_then(|it| it.record.organiser.as_ref());
         !occupant.caller.cpu && organiser.is_some_and(|(key, _)| *key == occupant.caller.id)
     }
 
@@ -35,12 +40,21 @@ impl Room {
     pub(super) fn organiser(&self) -> Option<MemberId> {
         let (_, name) = self.event.as_ref()?.record.organiser.as_ref()?;
         let with_key = self.occupants.iter().filter(|it| self.organises(it));
-        Some(with_key.min_by_key(|it| (it.member.name != *name, it.follows))?.member.id)
+        Some(
+            with_key
+                .min_by_key(|it| (it.member.name != *name, it.follows))?
+                .member
+                .id,
+        )
     }
 
     /// The entrant whom a caller is, if that one is not in the room. Programs on one machine share a
     /// key, so they are told apart by name; a person may have changed theirs.
-    pub(in crate::room) fn entrant_returning(&self, caller: &Caller, asks_to_watch: bool) -> Option<&Entrant> {
+    pub(in crate::room) fn entrant_returning(
+        &self,
+        caller: &Caller,
+        asks_to_watch: bool,
+    ) -> Option<&Entrant> {
         let holders = &self.event.as_ref()?.record.holders;
         let fit = |entrant: &Entrant| {
             let holder = holders.get(&entrant.name)?;
@@ -55,28 +69,42 @@ impl Room {
             (may_be && self.index_named(&entrant.name).is_none()).then_some(sign)
         };
         let fitting = self.entrants().iter().filter_map(|it| Some((fit(it)?, it)));
-        fitting.min_by_key(|&(sign, _)| sign).map(|(_, entrant)| entrant)
+        fitting
+            .min_by_key(|&(sign, _)| sign)
+            .map(|(_, entrant)| entrant)
     }
 
     /// Checks that an event's room has a place for someone who is not yet an entrant. Returns whether to enter them.
     /// A person who comes late may only want to look, so it is left to them to ask.
-    pub(in crate::room) fn check_newcomer(&self, context: &Context, caller: &Caller, asks_to_watch: bool) -> Result<bool, Refusal> {
+    pub(in crate::room) fn check_newcomer(
+        &self,
+        context: &Context,
+        caller: &Caller,
+        asks_to_watch: bool,
+    ) -> Result<bool, Refusal> {
         let event = self.event.as_ref().ok_or(TournamentError::NoEvent)?;
         let tournament = event.tournament();
-        let is_open = tournament.stage() == Stage::Entry || tournament.plan().format == Format::WinnerStays;
+        let is_open =
+            tournament.stage() == Stage::Entry || tournament.plan().format == Format::WinnerStays;
         if !asks_to_watch && (is_open || caller.cpu) {
             let name = self.unused_name(&caller.shown, None);
             match tournament.clone().enter(Entrant::new(name, caller.cpu)) {
                 Ok(()) => return Ok(true),
                 // With nobody to make it a substitute, a program would watch for ever.
-                Err(error) if caller.cpu && (event.record.organiser.is_none() || tournament.is_over()) => {
+                Err(error)
+                    if caller.cpu && (event.record.organiser.is_none() || tournament.is_over()) =>
+                {
                     return Err(error.into());
                 }
                 Err(_) => {}
             }
         }
         let others = (0..self.occupants.len()).filter(|&index| self.entrant_at(index).is_none());
-        let is_organiser = event.record.organiser.as_ref().is_some_and(|it| it.0 == caller.id);
+        let is_organiser = event
+            .record
+            .organiser
+            .as_ref()
+            .is_some_and(|it| it.0 == caller.id);
         let is_full = others.count() >= context.limits.spectators && !is_organiser;
         match is_full || self.occupants.len() > MAX_ENTRANTS + context.limits.spectators {
             true => Err(Refusal::SpectatorsFull),
@@ -115,13 +143,20 @@ impl Room {
     }
 
     /// Enters a member, or brings them back from the bench, at their own wish.
-    pub(in crate::room) fn join_in(&mut self, context: &mut Context, index: usize) -> Result<(), TournamentError> {
+    pub(in crate::room) fn join_in(
+        &mut self,
+        context: &mut Context,
+        index: usize,
+    ) -> Result<(), TournamentError> {
         let name = self.occupants[index].member.name.clone();
         let act = match self.entrant_at(index).map(|it| it.bench) {
             _ if self.tournament()?.is_over() => return Err(TournamentError::IsOver),
             Some(None) => return Ok(()),
             Some(Some(Bench::Organiser)) => return Err(TournamentError::Benched),
-            Some(Some(_)) => self.tournament()?.unbench(&name).map(|()| Act::Returned(name))?,
+            Some(Some(_)) => self
+                .tournament()?
+                .unbench(&name)
+                .map(|()| Act::Returned(name))?,
             None => self.enter(index).map(|()| Act::CameLate(name))?,
         };
         self.announce_if_begun(context, act);
@@ -135,13 +170,23 @@ impl Room {
     }
 
     /// Being ready brings back one who sat out or missed a call. Returns whether it changed anything.
-    pub(in crate::room) fn ready_for_event(&mut self, context: &mut Context, index: usize, ready: bool) -> bool {
+    pub(in crate::room) fn ready_for_event(
+        &mut self,
+        context: &mut Context,
+        index: usize,
+        ready: bool,
+    ) -> bool {
         let is_entrant = self.entrant_at(index).is_some();
         let ready = ready && is_entrant && self.join_in(context, index).is_ok();
         std::mem::replace(&mut self.occupants[index].member.ready, ready) != ready
     }
 
-    pub(super) fn bench(&mut self, context: &mut Context, name: &Name, why: Bench) -> Result<(), TournamentError> {
+    pub(super) fn bench(
+        &mut self,
+        context: &mut Context,
+        name: &Name,
+        why: Bench,
+    ) -> Result<(), TournamentError> {
         let event = self.hosted()?;
         let before = event.tournament().entrants().to_vec();
         event.record.tournament.bench(name, why)?;
@@ -171,7 +216,12 @@ impl Room {
         _ = self.bench(context, &name, Bench::Organiser);
     }
 
-    pub(super) fn substitute(&mut self, context: &mut Context, out: Name, by: MemberId) -> Result<(), TournamentError> {
+    pub(super) fn substitute(
+        &mut self,
+        context: &mut Context,
+        out: Name,
+        by: MemberId,
+    ) -> Result<(), TournamentError> {
         let index = self.index_of(by).ok_or(TournamentError::NoSuchEntrant)?;
         let entrant = self.as_entrant(index);
         let by = entrant.name.clone();
@@ -187,9 +237,21 @@ impl Room {
     }
 
     /// Once it has begun, names stay as the results have them.
-    pub(in crate::room) fn rename_entrant(&mut self, index: usize, new: &Name) -> Result<(), TournamentError> {
-        let (old, is_entrant) = (self.occupants[index].member.name.clone(), self.entrant_at(index).is_some());
-        let Some(record) = self.event.as_mut().map(|it| &mut it.record).filter(|_| is_entrant) else {
+    pub(in crate::room) fn rename_entrant(
+        &mut self,
+        index: usize,
+        new: &Name,
+    ) -> Result<(), TournamentError> {
+        let (old, is_entrant) = (
+            self.occupants[index].member.name.clone(),
+            self.entrant_at(index).is_some(),
+        );
+        let Some(record) = self
+            .event
+            .as_mut()
+            .map(|it| &mut it.record)
+            .filter(|_| is_entrant)
+        else {
             return Ok(());
         };
         if record.tournament.stage() != Stage::Entry {
@@ -201,7 +263,12 @@ impl Room {
     }
 
     /// Once it has begun, only the organiser sets handicaps.
-    pub(in crate::room) fn handicap_entrant(&mut self, context: &mut Context, (asker, index): (usize, usize), handicap: Handicap) -> Result<(), Refusal> {
+    pub(in crate::room) fn handicap_entrant(
+        &mut self,
+        context: &mut Context,
+        (asker, index): (usize, usize),
+        handicap: Handicap,
+    ) -> Result<(), Refusal> {
         if self.event_stage() != Some(Stage::Entry) && !self.organises(&self.occupants[asker]) {
             return Err(TournamentError::NotOrganiser.into());
         }
@@ -223,7 +290,10 @@ impl Room {
 
     /// Those who came and have gone again are left out.
     pub(super) fn start_if_all_have_come(&mut self, context: &mut Context) {
-        let awaited = self.event.as_ref().and_then(|it| it.tournament().plan().entrants);
+        let awaited = self
+            .event
+            .as_ref()
+            .and_then(|it| it.tournament().plan().entrants);
         let Some(awaited) = awaited.filter(|_| self.event_stage() == Some(Stage::Entry)) else {
             return;
         };

@@ -76,11 +76,21 @@ impl Room {
             } else if ready == [true; 2] {
                 self.open_table(context, id, players);
             } else if (ready.contains(&true) || is_deserted) && !patience.is_zero() {
-                let until = event.waits.get(&id).copied().unwrap_or(context.now + patience);
+                let until = event
+                    .waits
+                    .get(&id)
+                    .copied()
+                    .unwrap_or(context.now + patience);
                 if context.now < until {
                     waits.insert(id, until);
                 } else {
-                    late.extend(players.into_iter().zip(ready).filter(|it| !it.1).map(|it| it.0));
+                    late.extend(
+                        players
+                            .into_iter()
+                            .zip(ready)
+                            .filter(|it| !it.1)
+                            .map(|it| it.0),
+                    );
                 }
             }
         }
@@ -97,10 +107,22 @@ impl Room {
         let pairing = &record.tournament[id];
         let (score, first_to) = (pairing.score, record.tournament.first_to(pairing));
         let hands = record.hands.remove(&at.0).unwrap_or_default();
-        let fixture = Fixture { id, players: players.clone(), first_to };
-        self.tables.0.insert(at, Table { fixture: Some(fixture), ..Table::default() });
+        let fixture = Fixture {
+            id,
+            players: players.clone(),
+            first_to,
+        };
+        self.tables.0.insert(
+            at,
+            Table {
+                fixture: Some(fixture),
+                ..Table::default()
+            },
+        );
         for ((name, wins), cards) in players.iter().zip(score).zip(hands) {
-            let Some(index) = self.index_named(name) else { continue };
+            let Some(index) = self.index_named(name) else {
+                continue;
+            };
             let occupant = &mut self.occupants[index];
             (occupant.member.wins, occupant.member.sets) = (wins, 0);
             (occupant.member.watching, occupant.follows) = (false, false);
@@ -115,10 +137,15 @@ impl Room {
 
     /// Keeps the cards of a match's players with the event, which outlasts both them and the table.
     pub(in crate::room) fn note_hands(&mut self, at: TableId) {
-        let Some(fixture) = &self.tables[at].fixture else { return };
+        let Some(fixture) = &self.tables[at].fixture else {
+            return;
+        };
         for (side, name) in fixture.players.iter().enumerate() {
-            let cards = self.index_named(name).map(|index| &self.occupants[index].drafted);
-            if let Some((event, cards)) = self.event.as_mut().zip(cards.filter(|it| !it.is_empty())) {
+            let cards = self
+                .index_named(name)
+                .map(|index| &self.occupants[index].drafted);
+            if let Some((event, cards)) = self.event.as_mut().zip(cards.filter(|it| !it.is_empty()))
+            {
                 event.record.hands.entry(at.0).or_default()[side].clone_from(cards);
                 self.roster_changed = true;
             }
@@ -135,10 +162,19 @@ impl Room {
             it.take == Some(at.0)
                 && it.decision.is_none()
                 && tournament.names(it) == Some(fixture.players.each_ref())
-                && it.pair().into_iter().flatten().all(|id| tournament[id].bench.is_none())
+                && it
+                    .pair()
+                    .into_iter()
+                    .flatten()
+                    .all(|id| tournament[id].bench.is_none())
         });
         let is_drafting = table.draft.offers.iter().any(|it| it.picked.is_none());
-        let are_there = || self.players(at).filter(|it| it.ready || is_drafting).count() == 2;
+        let are_there = || {
+            self.players(at)
+                .filter(|it| it.ready || is_drafting)
+                .count()
+                == 2
+        };
         stands && !tournament.is_over() && (table.is_playing() || are_there())
     }
 
@@ -164,7 +200,12 @@ impl Room {
         self.roster_changed = true;
     }
 
-    pub(in crate::room) fn note_event_round(&mut self, context: &mut Context, at: TableId, result: Arc<RoundResult>) {
+    pub(in crate::room) fn note_event_round(
+        &mut self,
+        context: &mut Context,
+        at: TableId,
+        result: Arc<RoundResult>,
+    ) {
         if let Some((fixture, event)) = self.tables[at].fixture.as_ref().zip(self.event.as_mut()) {
             let outcome = result.recording.game().outcome();
             let winner = outcome.and_then(|it| it.winners.first().copied());
@@ -174,11 +215,19 @@ impl Room {
     }
 
     /// One who sits at a match has nothing else to watch.
-    pub(super) fn view(&mut self, context: &mut Context, index: usize, viewing: Viewing) -> Result<(), TournamentError> {
+    pub(super) fn view(
+        &mut self,
+        context: &mut Context,
+        index: usize,
+        viewing: Viewing,
+    ) -> Result<(), TournamentError> {
         let to = match viewing {
             _ if !self.occupants[index].member.watching => return Ok(()),
             Viewing::Nothing => MAIN,
-            Viewing::Match(id) => self.tables.of_match(id).ok_or(TournamentError::NoSuchMatch)?,
+            Viewing::Match(id) => self
+                .tables
+                .of_match(id)
+                .ok_or(TournamentError::NoSuchMatch)?,
             Viewing::Closest => self.occupants[index].table,
         };
         self.occupants[index].follows = viewing == Viewing::Closest;
@@ -191,7 +240,12 @@ impl Room {
         let tournament = self.event.as_ref()?.tournament();
         let closeness = |&(at, fixture): &(TableId, &Fixture)| {
             let [one, other] = tournament[fixture.id].score;
-            (one.abs_diff(other), fixture.first_to - one.max(other), at != own, Reverse(fixture.id))
+            (
+                one.abs_diff(other),
+                fixture.first_to - one.max(other),
+                at != own,
+                Reverse(fixture.id),
+            )
         };
         Some(self.tables.fixtures().min_by_key(closeness)?.0)
     }

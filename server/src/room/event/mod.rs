@@ -69,8 +69,14 @@ impl Room {
 
     /// Takes up a stored event in a room that has just opened. If it has an organiser, it waits for
     /// them to say that everyone is back.
-    pub(crate) fn reopen_event(&mut self, context: &mut Context, record: EventRecord, password: Option<Password>) {
-        let is_interrupted = record.organiser.is_some() && record.tournament.stage() == Stage::Running;
+    pub(crate) fn reopen_event(
+        &mut self,
+        context: &mut Context,
+        record: EventRecord,
+        password: Option<Password>,
+    ) {
+        let is_interrupted =
+            record.organiser.is_some() && record.tournament.stage() == Stage::Running;
         self.hold(record, password);
         if is_interrupted && self.tournament().and_then(Tournament::pause).is_ok() {
             self.announce_act(context, Act::Interrupted);
@@ -93,7 +99,12 @@ impl Room {
     }
 
     /// Whoever has a seat is entered.
-    fn begin_event(&mut self, context: &mut Context, host: usize, plan: Plan) -> Result<(), Refusal> {
+    fn begin_event(
+        &mut self,
+        context: &mut Context,
+        host: usize,
+        plan: Plan,
+    ) -> Result<(), Refusal> {
         if self.is_mid_set() {
             return Err(Refusal::RoundInProgress);
         }
@@ -122,7 +133,8 @@ impl Room {
         let mut seats = 0;
         for occupant in &mut self.occupants {
             let member = &mut occupant.member;
-            member.watching = seats == MAX_PLAYERS || record.tournament.find(&member.name).is_none();
+            member.watching =
+                seats == MAX_PLAYERS || record.tournament.find(&member.name).is_none();
             (member.ready, member.wins, member.sets) = (false, 0, 0);
             seats += usize::from(!member.watching);
         }
@@ -194,7 +206,10 @@ impl Room {
         });
         event.published = Some((record, floor));
         if let Some(news) = news {
-            context.broadcast(self.connections(), &ServerMessage::Event(Some(Box::new(news))));
+            context.broadcast(
+                self.connections(),
+                &ServerMessage::Event(Some(Box::new(news))),
+            );
         }
     }
 }

@@ -8,17 +8,27 @@ use crate::limits::PASSWORD_GUESSES;
 use crate::room::Room;
 
 impl Room {
-    pub(in crate::room) fn event_request(&mut self, context: &mut Context, index: usize, request: EventRequest) -> Result<(), Refusal> {
+    pub(in crate::room) fn event_request(
+        &mut self,
+        context: &mut Context,
+        index: usize,
+        request: EventRequest,
+    ) -> Result<(), Refusal> {
         let asker = &self.occupants[index];
         let (member, name) = (asker.member.id, asker.member.name.clone());
-        let as_organiser = self.organises(asker).then_some(()).ok_or(TournamentError::NotOrganiser);
+        let as_organiser = self
+            .organises(asker)
+            .then_some(())
+            .ok_or(TournamentError::NotOrganiser);
         match request {
             EventRequest::Plan(plan) if self.event.is_none() => match member == self.host {
                 true => self.begin_event(context, index, plan)?,
                 false => return Err(Refusal::NotHost),
             },
             _ if self.event.is_none() => return Err(TournamentError::NoEvent.into()),
-            EventRequest::Plan(plan) => as_organiser.and_then(|()| self.tournament()?.replan(plan))?,
+            EventRequest::Plan(plan) => {
+                as_organiser.and_then(|()| self.tournament()?.replan(plan))?
+            }
             EventRequest::Enter => self.join_in(context, index)?,
             EventRequest::SitOut => {
                 self.require_not_playing(member)?;
@@ -40,7 +50,8 @@ impl Room {
                 self.announce_act(context, Act::Organises(name));
             }
             EventRequest::Resume => {
-                let is_left_paused = self.event_stage() == Some(Stage::Paused) && self.organiser().is_none();
+                let is_left_paused =
+                    self.event_stage() == Some(Stage::Paused) && self.organiser().is_none();
                 if !(is_left_paused && self.tournament()?.find(&name).is_some()) {
                     as_organiser?;
                 }
@@ -71,7 +82,10 @@ impl Room {
             Ruling::Seat(name) => {
                 match tournament.find(&name) {
                     Some(_) => tournament.unbench(&name)?,
-                    None => self.enter(self.index_named(&name).ok_or(TournamentError::NoSuchEntrant)?)?,
+                    None => self.enter(
+                        self.index_named(&name)
+                            .ok_or(TournamentError::NoSuchEntrant)?,
+                    )?,
                 }
                 Act::Seated(name)
             }

@@ -111,8 +111,7 @@ impl Session {
             cpu,
         })));
         if let Some(room) = &self.room {
-            let is_watching = room.me().is_some_and(|member| member.watching);
-            let watch = is_watching && room.own_entry().is_none();
+            let watch = room.only_watches();
             self.entering = Some(LobbyRequest::Join {
                 room: room.name.clone(),
                 watch,

@@ -1,5 +1,6 @@
 //! What a session makes of each of the server's messages.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Room, Session, SessionError, SessionEvent};
@@ -9,9 +10,9 @@ use crate::net::{
 };
 
 fn follow_event(
-    copy: Option<Box<LiveEvent>>,
+    copy: Option<Arc<LiveEvent>>,
     news: Option<Box<EventNews>>,
-) -> Result<Option<Box<LiveEvent>>, WireError> {
+) -> Result<Option<Arc<LiveEvent>>, WireError> {
     let broken = WireError::Malformed(MessageFault::Bracket);
     news.map(|news| news.applied_to(copy).ok_or(broken))
         .transpose()

@@ -1,5 +1,6 @@
 //! What goes into a session, and what comes out of it.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::Name;
@@ -101,7 +102,7 @@ pub struct Room {
     pub rated: Option<Box<RatedRoom>>,
     /// The event that it is holding. The settings' first-to, the score and the draft are then
     /// those of the match that this player is at, or was last.
-    pub event: Option<Box<LiveEvent>>,
+    pub event: Option<Arc<LiveEvent>>,
 }
 
 impl Room {
@@ -113,6 +114,11 @@ impl Room {
     /// This player's place in the room's event, if they have one.
     pub fn own_entry(&self) -> Option<EntrantId> {
         self.event.as_ref()?.tournament.find(&self.me()?.name)
+    }
+
+    /// Whether this player has neither a seat nor a place in the room's event.
+    pub fn only_watches(&self) -> bool {
+        self.me().is_some_and(|me| me.watching) && self.own_entry().is_none()
     }
 
     /// Whether the room is holding an event that is not over.
