@@ -6,7 +6,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use counterstack_shared::files::load_replay;
+use counterstack_server::{Config, EventFile, Server};
+use counterstack_shared::files::{Home, load_replay};
 use counterstack_shared::formats::replay::{Replay, Summary};
 use counterstack_shared::sim::ExitCause;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -273,4 +274,37 @@ fn two_programs_of_one_author_meet_on_the_ladder_and_leave_once_their_results_ar
         );
     }
     Bot::join(home.path(), &invite(&server, "club"), &["--quick"]).fails_with("give just HOST");
+}
+
+#[test]
+fn programs_stay_to_the_end_of_an_event_and_one_that_comes_after_it_is_told_so() {
+    let folder = tempdir().unwrap();
+    let (home, file) = (folder.path(), folder.path().join("event.toml"));
+    std::fs::write(
+        &file,
+        "room = 'club'\nformat = 'single'\nfirst_to = 1\nentrants = 3",
+    )
+    .unwrap();
+    let config = Config {
+        listen: "127.0.0.1:0".parse().unwrap(),
+        event: Some(EventFile::read(&file).unwrap()),
+        ..Config::default()
+    };
+    let server = Server::start(&config, &Home::at(home)).unwrap();
+    let join = |name| {
+        let flags = ["--opponent", "sprout", "--pps", "20", "--name", name];
+        Bot::join(home, &invite(&server, "club"), &flags)
+    };
+    for bot in ["A", "B", "C"].map(join).map(Bot::finish) {
+        assert!(
+            bot.success && bot.stderr.contains("  3. "),
+            "{}",
+            bot.stderr
+        );
+        assert_eq!(
+            serde_json::from_str::<Value>(&bot.stdout).unwrap()["complete"],
+            true
+        );
+    }
+    join("D").fails_with("the event is over");
 }

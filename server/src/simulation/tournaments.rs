@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use counterstack_shared::Name;
 use counterstack_shared::net::{
-    ChatText, EventRequest, LiveEvent, LobbyRequest, Notice, Refusal, RoomRequest, Ruling, Session,
-    Viewing,
+    ChatText, EventRequest, LiveEvent, LobbyRequest, MemberId, Notice, Refusal, Request,
+    RoomRequest, Ruling, Session, Viewing,
 };
 use counterstack_shared::rules::Preset;
 use counterstack_shared::sim::Action;
@@ -14,6 +14,7 @@ use counterstack_shared::tournament::{
     Act, Bench, Format, MatchId, Plan, Seeding, Stage, TournamentError, Way,
 };
 use rand::RngExt;
+use rand::seq::IndexedRandom;
 
 use super::world::World;
 use super::{join, ms, settings, watch};
@@ -549,4 +550,96 @@ fn the_host_of_an_ordinary_room_seats_and_benches_but_not_in_a_set() {
     world.ask(0, RoomRequest::Seat(third, false));
     assert_eq!(world[2].seen.refused, [Refusal::NotHost]);
     assert_eq!(world[0].seen.refused, [Refusal::RoundInProgress]);
+}
+
+/// Anything that someone at the event might do next, and who does it.
+fn whim(world: &mut World) -> (usize, Request) {
+    let count = world.players.len();
+    let [who, whom] = [(); 2].map(|()| world.random.random_range(0..count));
+    let member = MemberId(world.random.random_range(1..=count as u32 + 2));
+    let id = MatchId(world.random.random_range(0..6));
+    let stored = world.shelf.values().next().map(|it| &it.tournament);
+    let players = stored.and_then(|it| Some(it.names(it.get(id)?)?.map(Name::clone)));
+    let players = players.unwrap_or([who, whom].map(name));
+    let rulings = [
+        Ruling::Pause,
+        Ruling::Seat(name(whom)),
+        Ruling::Bench(name(whom)),
+        Ruling::Substitute(name(whom), member),
+        Ruling::Replay(id, players.clone()),
+        Ruling::Overrule(id, players.clone(), whom as u8 % 2),
+        Ruling::PlayOff(players),
+    ];
+    let mut whims = Vec::from_iter(rulings.map(|it| (0, EventRequest::Rule(it).into())));
+    whims.extend([
+        (0, EventRequest::Resume.into()),
+        (0, EventRequest::Resume.into()),
+        (0, RoomRequest::Kick { member, ban: false }.into()),
+        (
+            0,
+            RoomRequest::Handicap {
+                member,
+                handicap: 1.into(),
+            }
+            .into(),
+        ),
+        (who, EventRequest::Enter.into()),
+        (who, EventRequest::SitOut.into()),
+        (who, EventRequest::View(Viewing::Closest).into()),
+        (who, EventRequest::View(Viewing::Match(id)).into()),
+        (who, RoomRequest::Ready(false).into()),
+        (who, RoomRequest::Pick(0).into()),
+        (who, LobbyRequest::Rename(name(whom)).into()),
+        (who, join("club").into()),
+        (who, join("club").into()),
+    ]);
+    whims.choose(&mut world.random).unwrap().clone()
+}
+
+#[test]
+fn whatever_anyone_does_the_event_can_be_finished_and_all_agree_on_it() {
+    for (seed, &format) in (0..40).zip(Format::ALL.iter().cycle()) {
+        let plan = Plan {
+            matches: Some(6),
+            no_show_seconds: 10,
+            ..plan(format, 2)
+        };
+        let mut world = World::club(seed, plan, 4);
+        if seed % 4 == 0 {
+            world.ask(
+                0,
+                RoomRequest::Configure(settings(|it| it.set_rules(Preset::Party.rules()))),
+            );
+        }
+        world.rule(Ruling::Start);
+        world.arrive(join("club"));
+        world.let_them_play();
+        for _ in 0..40 {
+            let (who, request) = whim(&mut world);
+            world[who].session.request(request);
+            match world.random.random_range(0..30) {
+                0 => world.restart_server(),
+                1 => world.cut(who, seconds(40)),
+                2 => world.restart(who, ms(500), join("club")),
+                _ => {}
+            }
+            let wait = world.random.random_range(0..3000);
+            world.run(ms(wait));
+        }
+        world.run(seconds(45));
+        (0..5).for_each(|it| world.restart(it, ms(0), join("club")));
+        world.run(seconds(3));
+        for entrant in world.event(0).tournament.entrants().to_vec() {
+            world.rule(Ruling::Seat(entrant.name));
+        }
+        world.ask(0, EventRequest::Resume);
+        world.until_over(0);
+        let stored = &world.shelf.values().next().unwrap().tournament;
+        assert!(
+            (0..5).all(
+                |it| world.event(it).tournament == *stored && world[it].seen.resyncs_asked == 0
+            )
+        );
+        assert_eq!(world[0].room().roster.players().count(), 0);
+    }
 }

@@ -2,6 +2,8 @@
 
 #[cfg(feature = "cli")]
 mod command;
+#[cfg(feature = "cli")]
+mod event;
 mod hosted;
 #[cfg(feature = "cli")]
 mod ladder;

@@ -2,8 +2,9 @@ use std::time::{Duration, Instant};
 
 use counterstack_shared::TICKS_PER_SECOND;
 use counterstack_shared::files::REPLAY_EXTENSION;
-use counterstack_shared::net::{RoomSettings, RoundStatus};
+use counterstack_shared::net::{EventRequest, RoomSettings, RoundStatus, Ruling};
 use counterstack_shared::rules::Preset;
+use counterstack_shared::tournament::{Format, Plan, Seeding, Stage};
 use tempfile::TempDir;
 
 use super::*;
@@ -49,7 +50,7 @@ impl Person {
 /// People in one room on loopback. The first is its host.
 struct Table {
     people: Vec<Person>,
-    _server: Option<Host>,
+    server: Option<Host>,
 }
 
 impl Table {
@@ -64,7 +65,7 @@ impl Table {
         });
         let mut table = Self {
             people: vec![host],
-            _server: server,
+            server,
         };
         table.until(|people| people[0].game.place() == Place::Room);
         let mut settings = RoomSettings::default();
@@ -253,4 +254,94 @@ fn a_kicked_player_comes_to_the_lobby_and_is_told_why() {
     table.people[0].ask(Intent::Ask(RoomRequest::Kick { member, ban: false }));
     table.until(|people| people[1].game.place() == Place::Lobby);
     assert_eq!(table.people[1].game.refusal(), Some(&Refusal::Kicked));
+}
+
+#[test]
+fn an_event_in_a_game_outlives_that_game_with_its_cpu_and_is_exported() {
+    let mut table = Table::of_two(Preset::Standard, 1);
+    let ask = |request| Intent::Ask(RoomRequest::Event(request));
+    let prospect = |person: &Person| Prospect::of(person.game.session());
+    let plan = Plan {
+        format: Format::Single,
+        first_to: 1,
+        seeding: Seeding::ByHand,
+        ..Plan::default()
+    };
+    table.people[0].ask(ask(EventRequest::Plan(plan)));
+    table.until(|people| {
+        people
+            .iter()
+            .all(|it| prospect(it) == Some(Prospect::AwaitingStart))
+    });
+    table.people[0].ask(Intent::SeatCpu(Box::new(Opponent::all()[0].clone())));
+    table.until(|people| people[0].game.event().unwrap().standings.len() == 3);
+    table.people[0].ask(ask(EventRequest::Rule(Ruling::Start)));
+    table.until(|people| matches!(prospect(&people[1]), Some(Prospect::Due(_, Some(_)))));
+    assert!(matches!(
+        prospect(&table.people[0]),
+        Some(Prospect::After(_))
+    ));
+
+    let listen = table.people[0].game.server().to_string().parse().ok();
+    let Person {
+        mut game,
+        mut profile,
+        home,
+    } = table.people.remove(0);
+    game.close(&mut profile);
+    drop((game, table.server.take()));
+    let (room, _) = Host::open_event(&profile.home).unwrap();
+    let hosting = Hosting {
+        room: Some(room),
+        listen,
+        rules: None,
+    };
+    let game = OnlineGame::host(&mut profile, &mut table.server, hosting).unwrap();
+    table.people.insert(
+        0,
+        Person {
+            game,
+            profile,
+            home,
+        },
+    );
+    table.until(|people| {
+        let is_paused = |it: &Person| {
+            it.game
+                .event()
+                .is_some_and(|it| it.tournament.stage() == Stage::Paused)
+        };
+        people.iter().all(is_paused)
+            && people[1]
+                .game
+                .session()
+                .room()
+                .unwrap()
+                .roster
+                .members
+                .len()
+                == 3
+    });
+    table.people[0].ask(ask(EventRequest::Resume));
+    table.people[0].ask(Intent::View(Viewing::Closest));
+    table.people[1].ask(Intent::Ask(RoomRequest::Ready(true)));
+    table.until(|people| people[1].game.is_standing() && people[0].game.place() == Place::Round);
+    table.until(|people| people[1].game.live_round().unwrap().status() == RoundStatus::Running);
+    table.people[1].ask(Intent::GiveUp);
+    table.until(|people| prospect(&people[1]) == Some(Prospect::Finished(3)));
+    assert_eq!(
+        Vec::from_iter(table.people.iter().map(Person::replays)),
+        [0, 1]
+    );
+
+    let guest = &mut table.people[1];
+    guest.ask(Intent::ExportEvent);
+    let Some(OnlineEvent::Exported(folder)) = guest.game.take_events().pop() else {
+        panic!("nothing was exported")
+    };
+    let matches = std::fs::read_to_string(folder.join("matches.csv")).unwrap();
+    assert!(
+        matches.contains("\"Bo\",\"Sprout\",0,1,\"Sprout\",\"played\",\"")
+            && matches.contains("#replay=event")
+    );
 }

@@ -49,7 +49,7 @@ fn status(session: &Session, room: &Room, offers: &[CardOffer]) -> String {
             tr("result_round_lost")
         }
     });
-    let score = caption::of(self.game.session(), room).score;
+    let score = caption::of(session, room).score;
     let score = tr_with(
         "draft_score",
         &[("score", &score), ("goal", &room.settings.first_to)],
