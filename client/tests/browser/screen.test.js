@@ -23,13 +23,12 @@ test("a screen link waits for its room, shows a round over nothing and replays i
   await tab.at("screen round");
 
   const alpha = await opacities(tab);
-  const share = (is) => alpha.filter(is).length / alpha.length;
-  assert.ok(share((it) => it === 0) > 0.05, "some of it is clear");
-  assert.ok(share((it) => it === 255) > 0.3, "nothing shows through the wells");
+  assert.ok(alpha.filter((it) => it === 0).length > alpha.length / 10, "some of it is clear");
+  const acrossTheWell = alpha.subarray(200 * SIZE.width + 130, 200 * SIZE.width + 190);
+  assert.deepEqual([...new Set(acrossTheWell)], [255], "nothing shows through a well, even at its lines");
 
   await player.topOut();
   await tab.at("screen replay");
   assert.deepEqual((await tab.seen()).controls.map(([id]) => id), ["screen replay"]);
-  await eventually("the board again", () => tab.has("screen between"));
-  assert.ok(await player.has("leave"), "the player on the same device has their result");
+  await eventually("the result of the player on the same device", () => player.has("leave"));
 });

@@ -49,8 +49,8 @@ impl Reel {
             self.absences[seat] = absence(room, id);
             if let Some(member) = room.roster.member(id) {
                 self.points[seat] = score_of(room, member);
+                self.opening[seat] = self.opening[seat].min(self.points[seat]);
             }
-            self.opening[seat] = self.opening[seat].min(self.points[seat]);
         }
     }
 
@@ -78,7 +78,7 @@ impl Reel {
     pub(super) fn count(&mut self) -> bool {
         let winners = self.game.outcome().map_or(&[][..], |it| &it.winners);
         for &seat in winners {
-            self.points[seat] = self.opening[seat].saturating_add(1);
+            self.points[seat] = self.opening[seat].min(self.points[seat]).saturating_add(1);
         }
         let goal = u16::from(self.first_to);
         winners.iter().any(|&seat| self.points[seat] >= goal)

@@ -16,6 +16,9 @@ const FIGURES: (f32, f32) = (2.8, 5.0);
 /// A column beside the board with its margin, in its own cells.
 const FLANK: f32 = SidePanels::WIDTH + 0.45;
 
+/// In units. With smaller cells, figures are easier to read under a board than beside it.
+const SMALLEST_WIDE_CELL: f32 = 11.5;
+
 /// One player's part of the screen.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Tile {
@@ -85,7 +88,12 @@ impl Plan {
     fn merit(self) -> f32 {
         let (flank, plate, figures) = self.stretched();
         let covered = self.width(flank) * (plate + BOARD + self.cards + figures);
-        self.cell * covered.sqrt().sqrt() * if self.is_wide { 1.05 } else { 1.0 }
+        let liking = match self.is_wide {
+            true if self.cell >= SMALLEST_WIDE_CELL => 1.05,
+            true => 0.9,
+            false => 1.0,
+        };
+        self.cell * covered.sqrt().sqrt() * liking
     }
 
     fn tile(self, slot: Rect, pixels_per_unit: f32) -> Tile {
