@@ -87,7 +87,8 @@ impl Plan {
     /// Large boards count most, and then a full screen.
     fn merit(self) -> f32 {
         let (flank, plate, figures) = self.stretched();
-        let covered = self.width(flank) * (plate + BOARD + self.cards + figures);
+        // A very tall plate is only padding.
+        let covered = self.width(flank) * (plate.min(4.0) + BOARD + self.cards + figures);
         let liking = match self.is_wide {
             true if self.cell >= SMALLEST_WIDE_CELL => 1.05,
             true => 0.9,
