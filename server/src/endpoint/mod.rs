@@ -135,7 +135,7 @@ pub(crate) async fn serve(
             // The hub wakes at least twice a second.
             () = dispatcher.wake_when_due() => {
                 metrics.woke_at.set(files::unix_time());
-                dispatcher.drive(|hub, now| publicity.follow(hub, now));
+                dispatcher.drive(|hub, now| hub.publicise(now, &mut publicity));
                 if let Some(latest) = dispatcher.drive(|hub, _| hub.presence()) {
                     presence.send_replace(Arc::new(latest));
                 }

@@ -51,7 +51,7 @@ pub(crate) struct Hub {
     sweep_at: Duration,
     page: Option<PageAt>,
     /// The way in from outside, if the router has given one.
-    pub(crate) entrance: Option<Entrance>,
+    entrance: Option<Entrance>,
     /// The only player who may open rooms, if not everyone may.
     owner: Option<PlayerId>,
 }

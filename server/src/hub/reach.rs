@@ -1,15 +1,18 @@
 //! What the hub has to do with how the server is found.
 
-use counterstack_shared::net::{Listing, PageAt};
+use std::time::Duration;
+
+use counterstack_shared::net::PageAt;
 
 use super::Hub;
 use crate::ids::ConnectionId;
-use crate::reach::is_public;
+use crate::reach::{Publicity, is_public};
 
 impl Hub {
-    /// Just what the lobby shows to anyone.
-    pub(crate) fn listings(&self) -> Vec<Listing> {
-        self.rooms.listings()
+    /// Learns of the way in from outside, and has announced just what the lobby shows to anyone.
+    pub(crate) fn publicise(&mut self, now: Duration, publicity: &mut Publicity) {
+        self.entrance = publicity.entrance();
+        publicity.announce(now, || self.rooms.listings());
     }
 
     /// Someone who came through the router needs its port for the page, which may not be the server's.

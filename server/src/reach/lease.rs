@@ -199,7 +199,7 @@ mod tests {
 
     #[test]
     fn two_numbers_or_the_game_alone_are_better_than_nothing() {
-        let apart: Policy = |is_tcp, port| Ok(port + u16::from(is_tcp));
+        let apart: Policy = |is_tcp, port| Ok(if is_tcp { 7451 } else { port });
         assert_eq!(ports_from(PUBLIC, apart), Ok((7450, Some(7451))));
         let no_tcp: Policy = |is_tcp, port| (!is_tcp).then_some(port).ok_or(Obstacle::Refused);
         assert_eq!(ports_from(PUBLIC, no_tcp), Ok((7450, None)));

@@ -14,12 +14,11 @@ use std::time::Duration;
 
 pub(crate) use addresses::is_public;
 use announcer::Announcer;
-use counterstack_shared::net::{Fingerprint, PageAt, Reach, RoomName};
+use counterstack_shared::net::{Entrance, Fingerprint, Listing, PageAt, Reach, RoomName};
 pub use finder::RoomFinder;
 pub use mapper::PortMapper;
 
 use crate::config::Config;
-use crate::hub::Hub;
 
 /// Where a server listens, and who it is.
 #[derive(Clone, Copy, Debug)]
@@ -112,15 +111,15 @@ impl Publicity {
         }
     }
 
-    /// Tells the hub of the way in from outside, and the local network of the hub's listed rooms.
-    pub(crate) fn follow(&mut self, hub: &mut Hub, now: Duration) {
-        if now < self.due_at {
-            return;
-        }
-        self.due_at = now + Self::INTERVAL;
-        hub.entrance = self.reachability.reach().entrance();
-        if let Some(announcer) = &mut self.announcer {
-            announcer.show(hub.listings());
+    pub(crate) fn entrance(&self) -> Option<Entrance> {
+        self.reachability.reach().entrance()
+    }
+
+    /// Tells the local network of the listed rooms, if that is wanted and due.
+    pub(crate) fn announce(&mut self, now: Duration, listings: impl FnOnce() -> Vec<Listing>) {
+        if let Some(announcer) = self.announcer.as_mut().filter(|_| now >= self.due_at) {
+            self.due_at = now + Self::INTERVAL;
+            announcer.show(listings());
             self.reachability.status().announced = announcer.rooms();
         }
     }

@@ -31,11 +31,12 @@ pub(super) struct Invitation {
 }
 
 fn copyable(ui: &mut Ui, id: Id, mut rect: Rect, text: &str, label: &str) -> Option<RoomAction> {
-    let asked = ui.button(
-        id,
-        rect.cut_right((rect.w * 0.34).clamp(100.0, 150.0), GAP),
-        label,
-    );
+    // Too little of the text would show.
+    if rect.w < 280.0 {
+        let asked = ui.button(id, rect, label);
+        return asked.then(|| RoomAction::Copy(text.to_owned()));
+    }
+    let asked = ui.button(id, rect.cut_right((rect.w * 0.34).min(150.0), GAP), label);
     ui.canvas.rounded(rect, 10.0, theme::WELL);
     ui.canvas.text(
         rect.inset(12.0, 0.0),
