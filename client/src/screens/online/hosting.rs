@@ -55,22 +55,9 @@ impl HostingStatus {
             Style::body(15.0).muted(),
         );
         let mut stop = column.cut_bottom(ui.target(ROW), GAP);
-        if let Some(host) = shell.host.as_ref().filter(|it| it.reach() != Reach::Local) {
-            ui.fact(
-                column.cut_top(ROW, GAP),
-                tr("reach"),
-                reach::summary(host.reach()),
-            );
-            let is_mapped = host.reach().entrance().is_some_and(|it| it.by.is_some());
-            if is_mapped
-                && ui.button(
-                    "close port",
-                    stop.cut_left(stop.w / 2.0, GAP),
-                    tr("reach_close"),
-                )
-            {
-                host.close_port();
-            }
+        let reach = shell.host.as_ref().map_or(Reach::Local, Host::reach);
+        if reach != Reach::Local {
+            ui.fact(column.cut_top(ROW, GAP), tr("reach"), reach::summary(reach));
         }
         let chosen = ui.list(
             "rooms",
@@ -87,6 +74,12 @@ impl HostingStatus {
                 canvas.text(lower, &rows[index].people, Style::body(14.0).muted());
             },
         );
+        if reach.entrance().is_some_and(|it| it.by.is_some()) {
+            let place = stop.cut_left(stop.w / 2.0, GAP);
+            if ui.button("close port", place, tr("reach_close")) {
+                shell.host.iter().for_each(Host::close_port);
+            }
+        }
         if ui.button("stop", stop, tr("hosting_stop")) {
             self.is_stopping = true;
             ui.change_screen(None);
