@@ -175,8 +175,8 @@ impl Shell {
             .queued_for
             .map(|time| format!("{}  {}", tr("quick_seeking"), clock(tick_at(time))));
         if let Some(text) = queued.or_else(|| self.event_mark.clone()).or(hosting) {
-            let place = canvas.bounds().inset(10.0, 2.0).cut_top(18.0, 0.0);
-            canvas.text(place, &text, Style::body(13.0).color(theme::AMBER).right());
+            let place = canvas.bounds().inset(10.0, 2.0).cut_top(20.0, 0.0);
+            canvas.text(place, &text, Style::body(15.0).color(theme::AMBER).right());
         }
     }
 

@@ -118,13 +118,25 @@ pub(super) fn too_many_connections() -> Response {
     (StatusCode::TOO_MANY_REQUESTS, headers, why).into_response()
 }
 
+/// Other sites read the API, and another server's page reads how to reach this one. None of it
+/// depends on who asks, and there are no cookies.
+pub(super) fn is_for_any_origin(path: &str) -> bool {
+    ["/api/", "/replays/", "/server.json"]
+        .iter()
+        .any(|start| path.starts_with(start))
+}
+
 /// Adds the headers that every response has.
-pub(super) fn with_common_headers(mut response: Response) -> Response {
+pub(super) fn with_common_headers(mut response: Response, is_for_any_origin: bool) -> Response {
+    if is_for_any_origin {
+        let anyone = HeaderValue::from_static("*");
+        response
+            .headers_mut()
+            .insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, anyone);
+    }
     for (name, value) in [
         // Asking each time costs a round trip, and means that a new version is never missed.
         (header::CACHE_CONTROL, "no-cache"),
-        // Nothing here depends on who asks, and there are no cookies.
-        (header::ACCESS_CONTROL_ALLOW_ORIGIN, "*"),
         (header::CONTENT_SECURITY_POLICY, POLICY),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
     ] {

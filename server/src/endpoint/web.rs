@@ -94,13 +94,14 @@ impl WebServer {
                 .client(peer, forwarded.map(|line| line.as_bytes()));
             let has_room = permit.count_against(*client);
             request.extensions_mut().insert(Upgrades(upgrades.clone()));
+            let is_for_anyone = routes::is_for_any_origin(request.uri().path());
             async move {
                 let response = if has_room {
                     self.router.call(request).await?
                 } else {
                     routes::too_many_connections()
                 };
-                Ok::<_, Infallible>(routes::with_common_headers(response))
+                Ok::<_, Infallible>(routes::with_common_headers(response, is_for_anyone))
             }
         });
         let requests = http1::Builder::new()

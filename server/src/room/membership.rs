@@ -90,6 +90,7 @@ impl Room {
             member,
             caller,
             link: Link::Up(connection),
+            is_onlooker: asks_to_watch,
             table: MAIN,
             follows: false,
             rests_until: Duration::ZERO,

@@ -21,6 +21,8 @@ pub(super) struct Occupant {
     pub(super) member: Member,
     pub(super) caller: Caller,
     pub(super) link: Link,
+    /// Whether they watch by their own choice, and not for want of a seat.
+    pub(super) is_onlooker: bool,
     /// Where they play or watch.
     pub(super) table: TableId,
     /// Whether they watch whichever match of an event is closest.

@@ -60,7 +60,12 @@ impl Room {
             {
                 return Err(TournamentError::NotInEvents.into());
             }
-            RoomRequest::Watch(watch) => self.change_role(context, asker, watch)?,
+            RoomRequest::Watch(watch) => {
+                self.change_role(context, asker, watch)?;
+                self.index_of(asker)
+                    .into_iter()
+                    .for_each(|it| self.occupants[it].is_onlooker = watch);
+            }
             RoomRequest::Seat(member, is_seated) => {
                 as_host.and_then(|()| self.seat(context, member, is_seated))?
             }

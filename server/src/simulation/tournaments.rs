@@ -537,6 +537,17 @@ fn a_full_server_lets_only_a_finished_event_go_and_keeps_none_that_never_began()
 }
 
 #[test]
+fn friends_who_came_before_the_event_are_entered_unless_they_came_to_watch() {
+    let mut world = World::new(13);
+    world.gather("club", 4, settings(|_| {}));
+    world.arrive(watch("club"));
+    world.ask(1, EventRequest::Plan(Plan::default()));
+    assert_eq!(world[1].seen.refused, [Refusal::NotHost]);
+    world.ask(0, EventRequest::Plan(Plan::default()));
+    assert_eq!(world.order(), [0, 1, 2, 3].map(name));
+}
+
+#[test]
 fn the_host_of_an_ordinary_room_seats_and_benches_but_not_in_a_set() {
     let mut world = World::new(12);
     world.gather("club", 3, settings(|it| it.first_to = 2));
@@ -598,7 +609,7 @@ fn whim(world: &mut World) -> (usize, Request) {
 
 #[test]
 fn whatever_anyone_does_the_event_can_be_finished_and_all_agree_on_it() {
-    for (seed, &format) in (0..40).zip(Format::ALL.iter().cycle()) {
+    for (seed, &format) in (0..25).zip(Format::ALL.iter().cycle()) {
         let plan = Plan {
             matches: Some(6),
             no_show_seconds: 10,

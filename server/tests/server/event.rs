@@ -1,5 +1,6 @@
 //! An event on a real server: its API, its replays, and a kill in the middle of a match.
 
+use counterstack_shared::files;
 use counterstack_shared::formats::replay::Recording;
 use counterstack_shared::net::{LobbyRequest, RoomName, RoomRequest};
 use counterstack_shared::quic::Client;
@@ -80,4 +81,34 @@ fn an_event_outlives_a_kill_and_is_served_only_if_it_is_public() {
     assert_eq!(Vec::from_iter(winners), [[0], [0]]);
     let csv = String::from_utf8(node.get(&format!("{ROUTE}/standings.csv")).1).unwrap();
     assert!(csv.contains("\r\n2,\"'=<b>\"\"Bo\"\"\",0,1,"), "{csv}");
+}
+
+#[test]
+fn a_stored_event_of_the_first_format_opens() {
+    let home = tempfile::tempdir().unwrap();
+    let stored = include_bytes!("../stored/events-1/de53c7fb3dcb03a4.json");
+    files::write(
+        &home.path().join("server-events/de53c7fb3dcb03a4.json"),
+        stored,
+    )
+    .unwrap();
+    let event = Node::start(home.path(), &[]).json("/api/events/club");
+    let winners = event["matches"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter_map(|it| it["winners"][0].as_str());
+    assert_eq!(
+        Vec::from_iter(winners),
+        [
+            "はなこ",
+            "Dee",
+            "はなこ",
+            "Cyrus",
+            "はなこ",
+            "Dee",
+            "Evangeline-Fitzgerald"
+        ]
+    );
+    assert_eq!(event["acts"][3]["text"], "the event was resumed by Ann");
 }

@@ -178,6 +178,11 @@ fn every_answer_has_the_common_headers_and_a_request_is_bounded() {
         ] {
             assert!(answer.contains(header), "{line}: {answer}");
         }
+        assert_eq!(
+            answer.contains("allow-origin: *"),
+            line == "GET /server.json",
+            "{line}"
+        );
         let is_refused = answer.starts_with("HTTP/1.1 405") && answer.contains("allow: GET, HEAD");
         assert_eq!(is_refused, !line.starts_with("GET"), "{line}: {answer}");
     }

@@ -236,19 +236,19 @@ mod tests {
 
     #[test]
     fn versions_are_negotiated_or_explained() {
-        assert_eq!(Packet::greeting().bytes, b"CSTK\x02\0\x02\0");
-        assert_eq!(negotiate(b"CSTK\x01\0\x07\0 and a later extension"), Ok(2));
+        assert_eq!(Packet::greeting().bytes, b"CSTK\x03\0\x03\0");
+        assert_eq!(negotiate(b"CSTK\x01\0\x07\0 and a later extension"), Ok(3));
         assert_eq!(
             negotiate(b"GET / HTTP/1.1"),
             Err(WireError::NotCounterstack)
         );
         assert_eq!(
-            negotiate(b"CSTK\x03\0\x04\0").unwrap_err().to_string(),
-            "the other side speaks protocol version 4 and this side version 2; update this program"
+            negotiate(b"CSTK\x04\0\x04\0").unwrap_err().to_string(),
+            "the other side speaks protocol version 4 and this side version 3; update this program"
         );
         assert_eq!(
             negotiate(b"CSTK\x01\0\x01\0"),
-            Err(WireError::Version { theirs: 1, ours: 2 })
+            Err(WireError::Version { theirs: 1, ours: 3 })
         );
     }
 }

@@ -1,6 +1,6 @@
 //! Moving an event on: what each entrant plays next, and what follows from a result.
 
-use super::{ByEntrant, EntrantId, Format, MatchId, Pairing, Stage, Tournament, Way};
+use super::{Bench, ByEntrant, EntrantId, Format, MatchId, Pairing, Stage, Tournament, Way};
 
 impl Tournament {
     /// Each entrant's next match, whose other side may not be known yet. It is their earliest, except
@@ -102,9 +102,16 @@ impl Tournament {
                 // Missing a turn in a queue is no loss.
                 Format::WinnerStays if is_last && !self[id].has_replay => _ = self.matches.pop(),
                 // Someone has to go on, and may be back in time for that.
-                Format::Single | Format::Double => self
-                    .pairing_mut(id)
-                    .decide(present.or(Some(0)), Way::Walkover),
+                Format::Single | Format::Double => {
+                    self.pairing_mut(id)
+                        .decide(present.or(Some(0)), Way::Walkover);
+                    // One missed call costs one match, not both of a player's lives.
+                    for player in self[id].pair().into_iter().flatten() {
+                        self.entrant_mut(player)
+                            .bench
+                            .take_if(|why| *why == Bench::NoShow);
+                    }
+                }
                 _ => self.pairing_mut(id).decide(present, Way::Walkover),
             }
         }

@@ -47,11 +47,13 @@ impl Tournament {
 
     /// Those who wait in a winner-stays event, first in line first.
     pub fn queue(&self) -> Vec<EntrantId> {
-        let mut waits_since = ByEntrant(Vec::from_iter(self.entrants.iter().map(|it| it.since)));
+        // One who came during a match has waited longer than its loser.
+        let arrivals = self.entrants.iter().map(|it| (it.since, false));
+        let mut waits_since = ByEntrant(arrivals.collect::<Vec<_>>());
         let mut playing = Vec::new();
         for (id, pairing) in self.matches() {
             for player in pairing.pair().into_iter().flatten() {
-                waits_since[player] = waits_since[player].max(id.0 + 1);
+                waits_since[player] = waits_since[player].max((id.0 + 1, true));
                 playing.extend(pairing.decision.is_none().then_some(player));
             }
         }

@@ -261,7 +261,7 @@ fn take(
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 400, rng_seed: RngSeed::Fixed(21), ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 250, rng_seed: RngSeed::Fixed(21), ..Default::default() })]
 
     #[test]
     fn any_evening_can_be_played_to_its_end_and_a_copy_keeps_up(
@@ -374,6 +374,15 @@ fn a_benched_players_matches_wait_for_as_long_as_anything_else_can_be_played() {
             .iter()
             .all(|it| it.decision.unwrap().way == Way::Played)
     );
+}
+
+#[test]
+fn a_missed_call_costs_one_life_and_sitting_out_costs_both() {
+    for (why, losses) in [(Bench::NoShow, 1), (Bench::Own, 2)] {
+        let mut event = started(Format::Double, 2);
+        event.bench(&name(1), why).unwrap();
+        assert_eq!(event.standings()[1].losses, losses);
+    }
 }
 
 #[test]

@@ -99,21 +99,27 @@ impl ScreenLink {
     }
 }
 
+impl ScreenLink {
+    /// The room's own link, and the words of the options. Any other text is left as it is.
+    pub(crate) fn split(text: &str) -> (String, Vec<&str>) {
+        let Some((page, rest)) = text.split_once(MARK) else {
+            return (text.to_owned(), Vec::new());
+        };
+        // A chat program may have put these after it.
+        let mut words = rest.trim_end_matches(['.', ',', '>', '"', ' ']).split('&');
+        let link = format!("{page}#{}", words.next().unwrap_or_default());
+        (link, words.filter(|it| !it.is_empty()).collect())
+    }
+}
+
 /// A room's invite or ordinary link is one with no options.
 impl FromStr for ScreenLink {
     type Err = Cause;
 
     fn from_str(text: &str) -> Result<Self, Cause> {
         let mut options = ScreenOptions::default();
-        let mut invite = text.to_owned();
-        if let Some((page, rest)) = text.split_once(MARK) {
-            // A chat program may have put these after it.
-            let mut words = rest.trim_end_matches(['.', ',', '>', '"', ' ']).split('&');
-            invite = format!("{page}#{}", words.next().unwrap_or_default());
-            words
-                .filter(|it| !it.is_empty())
-                .try_for_each(|it| options.set(it))?;
-        }
+        let (invite, words) = Self::split(text);
+        words.into_iter().try_for_each(|it| options.set(it))?;
         let mut server = Invite::from_str(&invite).map_err(|error| error.explain())?;
         let room = server.room.take();
         let room = room.ok_or_else(|| cause!("the screen needs a room, and this names none"))?;

@@ -4,8 +4,9 @@ use counterstack_shared::net::{MemberId, Room, RoundStatus};
 use counterstack_shared::sim::{Event, ExitCause, Match, Setup, Timeline};
 use counterstack_shared::{TICKS_PER_SECOND, Tick};
 
-use super::score::{absence, first_to, score_of};
+use super::score::{absence, score_of};
 use super::tape::Progress;
+use crate::view::event::occasion;
 
 /// How far it can be wound back.
 pub(super) const REPLAYED_TICKS: Tick = 7 * TICKS_PER_SECOND / 2;
@@ -17,6 +18,8 @@ pub(crate) struct Reel {
     pub(crate) points: Vec<u16>,
     pub(crate) absences: Vec<&'static str>,
     pub(crate) first_to: u8,
+    /// Which match of an event it is.
+    pub(crate) occasion: Option<String>,
     members: Vec<MemberId>,
     /// The score that it began with. The room's may count the result before or after it comes.
     opening: Vec<u16>,
@@ -37,6 +40,7 @@ impl Reel {
             points: vec![0; members.len()],
             absences: vec![""; members.len()],
             first_to: 1,
+            occasion: None,
             opening: vec![u16::MAX; members.len()],
             members,
             record,
@@ -44,7 +48,11 @@ impl Reel {
     }
 
     pub(super) fn follow(&mut self, room: &Room) {
-        self.first_to = first_to(room);
+        self.first_to = room.settings.first_to;
+        self.occasion = self
+            .occasion
+            .take()
+            .or_else(|| occasion(room, self.game.setup()));
         for (seat, &id) in self.members.iter().enumerate() {
             self.absences[seat] = absence(room, id);
             if let Some(member) = room.roster.member(id) {

@@ -4,14 +4,9 @@ use counterstack_shared::net::{Member, MemberId, Room};
 
 use crate::messages::tr;
 
-/// The round wins that take the set which is being played.
-pub(crate) fn first_to(room: &Room) -> u8 {
-    room.settings.first_to
-}
-
 /// Rounds in a set of several; otherwise sets.
 pub(crate) fn score_of(room: &Room, member: &Member) -> u16 {
-    if first_to(room) > 1 {
+    if room.settings.first_to > 1 {
         member.wins.into()
     } else {
         member.sets

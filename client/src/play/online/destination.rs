@@ -4,6 +4,8 @@ use std::str::FromStr;
 
 use counterstack_shared::net::{Invite, InviteError, MoveCode, ReplayLink};
 
+use crate::play::broadcast::ScreenLink;
+
 /// What the player has come to a server's lobby for.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Errand {
@@ -35,6 +37,7 @@ impl FromStr for Destination {
     type Err = InviteError;
 
     fn from_str(text: &str) -> Result<Self, InviteError> {
+        let text = &ScreenLink::split(text).0;
         let errand = Errand::in_link(text);
         let server = text.split('#').next().filter(|_| errand.is_some());
         Ok(Self {

@@ -8,7 +8,7 @@ use macroquad::math::Rect;
 
 use crate::messages::{tr, tr_with};
 use crate::paint::{Canvas, Cut, Qr, Style, theme};
-use crate::play::broadcast::score::{first_to, score_of};
+use crate::play::broadcast::score::score_of;
 use crate::view::event::board;
 use crate::view::team_letter;
 use crate::view::wall::{self, GROUND};
@@ -117,7 +117,9 @@ fn title(room: &Room, rows: &[Row<'_>]) -> String {
         _ if !room.draft.offers.is_empty() => tr("screen_drafting").to_owned(),
         Some(winner) => tr_with("result_winners", &[("names", &side(winner))]),
         None if rows.len() < 2 => tr("screen_no_players").to_owned(),
-        None if first_to(room) > 1 => tr_with("result_first_to", &[("goal", &first_to(room))]),
+        None if room.settings.first_to > 1 => {
+            tr_with("result_first_to", &[("goal", &room.settings.first_to)])
+        }
         None => tr("screen_soon").to_owned(),
     }
 }

@@ -90,6 +90,7 @@ fn round(ui: &mut Ui, wall: &mut Wall, broadcast: &Broadcast, reel: &Reel, tense
     let billing = Billing {
         points: &reel.points,
         first_to: reel.first_to,
+        occasion: reel.occasion.clone(),
         mark,
         chance: broadcast.chance(),
     };

@@ -295,7 +295,11 @@ impl Online {
         let about_another = self.conduct.show(ui, game.session().account().is_some());
         match action.or(edited).or(about_another.map(RoomAction::Send)) {
             Some(RoomAction::Conduct(member, name)) => self.conduct.open(ui, member, name),
-            Some(RoomAction::PlanEvent) => self.event.plan(ui, room),
+            Some(RoomAction::PlanEvent) => {
+                self.event.plan(ui, room);
+                // Or the first friend to arrive would start a round.
+                self.send(shell, Intent::Ask(RoomRequest::Ready(false)));
+            }
             Some(RoomAction::WatchReplay(link)) => self.watch_link(shell, link),
             Some(RoomAction::WarmUp) => return warm_up(shell, room.settings.rules.clone()),
             Some(RoomAction::ReadRules) => {

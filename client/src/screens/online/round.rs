@@ -9,8 +9,9 @@ use macroquad::math::Rect;
 
 use crate::messages::{tr, tr_with};
 use crate::paint::{Canvas, Cut, Style, theme};
-use crate::play::broadcast::score::{absence, first_to, score_of};
+use crate::play::broadcast::score::{absence, score_of};
 use crate::ui::Ui;
+use crate::view::event::occasion;
 use crate::view::wall::{Billing, Wall};
 use crate::view::{MatchView, Scene, SeatView};
 
@@ -49,7 +50,7 @@ pub(super) fn draw(
             Some(member) if round.members().len() > 4 && member.id != room.you => String::new(),
             Some(member) => {
                 let wins = score_of(room, member);
-                let goal = first_to(room);
+                let goal = room.settings.first_to;
                 let wins = if goal > 1 {
                     tr_with("note_wins_of", &[("wins", &wins), ("goal", &goal)])
                 } else {
@@ -105,7 +106,8 @@ pub(super) fn draw(
         let points = |&id| room.roster.member(id).map_or(0, |it| score_of(room, it));
         let billing = Billing {
             points: &Vec::from_iter(round.members().iter().map(points)),
-            first_to: first_to(room),
+            first_to: room.settings.first_to,
+            occasion: occasion(room, round.setup()),
             ..Billing::default()
         };
         let wall = boards.watching.get_or_insert_default();

@@ -12,7 +12,7 @@ use crate::paint::{Canvas, Cut, Style, theme};
 /// The least room that a match needs, with the gap after it.
 const LEAST_WIDTH: f32 = 136.0;
 const LEAST_HEIGHT: f32 = 50.0;
-const HEADING: f32 = 22.0;
+const HEADING: f32 = 28.0;
 
 /// Rounds side by side. Each has a place for every bye too, so that the branches line up.
 type Block = Vec<Vec<MatchId>>;
@@ -115,7 +115,9 @@ impl Page {
         let mut area = area.centred(width * wide, pitch * tall + headings * scale);
         let mut places = Vec::new();
         for block in &self.0 {
-            let mut heading = area.cut_top(HEADING * scale, 0.0);
+            let mut heading = area
+                .cut_top(HEADING * scale, 0.0)
+                .cut_bottom(18.0 * scale, 0.0);
             let mut rest = area.cut_top(pitch * block[0].len() as f32, 0.0);
             for round in block {
                 let name = round_name(&event.tournament, &event.tournament[round[0]]);

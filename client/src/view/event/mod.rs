@@ -3,8 +3,11 @@
 pub(crate) mod board;
 pub(crate) mod bracket;
 
-use counterstack_shared::net::LiveEvent;
-use counterstack_shared::tournament::{Format, Line, MatchId, Pairing, Section, Tournament, Way};
+use counterstack_shared::net::{LiveEvent, Room};
+use counterstack_shared::sim::Setup;
+use counterstack_shared::tournament::{
+    Format, Line, MatchId, Pairing, Section, Slot, Tournament, Way,
+};
 use macroquad::color::Color;
 
 use crate::messages::{tr, tr_with};
@@ -23,17 +26,24 @@ pub(crate) fn format_name(format: Format) -> &'static str {
 /// What the part of the event that a match is in is called.
 pub(crate) fn round_name(event: &Tournament, pairing: &Pairing) -> String {
     let round = &pairing.round;
-    let rounds_to_go = event
-        .entrants()
-        .len()
-        .next_power_of_two()
-        .ilog2()
-        .saturating_sub((*round).into());
+    let depth = event.entrants().len().next_power_of_two().ilog2();
+    let rounds_to_go = depth.saturating_sub((*round).into());
     match (pairing.section, event.plan().format, rounds_to_go) {
         (Section::Final, ..) => tr("event_final").to_owned(),
         (Section::Reset, ..) => tr("event_reset").to_owned(),
         (Section::PlayOff, ..) => tr("event_play_off").to_owned(),
-        (Section::Losers, ..) => tr_with("event_losers_round", &[("round", round)]),
+        (Section::Losers, ..) if u32::from(*round) + 2 == 2 * depth => {
+            tr("event_losers_final").to_owned()
+        }
+        // In a field with many byes nobody plays the first.
+        (Section::Losers, ..) => {
+            let is_skipped = 4 * event.entrants().len() <= 3 << depth;
+            tr_with(
+                "event_losers_round",
+                &[("round", &round.saturating_sub(is_skipped.into()))],
+            )
+        }
+        (_, Format::Double, 0) => tr("event_winners_final").to_owned(),
         (_, Format::Double, _) => tr_with("event_winners_round", &[("round", round)]),
         (_, Format::Single, 1) => tr("event_semi_final").to_owned(),
         (_, Format::Single, 2) => tr("event_quarter_final").to_owned(),
@@ -51,9 +61,11 @@ pub(crate) fn side_name(event: &Tournament, pairing: &Pairing, side: usize) -> S
     if let Some(id) = pairing.players[side].entrant() {
         return event[id].name.to_string();
     }
-    match pairing.feeds[side]
-        .and_then(|feed| Some((feed.is_winner, event.names(&event[feed.from])?)))
-    {
+    let mut feed = pairing.feeds[side];
+    while let Some(bye) = feed.map(|it| &event[it.from]).filter(|it| it.is_bye()) {
+        feed = bye.feeds[usize::from(bye.players[0] == Slot::Empty)];
+    }
+    match feed.and_then(|feed| Some((feed.is_winner, event.names(&event[feed.from])?))) {
         Some((true, [one, other])) => tr_with("event_winner_of", &[("one", one), ("other", other)]),
         Some((false, [one, other])) => tr_with("event_loser_of", &[("one", one), ("other", other)]),
         None => "…".to_owned(),
@@ -78,6 +90,32 @@ pub(crate) fn score(pairing: &Pairing) -> [String; 2] {
         _ if pairing.take.is_some() => pairing.score[side].to_string(),
         _ => String::new(),
     })
+}
+
+/// The same, to stand between the two names.
+pub(crate) fn score_line(pairing: &Pairing) -> String {
+    match score(pairing) {
+        [one, _] if one.is_empty() => tr("event_versus").to_owned(),
+        both => both.join(" : "),
+    }
+}
+
+/// What the match that a round belongs to is called, if the room is holding an event.
+pub(crate) fn occasion(room: &Room, round: &Setup) -> Option<String> {
+    let event = room.event.as_ref()?;
+    let tournament = &event.tournament;
+    let mut playing = event
+        .floor
+        .calls
+        .iter()
+        .filter(|it| it.is_under_way)
+        .map(|it| &tournament[it.id]);
+    let pairing = playing.find(|it| {
+        tournament
+            .names(it)
+            .is_some_and(|names| *names[0] == round.players()[0].name)
+    })?;
+    Some(round_name(tournament, pairing))
 }
 
 /// How a match stands, if there is anything to say beyond its score.

@@ -32,6 +32,8 @@ pub(crate) struct Billing<'a> {
     /// Each seat's score.
     pub(crate) points: &'a [u16],
     pub(crate) first_to: u8,
+    /// Which match of an event it is.
+    pub(crate) occasion: Option<String>,
     /// Says that this is not the present.
     pub(crate) mark: Option<&'a str>,
     /// The first seat's chance of winning a duel.
@@ -131,6 +133,7 @@ fn heading(canvas: &mut Canvas, strip: Rect, scene: &Scene<'_>, billing: &Billin
     let standing = scene.seats.iter().filter(|it| it.seat.exit().is_none());
     let parts = [
         billing.mark.map(str::to_owned),
+        billing.occasion.clone(),
         (billing.first_to > 1).then(|| tr_with("result_first_to", &[("goal", &billing.first_to)])),
         Some(clock(scene.seats[0].tick)),
         (scene.seats.len() > 2).then(|| tr_with("hud_standing", &[("count", &standing.count())])),

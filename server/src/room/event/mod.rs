@@ -98,7 +98,7 @@ impl Room {
         }));
     }
 
-    /// Whoever has a seat is entered.
+    /// Whoever has a seat or wanted one is entered.
     fn begin_event(
         &mut self,
         context: &mut Context,
@@ -117,8 +117,10 @@ impl Room {
         for index in 0..self.occupants.len() {
             let member = &mut self.occupants[index].member;
             (member.team, member.ready) = (None, false);
-            if !std::mem::replace(&mut member.watching, true) {
-                self.enter(index)?;
+            if !std::mem::replace(&mut member.watching, true) || !self.occupants[index].is_onlooker
+            {
+                // Whoever finds it full watches.
+                _ = self.enter(index);
             }
         }
         self.announce_settings(context);
@@ -133,8 +135,8 @@ impl Room {
         let mut seats = 0;
         for occupant in &mut self.occupants {
             let member = &mut occupant.member;
-            member.watching =
-                seats == MAX_PLAYERS || record.tournament.find(&member.name).is_none();
+            occupant.is_onlooker = record.tournament.find(&member.name).is_none();
+            member.watching = seats == MAX_PLAYERS || occupant.is_onlooker;
             (member.ready, member.wins, member.sets) = (false, 0, 0);
             seats += usize::from(!member.watching);
         }

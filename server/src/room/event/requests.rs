@@ -27,7 +27,12 @@ impl Room {
             },
             _ if self.event.is_none() => return Err(TournamentError::NoEvent.into()),
             EventRequest::Plan(plan) => {
-                as_organiser.and_then(|()| self.tournament()?.replan(plan))?
+                as_organiser?;
+                let (was_public, is_public) = (self.tournament()?.plan().public, plan.public);
+                self.tournament()?.replan(plan)?;
+                if is_public != was_public {
+                    self.announce_act(context, Act::Published(is_public));
+                }
             }
             EventRequest::Enter => self.join_in(context, index)?,
             EventRequest::SitOut => {

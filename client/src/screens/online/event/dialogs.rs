@@ -10,7 +10,7 @@ use crate::play::online::{self, Prospect};
 use crate::screens::online::room::{RoomAction, RoomView};
 use crate::screens::shell::Shell;
 use crate::ui::{Field, Intent, Rows, Ui, cycle};
-use crate::view::event::{round_name, score, side_name, state};
+use crate::view::event::{round_name, score_line, side_name, state};
 
 pub(super) enum Dialog {
     More,
@@ -303,6 +303,7 @@ fn person(ui: &mut Ui, scene: Scene<'_>, name: &Name) -> Outcome {
     let held_back = member.filter(|_| id.is_some() && (rules || (is_self && is_entry)));
     let count = buttons.len() + 1 + usize::from(seed.is_some()) + usize::from(held_back.is_some());
     let mut rows = ui.dialog_rows(name.as_str(), "", count);
+    ui.prefer_focus("cancel");
     let mut stepped = None;
     if let Some(EntrantId(seed)) = seed
         && let Some(step) = ui.stepper(
@@ -431,7 +432,7 @@ fn pairing(ui: &mut Ui, scene: Scene<'_>, id: MatchId) -> Option<Outcome> {
     let [one, other] = [0, 1].map(|side| side_name(tournament, pairing, side));
     let text = format!(
         "{one}  {}  {other}\n{}",
-        score(pairing).join(" : "),
+        score_line(pairing),
         state(event, id).map_or("", |it| it.0)
     );
     Some(plain_menu(

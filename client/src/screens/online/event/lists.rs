@@ -10,7 +10,7 @@ use super::{Choice, Dialog, Scene, note};
 use crate::messages::{explain, sentence, tr, tr_with};
 use crate::paint::{Canvas, Cut, Icon, Style, theme};
 use crate::ui::{List, Ui};
-use crate::view::event::{agenda, round_name, score, side_color, side_name, state, tie_break};
+use crate::view::event::{agenda, round_name, score_line, side_color, side_name, state, tie_break};
 
 /// The entrants by place, and then everyone else who is there.
 pub(super) fn players(
@@ -57,7 +57,11 @@ fn person(canvas: &mut Canvas, mut row: Rect, scene: Scene<'_>, name: &Name, lin
         } else {
             line.place
         };
-        canvas.text(number, &figure.to_string(), Style::display(20.0).muted());
+        // Those who are still in a bracket have no place yet.
+        let is_open = event.tournament.plan().format.eliminates() && line.out_in.is_none();
+        if is_entry || !is_open || event.tournament.is_over() {
+            canvas.text(number, &figure.to_string(), Style::display(20.0).muted());
+        }
         if !is_entry {
             canvas.text(
                 row.cut_right(70.0, 8.0),
@@ -139,11 +143,7 @@ fn pairing(canvas: &mut Canvas, row: Rect, scene: Scene<'_>, id: MatchId) {
         let style = if side == 0 { style.right() } else { style };
         canvas.text(place, &side_name(tournament, pairing, side), style);
     }
-    canvas.text(
-        upper,
-        &score(pairing).join(" : "),
-        Style::display(18.0).centre(),
-    );
+    canvas.text(upper, &score_line(pairing), Style::display(18.0).centre());
     let (words, color) = match state(scene.event, id) {
         Some((state, color)) => (
             format!("{} · {state}", round_name(tournament, pairing)),

@@ -5,6 +5,8 @@ mod lists;
 mod plan_form;
 mod prospect;
 
+use std::time::Duration;
+
 use counterstack_shared::net::{EventRequest, LiveEvent, Room, RoomRequest, Ruling, Viewing};
 use counterstack_shared::tournament::{Bench, MatchId, Stage};
 use dialogs::Dialog;
@@ -13,13 +15,15 @@ use plan_form::PlanForm;
 pub(super) use prospect::headline;
 
 use super::room::{RoomAction, RoomView};
-use crate::messages::{tr, tr_with};
+use crate::messages::tr;
 use crate::paint::{Cut, Style, theme};
 use crate::play::online::{Intent, OnlineGame, Prospect};
 use crate::screens::shell::Shell;
 use crate::sound::Cue;
 use crate::ui::{GAP, Id, List, ROW, Ui, cycle};
-use crate::view::event::bracket;
+use crate::view::event::{agenda, bracket, format_name};
+
+const LAST_CALL: Duration = Duration::from_secs(15);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Tab {
@@ -104,7 +108,9 @@ pub(super) struct EventView {
     lists: [List; 3],
     /// Until the player turns one, the page with their own match is shown.
     page: Option<usize>,
-    called_for: Option<MatchId>,
+    /// The match at which the player is being waited for, and whether that is nearly over.
+    called_for: Option<(MatchId, bool)>,
+    stage: Option<Stage>,
 }
 
 impl EventView {
@@ -118,7 +124,7 @@ impl EventView {
         self.form.is_some() || room.event.is_some()
     }
 
-    /// Call it on every frame, whatever is shown. Returns whether a wait for the player has just begun.
+    /// Call it on every frame, whatever is shown. Returns whether a wait for the player has just begun, or is about to end.
     pub(super) fn hear_call(&mut self, ui: &mut Ui, game: &OnlineGame) -> bool {
         let is_ready = game
             .session()
@@ -126,7 +132,7 @@ impl EventView {
             .and_then(Room::me)
             .is_some_and(|me| me.ready);
         let call = match Prospect::of(game.session()) {
-            Some(Prospect::Due(id, Some(_))) if !is_ready => Some(id),
+            Some(Prospect::Due(id, Some(left))) if !is_ready => Some((id, left < LAST_CALL)),
             _ => None,
         };
         let is_new = std::mem::replace(&mut self.called_for, call) != call && call.is_some();
@@ -159,6 +165,11 @@ impl EventView {
             event: game.event()?,
             prospect: Prospect::of(game.session())?,
         };
+        // Each stage has other buttons.
+        let is_new = self.stage.replace(scene.stage()) != Some(scene.stage());
+        if is_new && self.dialog.is_none() && ui.focus() != Some("chat") {
+            ui.change_screen(Some("main"));
+        }
         let mut choice = ui.beneath(self.dialog.is_some(), |ui| self.hall(ui, scene, lender));
         if let Some(dialog) = &mut self.dialog {
             let stays;
@@ -178,9 +189,10 @@ impl EventView {
     }
 
     fn hall(&mut self, ui: &mut Ui, scene: Scene<'_>, lender: &mut RoomView) -> Option<Choice> {
-        let title = match &scene.event.tournament.plan().title {
-            title if title.is_empty() => tr_with("room_title", &[("name", &scene.room.name)]),
-            title => title.to_string(),
+        let plan = scene.event.tournament.plan();
+        let title = match plan.title.is_empty() {
+            true => format!("{} · {}", format_name(plan.format), scene.room.name),
+            false => plan.title.to_string(),
         };
         let (mut column, back) = ui.page(&title, 1240.0);
         let mut choice = back.then(|| Choice::Open(Dialog::leave(scene)));
@@ -209,7 +221,7 @@ impl EventView {
                 .or(shares.then_some(Choice::Open(Dialog::Share)));
         }
 
-        let has_bracket = scene.event.tournament.plan().format.eliminates();
+        let has_bracket = plan.format.eliminates();
         let groups = match (scene.stage(), has_bracket) {
             (Stage::Entry, _) => vec![vec![Tab::About], vec![Tab::Players], vec![Tab::Chat]],
             (_, true) => vec![
@@ -298,7 +310,7 @@ impl EventView {
                 .centred(340.0, f32::MAX);
             pages = bracket::pages(&event.tournament, area, 1.0);
             let own = room.own_entry().and_then(|id| event.floor.next[id]);
-            let latest = crate::view::event::agenda(event).first().copied();
+            let latest = agenda(event).first().copied();
             let usual = own
                 .or(latest)
                 .and_then(|id| pages.iter().position(|it| it.has(id)));
