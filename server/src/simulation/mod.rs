@@ -1,10 +1,11 @@
 //! The real [`Hub`](crate::hub::Hub) and real sessions, joined by a seeded network on a fake clock.
 //!
-//! `world`, `link`, `player`, `controllers` and `records` are the apparatus; the other files are tests.
+//! `world`, `link`, `player`, `controllers`, `club` and `records` are the apparatus; the other files are tests.
 
 mod call_offs;
 mod cards;
 mod cheats;
+mod club;
 mod controllers;
 mod events;
 mod fuzz;

@@ -17,7 +17,7 @@ const HEADING: f32 = 28.0;
 /// Rounds side by side. Each has a place for every bye too, so that the branches line up.
 type Block = Vec<Vec<MatchId>>;
 
-/// One or two blocks, one above the other.
+/// Blocks, one above another.
 pub(crate) struct Page(Vec<Block>);
 
 fn rounds_of(event: &Tournament, sections: &[Section]) -> Block {
@@ -71,27 +71,30 @@ pub(crate) fn pages(event: &Tournament, area: Rect, scale: f32) -> Vec<Page> {
         rows(1.0).max(1),
     );
     let upper = rounds_of(event, &[Section::Main, Section::Final, Section::Reset]);
-    let blocks = [
-        cut(&upper, fit),
-        cut(&rounds_of(event, &[Section::Losers]), fit),
-    ];
-    match blocks.each_ref().map(Vec::as_slice) {
-        [[upper], [lower]] if upper[0].len() + lower[0].len() <= rows(2.0) => {
-            vec![Page(blocks.concat())]
-        }
-        _ => {
-            let has_a_match = |block: &Block| block.iter().flatten().any(|&id| !event[id].is_bye());
-            blocks
-                .into_iter()
-                .flatten()
-                .filter(has_a_match)
-                .map(|it| Page(vec![it]))
-                .collect()
+    let lower = rounds_of(event, &[Section::Losers]);
+    let has_a_match = |block: &Block| block.iter().flatten().any(|&id| !event[id].is_bye());
+    let mut pages: Vec<Page> = Vec::new();
+    for block in [upper, lower]
+        .iter()
+        .flat_map(|it| cut(it, fit))
+        .filter(has_a_match)
+    {
+        match pages.last_mut() {
+            Some(page) if page.tall() + block[0].len() <= rows(page.0.len() as f32 + 1.0) => {
+                page.0.push(block)
+            }
+            _ => pages.push(Page(vec![block])),
         }
     }
+    pages
 }
 
 impl Page {
+    /// In matches.
+    fn tall(&self) -> usize {
+        self.0.iter().map(|block| block[0].len()).sum()
+    }
+
     pub(crate) fn has(&self, id: MatchId) -> bool {
         self.0.iter().flatten().any(|round| round.contains(&id))
     }
@@ -105,7 +108,7 @@ impl Page {
         own: Option<EntrantId>,
     ) -> Vec<(MatchId, Rect)> {
         let wide = self.0.iter().map(Vec::len).max().unwrap_or(1) as f32;
-        let tall = self.0.iter().map(|it| it[0].len()).sum::<usize>() as f32;
+        let tall = self.tall() as f32;
         let headings = self.0.len() as f32 * HEADING;
         let scale = (area.w / wide / LEAST_WIDTH)
             .min(area.h / (tall * LEAST_HEIGHT + headings))
@@ -143,12 +146,14 @@ impl Page {
                 .flatten()
                 .filter(|it| it.is_winner)
             {
-                let from = places
-                    .iter()
-                    .find(|it| it.0 == feed.from && it.1.right() < place.x);
-                // The way from the losers' bracket up to the final would cross the others.
-                let is_beside = event.tournament[feed.from].section != Section::Losers
-                    || event.tournament[id].section == Section::Losers;
+                let from = places.iter().find(|it| it.0 == feed.from);
+                // A branch to another block would cross the matches between.
+                let has_both = |block: &Block| {
+                    [id, feed.from]
+                        .iter()
+                        .all(|it| block.iter().any(|round| round.contains(it)))
+                };
+                let is_beside = self.0.iter().any(has_both);
                 from.filter(|_| is_beside)
                     .into_iter()
                     .for_each(|it| branch(canvas, it.1, place));

@@ -188,12 +188,15 @@ impl Room {
         why: Bench,
     ) -> Result<(), TournamentError> {
         let event = self.hosted()?;
-        let before = event.tournament().entrants().to_vec();
+        let before = event
+            .tournament()
+            .find(name)
+            .and_then(|id| event.tournament()[id].bench);
         event.record.tournament.bench(name, why)?;
         if event.tournament().find(name).is_none() {
             event.record.holders.remove(name);
         }
-        if event.tournament().entrants() != before {
+        if before != Some(why) && before != Some(Bench::Organiser) {
             self.announce_if_begun(context, Act::Benched(name.clone(), why));
         }
         if let Some(index) = self.index_named(name) {
