@@ -48,7 +48,7 @@ impl Format {
                 cause!("places go by how far each got; those out in one round share a place")
             }
             Self::Swiss => cause!(
-                "places go by wins and byes, then by the opponents' wins and byes, then round difference"
+                "places go by wins and byes, then wins alone, the opponents' wins and byes, and round difference"
             ),
             Self::WinnerStays => {
                 cause!("places go by wins, then the longest streak, then the fewest losses")
@@ -138,7 +138,12 @@ impl Tournament {
                     difference,
                     line.rounds_won.into(),
                 ],
-                (Format::Swiss, _) => [line.points().into(), line.opponents.into(), difference, 0],
+                (Format::Swiss, _) => [
+                    line.points().into(),
+                    line.wins.into(),
+                    line.opponents.into(),
+                    difference,
+                ],
                 (Format::WinnerStays, _) => [
                     line.wins.into(),
                     line.streak.into(),

@@ -156,6 +156,7 @@ fn with_no_upsets_the_seeds_hold_and_nobody_meets_twice_or_rests_twice() {
             if format == Format::Swiss {
                 assert_eq!(BTreeSet::from_iter(&met).len(), met.len());
                 assert!(standings.iter().all(|it| it.byes <= 1));
+                assert!(standings.is_sorted_by(|a, b| a.wins >= b.wins));
                 assert_eq!(standings.iter().filter(|it| it.losses == 0).count(), 1);
                 assert_eq!(event.last_round(), count.next_power_of_two().ilog2() as u16);
             } else {

@@ -6,7 +6,7 @@ use counterstack_shared::net::LiveEvent;
 use counterstack_shared::tournament::{Line, Stage};
 use macroquad::math::Rect;
 
-use super::{agenda, bracket, format_name, round_name, verdict};
+use super::{agenda, bracket, format_name, record, round_name, verdict};
 use crate::messages::tr;
 use crate::paint::{Canvas, Cut, Style, theme};
 use crate::view::wall::GROUND;
@@ -137,8 +137,8 @@ fn standing(canvas: &mut Canvas, rect: Rect, event: &LiveEvent, line: &Line) {
             style.muted(),
         );
         canvas.text(
-            row.cut_right(rect.h * 1.9, 0.0),
-            &format!("{} - {}", line.wins, line.losses),
+            row.cut_right(rect.h * 2.3, 0.0),
+            &record(&event.tournament, line),
             style.right(),
         );
     }

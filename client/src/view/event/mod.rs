@@ -149,6 +149,14 @@ pub(crate) fn agenda(event: &LiveEvent) -> Vec<MatchId> {
     matches.into_iter().map(|(id, _)| id).collect()
 }
 
+/// Wins and losses. A bye in a Swiss event counts, so it is shown.
+pub(crate) fn record(event: &Tournament, line: &Line) -> String {
+    match (event.plan().format, line.byes) {
+        (Format::Swiss, byes @ 1..) => format!("{}+{byes} - {}", line.wins, line.losses),
+        _ => format!("{} - {}", line.wins, line.losses),
+    }
+}
+
 /// The figures behind a place, beyond wins and losses.
 pub(crate) fn tie_break(event: &Tournament, line: &Line) -> Option<String> {
     let rounds = || {

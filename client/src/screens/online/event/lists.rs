@@ -10,6 +10,7 @@ use super::{Choice, Dialog, Scene, note};
 use crate::messages::{explain, sentence, tr, tr_with};
 use crate::paint::{Canvas, Cut, Icon, Style, theme};
 use crate::ui::{List, Ui};
+use crate::view;
 use crate::view::event::{agenda, round_name, score_line, side_color, side_name, state, tie_break};
 
 /// The entrants by place, and then everyone else who is there.
@@ -64,8 +65,8 @@ fn person(canvas: &mut Canvas, mut row: Rect, scene: Scene<'_>, name: &Name, lin
         }
         if !is_entry {
             canvas.text(
-                row.cut_right(70.0, 8.0),
-                &format!("{} - {}", line.wins, line.losses),
+                row.cut_right(80.0, 8.0),
+                &view::event::record(&event.tournament, line),
                 Style::display(21.0).right(),
             );
         }
