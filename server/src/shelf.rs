@@ -93,7 +93,11 @@ fn record_paths(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
 /// The room and the title of the latest event that a player's own game has held and not closed.
 pub fn open_event(home: &Home) -> Option<(RoomName, String)> {
     let paths = record_paths(&folder_in(home, true)).ok()?;
-    let records = paths.iter().filter_map(|path| read_record(path).ok());
+    // Another copy of the game may be holding one.
+    let records = paths
+        .iter()
+        .filter(|path| !Claim::is_taken(path))
+        .filter_map(|path| read_record(path).ok());
     // One that ended long ago is no longer worth an offer.
     let is_recent = |it: &EventRecord| files::unix_time() - it.changed_at < 24 * 60 * 60;
     let open = records.filter(|it| it.is_under_way() || (!it.is_closed && is_recent(it)));

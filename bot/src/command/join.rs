@@ -9,10 +9,11 @@ use anyhow::bail;
 use counterstack_shared::files::{self, Backlog, Home, Recorder, load_or_create_key};
 use counterstack_shared::formats::replay::Summary;
 use counterstack_shared::net::{
-    Invite, LiveEvent, LobbyRequest, Notice, Profile, RatedStage, Refusal, Room, RoomName,
+    Invite, LiveEvent, LobbyRequest, Notice, Profile, RatedStage, Refusal, Room, RoomName, Round,
     SessionEvent,
 };
 use counterstack_shared::quic::Client;
+use counterstack_shared::tournament::Stage;
 use counterstack_shared::{Name, text};
 
 use crate::players::Threaded;
@@ -247,7 +248,19 @@ impl Visit {
         match event {
             SessionEvent::Entered => {
                 match (&self.room, session.room().and_then(|it| it.rated.as_ref())) {
-                    (Some(room), _) => eprintln!("in the room {room}"),
+                    (Some(room), _) => {
+                        let event = session.room().and_then(|it| it.event.as_ref());
+                        let is_paused =
+                            event.is_some_and(|it| it.tournament.stage() == Stage::Paused);
+                        eprintln!(
+                            "in the room {room}{}",
+                            if is_paused {
+                                ", whose event is paused"
+                            } else {
+                                ""
+                            }
+                        )
+                    }
                     (None, rated) => {
                         let players = rated.iter().flat_map(|it| &it.players);
                         let players = Vec::from_iter(
@@ -287,7 +300,19 @@ impl Visit {
                         .filter_map(|&id| room.roster.member(id))
                         .any(|it| it.wins > 0)
                 };
-                if !(self.seated && session.room().is_some_and(has_a_score)) {
+                // In an event, a match with a score may be one that was interrupted by another.
+                let has_the_same_players = |(last, round): (&Summary, &Round)| {
+                    let names = round.setup().players().iter().map(|it| &it.name);
+                    names.eq(last.players.iter().map(|it| &it.name))
+                };
+                let is_another_match = session.room().is_some_and(|it| it.event.is_some())
+                    && !self
+                        .recorder
+                        .results()
+                        .last()
+                        .zip(session.round())
+                        .is_some_and(has_the_same_players);
+                if is_another_match || !(self.seated && session.room().is_some_and(has_a_score)) {
                     self.recorder.end_set();
                 }
                 if let Some(round) = session.round().filter(|_| self.seated) {

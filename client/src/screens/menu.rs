@@ -83,7 +83,9 @@ impl Screen for Menu {
             .bounds()
             .inset(24.0, if ui.canvas.is_short() { 8.0 } else { 20.0 });
         // A server that nobody is on has no reason to go on listening.
-        shell.host.take_if(|host| host.connections() == 0);
+        if shell.host.take_if(|host| host.connections() == 0).is_some() {
+            *self = Self::new(shell);
+        }
         let guests = shell.host.as_ref().map(platform::Host::connections);
         let event = self.event.as_ref().filter(|_| guests.is_none());
         let offers = u8::from(guests.is_some() || event.is_some())

@@ -175,8 +175,12 @@ impl Shell {
             .queued_for
             .map(|time| format!("{}  {}", tr("quick_seeking"), clock(tick_at(time))));
         if let Some(text) = queued.or_else(|| self.event_mark.clone()).or(hosting) {
-            let place = canvas.bounds().inset(10.0, 2.0).cut_top(20.0, 0.0);
-            canvas.text(place, &text, Style::body(15.0).color(theme::AMBER).right());
+            // Clear of a match's corner button, and of a toast.
+            let style = Style::body(15.0).color(theme::AMBER).centre();
+            let mut strip = canvas.bounds().inset(60.0, 1.0).cut_top(22.0, 0.0);
+            let place = strip.cut_left((style.width(&text) + 20.0).min(strip.w), 0.0);
+            canvas.rounded(place, 11.0, theme::WELL);
+            canvas.text(place, &text, style);
         }
     }
 

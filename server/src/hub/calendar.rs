@@ -101,6 +101,10 @@ impl Hub {
             }
             other => {
                 if let Some(earlier) = other {
+                    tracing::warn!(
+                        earlier = format!("{:016x}", earlier.id.0),
+                        "the file has changed, so a new event takes the place of the room's last"
+                    );
                     self.shelve(Arc::new(EventRecord {
                         is_closed: true,
                         ..earlier
@@ -116,12 +120,14 @@ impl Hub {
                 )
             }
         };
-        let (public, no_show_seconds) = (file.plan.public, file.plan.no_show_seconds);
-        let plan = Plan {
-            public,
-            no_show_seconds,
-            ..record.tournament.plan().clone()
-        };
+        // What an organiser has chosen since stands, unless the file has been changed after that.
+        let (mut plan, earlier) = (record.tournament.plan().clone(), record.from_file.as_ref());
+        if earlier.is_some_and(|it| it.public != file.plan.public) {
+            plan.public = file.plan.public;
+        }
+        if earlier.is_some_and(|it| it.no_show_seconds != file.plan.no_show_seconds) {
+            plan.no_show_seconds = file.plan.no_show_seconds;
+        }
         record
             .tournament
             .replan(plan)

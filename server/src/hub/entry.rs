@@ -68,7 +68,7 @@ impl Hub {
         let address = connection.address;
         let membership = found.and_then(|room| {
             self.rooms
-                .read(room, |room| self.membership(room, &caller, join.since))
+                .read(room, |room| self.membership(room, &caller, &join))
         });
         match (found, membership) {
             (_, Some(Membership::Unclear)) => {
@@ -177,12 +177,13 @@ impl Hub {
         }
     }
 
-    fn membership(&self, room: &Room, caller: &Caller, asked_at: Duration) -> Membership {
+    fn membership(&self, room: &Room, caller: &Caller, join: &PendingJoin) -> Membership {
         let mut membership = Membership::Newcomer;
         for Namesake {
             member,
             instance,
             connection: link,
+            is_entered,
         } in room.namesakes(caller)
         {
             let heard_at = link
@@ -190,9 +191,11 @@ impl Hub {
                 .map(|connection| connection.pulse().heard_at);
             if instance == caller.instance {
                 return Membership::Returning(member, link);
-            } else if heard_at.is_none_or(|heard_at| self.context.now >= heard_at + DEAD_AFTER) {
+            } else if (is_entered && !join.watch && !caller.cpu)
+                || heard_at.is_none_or(|heard_at| self.context.now >= heard_at + DEAD_AFTER)
+            {
                 membership = Membership::Returning(member, link);
-            } else if matches!(membership, Membership::Newcomer) && heard_at <= Some(asked_at) {
+            } else if matches!(membership, Membership::Newcomer) && heard_at <= Some(join.since) {
                 membership = Membership::Unclear;
             }
         }

@@ -22,6 +22,8 @@ pub(crate) struct Namesake {
     /// Their run of the program.
     pub(crate) instance: u64,
     pub(crate) connection: Option<ConnectionId>,
+    /// Whether they are a person with a place in an event, which goes with them to a new window or tab.
+    pub(crate) is_entered: bool,
 }
 
 impl Room {
@@ -36,6 +38,10 @@ impl Room {
             member: occupant.member.id,
             instance: occupant.caller.instance,
             connection: occupant.connection(),
+            is_entered: self
+                .entrants()
+                .iter()
+                .any(|it| it.name == occupant.member.name && !it.cpu),
         })
     }
 

@@ -220,6 +220,48 @@ fn a_substitute_takes_over_in_the_middle_of_a_round_and_only_the_organiser_rules
 }
 
 #[test]
+fn a_player_keeps_their_place_name_and_handicap_in_a_new_tab_and_on_a_new_device() {
+    let mut world = World::begun(14, plan(Format::Single, 1), 2);
+    let (member, handicap) = (world[1].me().id, 2.into());
+    world.ask(0, RoomRequest::Handicap { member, handicap });
+    let [tab, device] = [(); 2].map(|()| world.add());
+    world[tab].profile = world[1].profile.clone();
+    world[device].profile.name = name(1);
+    for player in [tab, device] {
+        world.restart(player, ms(0), join("club"));
+        world.run(ms(300));
+    }
+    assert!(world[1].session.error().is_some() && world[tab].room().own_entry().is_some());
+    world.rule(Ruling::Substitute(name(1), world[device].me().id));
+    assert_eq!(world[tab].seen.removed, [Refusal::Replaced]);
+    assert_eq!(
+        (&world[device].me().name, world[device].me().handicap),
+        (&name(1), handicap)
+    );
+    world.ready(&[0, device]);
+    world.win(device, &[0, device]);
+}
+
+#[test]
+fn a_restart_neither_publishes_what_an_organiser_made_private_nor_pauses_an_event_from_a_file() {
+    let file = file("format = \"single\"\nentrants = 2\npublic = true\npassword = \"sesame\"");
+    let mut world = World::with_file(15, &file);
+    (0..2).for_each(|_| _ = world.arrive(join("club")));
+    world.ask(0, EventRequest::Organise(ChatText::new("sesame")));
+    let private = Plan {
+        public: false,
+        ..file.plan.clone()
+    };
+    world.ask(0, EventRequest::Plan(private.clone()));
+    assert_eq!(world.acts().last(), Some(&Act::Published(false)));
+    world.restart_server();
+    world.hub.hold_event(&file).unwrap();
+    world.run(seconds(2));
+    let stored = &world.shelf.values().next().unwrap().tournament;
+    assert_eq!((stored.plan(), stored.stage()), (&private, Stage::Running));
+}
+
+#[test]
 fn one_whom_the_organiser_benched_cannot_come_back_unasked() {
     let mut world = World::begun(6, plan(Format::WinnerStays, 1), 3);
     world.rule(Ruling::Bench(name(1)));

@@ -122,6 +122,22 @@ impl Tournament {
         lines
     }
 
+    /// Where one who is still in a bracket would go out by losing from now on, unless they have won it.
+    fn worst_exit(&self, id: EntrantId) -> Option<(Section, u16)> {
+        let mut open = self
+            .matches
+            .iter()
+            .filter(|it| it.decision.is_none() && it.section != Section::PlayOff);
+        let next = open.find(|it| it.side_of(id).is_some())?;
+        Some(match (self.plan.format, next.section) {
+            (Format::Double, Section::Main) => (
+                Section::Losers,
+                next.round.saturating_sub(1).saturating_mul(2).max(1),
+            ),
+            (_, section) => (section, next.round),
+        })
+    }
+
     /// Best first, and by seed within a place.
     pub fn standings(&self) -> Vec<Line> {
         let lines = self.tally();
@@ -150,8 +166,13 @@ impl Tournament {
                     -i64::from(line.losses),
                     0,
                 ],
-                (_, Some((section, round))) => [0, section as i64, round.into(), 0],
-                (_, None) => [1, 0, 0, 0],
+                (_, Some((section, round))) => [section as i64, round.into(), 0, 0],
+                (_, None) => match self.worst_exit(line.entrant) {
+                    Some((section, round)) => {
+                        [section as i64, round.into(), 1, -i64::from(line.losses)]
+                    }
+                    None => [i64::MAX; 4],
+                },
             };
             Reverse((figures, line.play_offs_won))
         };

@@ -378,6 +378,16 @@ fn a_benched_players_matches_wait_for_as_long_as_anything_else_can_be_played() {
 }
 
 #[test]
+fn a_bracket_that_is_ended_early_goes_by_how_far_each_got() {
+    let mut event = started(Format::Double, 4);
+    for id in 0..3 {
+        win(&mut event, MatchId(id), 1);
+    }
+    event.stop().unwrap();
+    assert_eq!(places(&event), [(2, 1), (3, 2), (0, 3), (1, 3)]);
+}
+
+#[test]
 fn a_missed_call_costs_one_life_and_sitting_out_costs_both() {
     for (why, losses) in [(Bench::NoShow, 1), (Bench::Own, 2)] {
         let mut event = started(Format::Double, 2);

@@ -51,9 +51,12 @@ impl Prospect {
                 _ if tournament.is_over() => Self::Finished(place),
                 (Some(why), ..) => Self::Benched(why),
                 (_, Some((id, Some(call))), _) if call.is_under_way => Self::Playing(id),
-                (_, Some((id, Some(call))), _) => {
-                    Self::Due(id, call.expires_at_ms.and_then(|at| session.time_until(at)))
-                }
+                (_, Some((id, Some(call))), _) => Self::Due(
+                    id,
+                    call.expires_at_ms
+                        .filter(|_| session.is_connected())
+                        .and_then(|at| session.time_until(at)),
+                ),
                 (_, Some((id, None)), _) => Self::After(id),
                 (.., Format::WinnerStays) => {
                     Self::Queued(tournament.queue().iter().position(|&it| it == own)?)

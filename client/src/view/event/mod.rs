@@ -13,6 +13,9 @@ use macroquad::color::Color;
 use crate::messages::{tr, tr_with};
 use crate::paint::theme;
 
+/// Stands for a side of which nothing can be said yet.
+pub(crate) const UNKNOWN: &str = "…";
+
 pub(crate) fn format_name(format: Format) -> &'static str {
     match format {
         Format::RoundRobin => tr("event_round_robin"),
@@ -68,7 +71,7 @@ pub(crate) fn side_name(event: &Tournament, pairing: &Pairing, side: usize) -> S
     match feed.and_then(|feed| Some((feed.is_winner, event.names(&event[feed.from])?))) {
         Some((true, [one, other])) => tr_with("event_winner_of", &[("one", one), ("other", other)]),
         Some((false, [one, other])) => tr_with("event_loser_of", &[("one", one), ("other", other)]),
-        None => "…".to_owned(),
+        None => UNKNOWN.to_owned(),
     }
 }
 

@@ -10,6 +10,7 @@ use counterstack_shared::tournament::{
 use crate::caller::Caller;
 use crate::context::Context;
 use crate::event_record::Holder;
+use crate::likeness::likeness;
 use crate::room::{Occupant, Room};
 
 impl Room {
@@ -226,6 +227,11 @@ impl Room {
         by: MemberId,
     ) -> Result<(), TournamentError> {
         let index = self.index_of(by).ok_or(TournamentError::NoSuchEntrant)?;
+        if self.entrant_at(index).is_none()
+            && likeness(&self.occupants[index].caller.name) == likeness(&out)
+        {
+            return self.change_device(context, out, by);
+        }
         let entrant = self.as_entrant(index);
         let by = entrant.name.clone();
         let record = &mut self.hosted()?.record;
@@ -236,6 +242,31 @@ impl Room {
             self.occupants[index].member.ready = false;
         }
         self.announce_act(context, Act::Substituted { out, by });
+        Ok(())
+    }
+
+    /// A substitute who calls themselves what the entrant does is that player, and keeps the name and the handicap.
+    fn change_device(
+        &mut self,
+        context: &mut Context,
+        name: Name,
+        to: MemberId,
+    ) -> Result<(), TournamentError> {
+        let tournament = self.tournament()?;
+        let id = tournament
+            .find(&name)
+            .ok_or(TournamentError::NoSuchEntrant)?;
+        let handicap = tournament[id].handicap;
+        tournament.unbench(&name)?;
+        if let Some(old) = self.index_named(&name) {
+            self.put_out(context, old, Refusal::Replaced);
+        }
+        let index = self.index_of(to).ok_or(TournamentError::NoSuchEntrant)?;
+        let member = &mut self.occupants[index].member;
+        member.handicap = handicap;
+        let by = std::mem::replace(&mut member.name, name.clone());
+        self.note_holder(index);
+        self.announce_act(context, Act::Substituted { out: name, by });
         Ok(())
     }
 

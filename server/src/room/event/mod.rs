@@ -67,7 +67,7 @@ impl Room {
         Ok(&mut self.hosted()?.record.tournament)
     }
 
-    /// Takes up a stored event in a room that has just opened. If it has an organiser, it waits for
+    /// Takes up a stored event in a room that has just opened. If a player began it, it waits for
     /// them to say that everyone is back.
     pub(crate) fn reopen_event(
         &mut self,
@@ -75,8 +75,8 @@ impl Room {
         record: EventRecord,
         password: Option<Password>,
     ) {
-        let is_interrupted =
-            record.organiser.is_some() && record.tournament.stage() == Stage::Running;
+        let is_organised = record.organiser.is_some() && record.from_file.is_none();
+        let is_interrupted = is_organised && record.tournament.stage() == Stage::Running;
         self.hold(record, password);
         if is_interrupted && self.tournament().and_then(Tournament::pause).is_ok() {
             self.announce_act(context, Act::Interrupted);

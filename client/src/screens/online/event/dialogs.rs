@@ -2,7 +2,7 @@
 
 use counterstack_shared::Name;
 use counterstack_shared::net::{ChatText, EventRequest, Member, RoomRequest, Ruling, Viewing};
-use counterstack_shared::tournament::{Act, EntrantId, MatchId, Stage, Tournament};
+use counterstack_shared::tournament::{Act, Entrant, EntrantId, MatchId, Stage, Tournament};
 
 use super::{Button, Choice, Scene, ask, button, opener, rule};
 use crate::messages::{tr, tr_with};
@@ -124,13 +124,20 @@ fn only_if(buttons: impl IntoIterator<Item = (bool, Button)>) -> Vec<Button> {
         .collect()
 }
 
+fn bench_detail(scene: Scene<'_>) -> &'static str {
+    match scene.event.tournament.plan().format.eliminates() {
+        true => tr("event_bench_bracket"),
+        false => tr("event_bench_detail"),
+    }
+}
+
 fn more(scene: Scene<'_>) -> Vec<Button> {
     let has_begun = scene.stage() != Stage::Entry;
     let sit_out = match has_begun {
         true => confirmed(
             "sit out",
             tr("event_sit_out"),
-            tr("event_bench_detail"),
+            bench_detail(scene),
             ask(EventRequest::SitOut),
         ),
         false => button("sit out", tr("event_withdraw"), ask(EventRequest::SitOut)),
@@ -247,10 +254,18 @@ fn person(ui: &mut Ui, scene: Scene<'_>, name: &Name) -> Outcome {
         ),
         false => confirmed(
             "bench",
-            tr("event_bench"),
-            tr("event_bench_detail"),
+            &tr_with("event_bench_name", &[("name", name)]),
+            bench_detail(scene),
             rule(Ruling::Bench(name.clone())),
         ),
+    };
+    let is_missing = |it: &Entrant| {
+        it.bench.is_some()
+            || room
+                .roster
+                .members
+                .iter()
+                .all(|member| member.away || member.name != it.name)
     };
     let mut buttons = only_if([
         (rules && plays, bench),
@@ -263,7 +278,14 @@ fn person(ui: &mut Ui, scene: Scene<'_>, name: &Name) -> Outcome {
             opener(
                 "substitute",
                 tr("event_substitute"),
-                Dialog::Substitute(name.clone(), 0),
+                Dialog::Substitute(
+                    name.clone(),
+                    tournament
+                        .entrants()
+                        .iter()
+                        .position(is_missing)
+                        .unwrap_or(0),
+                ),
             ),
         ),
     ]);
@@ -272,9 +294,10 @@ fn person(ui: &mut Ui, scene: Scene<'_>, name: &Name) -> Outcome {
         .filter(|_| scene.is_organiser())
     {
         let label = tr_with("event_play_off_with", &[("name", other)]);
-        buttons.push(button(
+        buttons.push(confirmed(
             "play-off",
             &label,
+            tr("event_is_shown"),
             rule(Ruling::PlayOff([name.clone(), other.clone()])),
         ));
     }
@@ -398,7 +421,7 @@ fn pairing(ui: &mut Ui, scene: Scene<'_>, id: MatchId) -> Option<Outcome> {
         let copy = RoomAction::Copy(link.on(&game.link_start()));
         buttons.push(button(
             "replay",
-            tr("watch_replay"),
+            tr("event_watch_replay"),
             RoomAction::WatchReplay(link),
         ));
         buttons.push(button("copy", tr("event_copy_replay"), copy));

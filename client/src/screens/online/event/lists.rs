@@ -58,11 +58,7 @@ fn person(canvas: &mut Canvas, mut row: Rect, scene: Scene<'_>, name: &Name, lin
         } else {
             line.place
         };
-        // Those who are still in a bracket have no place yet.
-        let is_open = event.tournament.plan().format.eliminates() && line.out_in.is_none();
-        if is_entry || !is_open || event.tournament.is_over() {
-            canvas.text(number, &figure.to_string(), Style::display(20.0).muted());
-        }
+        canvas.text(number, &figure.to_string(), Style::display(20.0).muted());
         if !is_entry {
             canvas.text(
                 row.cut_right(80.0, 8.0),
@@ -90,7 +86,10 @@ fn person(canvas: &mut Canvas, mut row: Rect, scene: Scene<'_>, name: &Name, lin
             tr("event_on_bench"),
         ),
         (member.is_some_and(|it| !it.watching), tr("event_live")),
-        (!is_here && !event.tournament.is_over(), tr("room_away")),
+        (
+            !is_here && (scene.is_organiser() || !event.tournament.is_over()),
+            tr("room_away"),
+        ),
     ];
     let figures = [
         (level > 0).then(|| tr_with("handicap_tag", &[("level", &level)])),

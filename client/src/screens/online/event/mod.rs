@@ -7,8 +7,10 @@ mod prospect;
 
 use std::time::Duration;
 
-use counterstack_shared::net::{EventRequest, LiveEvent, Room, RoomRequest, Ruling, Viewing};
-use counterstack_shared::tournament::{Bench, MatchId, Stage};
+use counterstack_shared::net::{
+    EventRequest, LiveEvent, Member, Room, RoomRequest, Ruling, Viewing,
+};
+use counterstack_shared::tournament::{Bench, Entrant, Format, MatchId, Stage};
 use dialogs::Dialog;
 use macroquad::math::Rect;
 use plan_form::PlanForm;
@@ -138,6 +140,8 @@ impl EventView {
         let is_new = std::mem::replace(&mut self.called_for, call) != call && call.is_some();
         if is_new {
             ui.sound(Cue::Go);
+            // So that the focus goes to the button that answers it.
+            self.stage = None;
         }
         is_new
     }
@@ -334,6 +338,21 @@ impl EventView {
     }
 }
 
+/// Whether the player could still enter, which is found by trying it on a copy.
+fn has_a_place(scene: Scene<'_>) -> bool {
+    let tournament = &scene.event.tournament;
+    let fits = |me: &Member| {
+        tournament
+            .clone()
+            .enter(Entrant::new(me.name.clone(), false))
+            .is_ok()
+    };
+    matches!(
+        tournament.plan().format,
+        Format::RoundRobin | Format::WinnerStays
+    ) || scene.room.me().is_some_and(fits)
+}
+
 /// The first is the one that the player most likely wants.
 fn buttons(scene: Scene<'_>) -> Vec<Button> {
     let Scene {
@@ -376,6 +395,7 @@ fn buttons(scene: Scene<'_>) -> Vec<Button> {
         _ if room.draft.open_to(room.you).is_some() => {
             Some(button("main", tr("draft_pick"), send(Intent::ShowDraft)))
         }
+        Prospect::Spectating if !has_a_place(scene) => None,
         Prospect::Spectating => Some(button("main", tr("event_enter"), ask(EventRequest::Enter))),
         Prospect::Benched(Bench::Own | Bench::NoShow) => Some(button(
             "main",

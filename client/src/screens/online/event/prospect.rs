@@ -8,7 +8,7 @@ use super::Scene;
 use crate::messages::{tr, tr_with};
 use crate::paint::{Canvas, Cut, Style, theme};
 use crate::play::online::Prospect;
-use crate::view::event::{round_name, side_name, verdict};
+use crate::view::event::{UNKNOWN, round_name, side_name, verdict};
 
 /// It is what comes next, and then a detail.
 fn words(session: &Session) -> Option<(String, String)> {
@@ -83,10 +83,14 @@ fn words(session: &Session) -> Option<(String, String)> {
         Prospect::After(id) => {
             let (name, terms, rival) = against(id);
             let wait = rival.map_or(tr("event_rival_open"), |_| tr("event_rival_busy"));
-            (
-                tr_with("event_next", &[("name", &name)]),
-                format!("{terms} · {wait}"),
-            )
+            let title = match name.as_str() {
+                UNKNOWN => tr_with(
+                    "event_next_round",
+                    &[("round", &round_name(tournament, &tournament[id]))],
+                ),
+                _ => tr_with("event_next", &[("name", &name)]),
+            };
+            (title, format!("{terms} · {wait}"))
         }
         Prospect::Queued(0) => plain(tr("event_next_in_line"), hint),
         Prospect::Queued(ahead) => (
