@@ -35,9 +35,9 @@ pub(crate) enum Event {
     MemberPutOut(SetId),
     SetEnded(SetResult),
     /// A room's event now stands like this.
-    EventChanged(Arc<EventRecord>),
+    BracketChanged(Arc<EventRecord>),
     /// A round of this take of an event's match has ended.
-    EventRound(EventId, u32, Arc<RoundResult>),
+    BracketRound(EventId, u32, Arc<RoundResult>),
 }
 
 /// A round that was played to its end.

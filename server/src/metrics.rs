@@ -52,8 +52,8 @@ impl Metrics {
             }
             Event::MemberPutOut(_)
             | Event::SetEnded(_)
-            | Event::EventChanged(_)
-            | Event::EventRound(..) => {}
+            | Event::BracketChanged(_)
+            | Event::BracketRound(..) => {}
         }
     }
 

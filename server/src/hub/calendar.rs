@@ -160,8 +160,8 @@ impl Hub {
 
     pub(super) fn note_for_calendar(&mut self, event: &Event) {
         match event {
-            Event::EventChanged(record) => self.shelve(record.clone()),
-            Event::EventRound(id, take, round) => {
+            Event::BracketChanged(record) => self.shelve(record.clone()),
+            Event::BracketRound(id, take, round) => {
                 self.submit_to_shelf(Shelving::Round(*id, *take, round.clone()))
             }
             _ => {}

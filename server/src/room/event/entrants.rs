@@ -37,16 +37,11 @@ impl Room {
         !occupant.caller.cpu && organiser.is_some_and(|(key, _)| *key == occupant.caller.id)
     }
 
-    /// A projector's view on the organiser's machine has their key too, under another name.
+    /// A second window on the organiser's machine has their key too, under another name.
     pub(super) fn organiser(&self) -> Option<MemberId> {
         let (_, name) = self.event.as_ref()?.record.organiser.as_ref()?;
         let with_key = self.occupants.iter().filter(|it| self.organises(it));
-        Some(
-            with_key
-                .min_by_key(|it| (it.member.name != *name, it.follows))?
-                .member
-                .id,
-        )
+        Some(with_key.min_by_key(|it| it.member.name != *name)?.member.id)
     }
 
     /// The entrant whom a caller is, if that one is not in the room. Programs on one machine share a

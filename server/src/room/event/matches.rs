@@ -210,7 +210,7 @@ impl Room {
             let outcome = result.recording.game().outcome();
             let winner = outcome.and_then(|it| it.winners.first().copied());
             event.record.tournament.count_round(fixture.id, winner);
-            context.emit(Event::EventRound(event.record.id, at.0, result));
+            context.emit(Event::BracketRound(event.record.id, at.0, result));
         }
     }
 

@@ -143,7 +143,7 @@ impl Room {
         self.settings.seats = self.settings.seats.max(seats as u8);
         self.roster_changed = true;
         record.is_closed = true;
-        context.emit(Event::EventChanged(Arc::new(record)));
+        context.emit(Event::BracketChanged(Arc::new(record)));
         context.broadcast(self.connections(), &ServerMessage::Event(None));
         self.announce_settings(context);
     }
@@ -195,7 +195,7 @@ impl Room {
             _ => {
                 event.record.changed_at = context.unix_time();
                 let record = Arc::new(event.record.clone());
-                context.emit(Event::EventChanged(record.clone()));
+                context.emit(Event::BracketChanged(record.clone()));
                 record
             }
         };
