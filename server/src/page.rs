@@ -9,15 +9,15 @@ use counterstack_shared::{Cause, Explain, cause, errors};
 
 const INDEX: &str = "index.html";
 const MAX_FILE_BYTES: usize = 16 << 20;
-/// Every file of a page has one of these names, but for a mark of its contents before the first dot.
-const FILES: [(&str, &str); 9] = [
+/// Every file of a page has one of these names, but for a mark of its contents before the first dot,
+/// or is one of the assets that the game fetches when it wants them.
+const FILES: [(&str, &str); 8] = [
     (INDEX, "text/html; charset=utf-8"),
     ("page.css", "text/css; charset=utf-8"),
     ("page.js", "text/javascript; charset=utf-8"),
     ("worker.js", "text/javascript; charset=utf-8"),
     ("game.wasm.xz", "application/x-xz"),
     ("unpack.wasm.gz", "application/gzip"),
-    ("font.ttf.gz", "application/gzip"),
     ("weights.bin.gz", "application/gzip"),
     ("licences.txt", "text/plain; charset=utf-8"),
 ];
@@ -127,6 +127,9 @@ fn kind_of(name: &str) -> Option<&'static str> {
         .split_once('-')
         .filter(|(_, mark)| is_mark(mark))
         .map_or(stem, |(stem, _)| stem);
+    if stem == "asset" && ending.ends_with(".gz") {
+        return Some("application/gzip");
+    }
     FILES
         .iter()
         .find(|(known, _)| known.split_once('.') == Some((stem, ending)))

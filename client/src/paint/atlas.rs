@@ -15,6 +15,8 @@ pub(super) enum Key {
     Shape(Shape),
     /// A character, at a size in quarter pixels.
     Glyph(Face, char, u16),
+    /// One layer of a drawing, by the hash of its text, at a size in pixels.
+    Layer(u64, u16),
 }
 
 /// A grey picture, which is tinted when it is drawn.

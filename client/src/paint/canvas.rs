@@ -88,6 +88,7 @@ impl Canvas {
         self.size = pixels / self.scale;
         self.dpi = dpi;
         self.digest = 0;
+        self.look.theme.apply();
     }
 
     /// Hands what has been drawn to macroquad.
@@ -178,7 +179,7 @@ impl Canvas {
     }
 
     /// A straight line at any angle, whose edges fade over one pixel.
-    pub(super) fn line(&mut self, from: Vec2, to: Vec2, width: f32, color: Color) {
+    pub(crate) fn line(&mut self, from: Vec2, to: Vec2, width: f32, color: Color) {
         let from = from * self.scale;
         let to = to * self.scale;
         let texel = self.shape(Shape::Solid).source.center();
@@ -267,7 +268,7 @@ impl Canvas {
         Rect::new(from.x, from.y, size.x, size.y)
     }
 
-    fn shape(&mut self, shape: Shape) -> Sprite {
+    pub(super) fn shape(&mut self, shape: Shape) -> Sprite {
         self.sprite(Key::Shape(shape), || shape.picture())
     }
 
@@ -307,7 +308,7 @@ impl Canvas {
         }));
     }
 
-    fn polygon(&mut self, corners: Polygon) {
+    pub(super) fn polygon(&mut self, corners: Polygon) {
         if let Some((polygons, _)) = &mut self.memory {
             return polygons.push(corners);
         }

@@ -4,12 +4,13 @@ use counterstack_shared::rules::{Block, Piece};
 use macroquad::color::Color;
 use serde::Deserialize;
 
-use super::theme;
+use super::theme::{self, Theme};
 
 /// The `[look]` table of the settings file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Look {
+    pub(crate) theme: Theme,
     pub(crate) palette: Palette,
     /// Whether each kind of piece carries a mark of its own.
     pub(crate) patterns: bool,

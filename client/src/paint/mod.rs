@@ -4,9 +4,11 @@
 
 mod atlas;
 mod canvas;
+mod drawing;
 mod figures;
 mod geometry;
 mod look;
+mod plates;
 mod qr;
 mod raster;
 mod shapes;
@@ -14,8 +16,11 @@ mod text;
 pub(crate) mod theme;
 
 pub(crate) use canvas::Canvas;
+#[cfg(test)]
+pub(crate) use drawing::faulty_layer;
 pub(crate) use geometry::Cut;
 pub(crate) use look::{Look, Palette};
+pub(crate) use plates::SLANT;
 pub(crate) use qr::Qr;
 pub(crate) use raster::Raster;
 pub(crate) use shapes::{Icon, window_icon};

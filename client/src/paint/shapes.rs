@@ -185,7 +185,7 @@ pub(crate) fn window_icon<const BYTES: usize>() -> [u8; BYTES] {
         let blocks = [(0.5, 1.0), (1.5, 1.0), (2.5, 1.0), (1.5, 2.0)]
             .map(|centre| Shape::Block(None, 0).shade(at - Vec2::from(centre) * cell, cell / 2.0));
         let opacity = blocks.iter().map(|shade| shade.1).sum();
-        *pixel = super::theme::MINT.with_alpha(opacity).into();
+        *pixel = super::theme::accent().with_alpha(opacity).into();
     }
     bytes
 }

@@ -8,6 +8,7 @@ use macroquad::math::{Rect, Vec2, vec2};
 
 use super::atlas::{Key, Picture};
 use super::{Canvas, Icon, theme};
+use crate::platform::asset;
 
 /// Between them these have every glyph of the game's own words.
 static FONTS: LazyLock<[FontRef<'static>; 2]> = LazyLock::new(|| {
@@ -63,7 +64,7 @@ impl Style {
     }
 
     pub(crate) fn muted(self) -> Self {
-        self.color(theme::MUTED)
+        self.color(theme::muted())
     }
 
     pub(crate) fn centre(self) -> Self {
@@ -144,7 +145,7 @@ fn font_for(face: Face, c: char) -> Option<&'static FontRef<'static>> {
         .find(|font| font.glyph_id(c).0 != 0)
         .or(WHOLE.get())
         .or_else(|| {
-            let font = FontRef::try_from_slice(crate::platform::whole_font()?).ok()?;
+            let font = FontRef::try_from_slice(asset!("fonts/MPLUS1-Medium.ttf").bytes()?).ok()?;
             Some(WHOLE.get_or_init(|| font))
         })
 }

@@ -1,5 +1,6 @@
 //! All that differs by system. `desktop` and `browser` have the same items.
 
+mod asset;
 mod audio;
 mod button;
 #[cfg_attr(target_family = "wasm", path = "browser/mod.rs")]
@@ -7,6 +8,7 @@ mod button;
 mod current;
 mod devices;
 
+pub(crate) use asset::{Asset, asset};
 pub(crate) use audio::{RATE, Sound, SoundBank};
 pub(crate) use button::Button;
 pub(crate) use current::*;

@@ -53,7 +53,7 @@ impl Coach {
             }
             let mut inner = tile.inset(14.0, height * 0.1);
             let color = if index == self.open {
-                theme::MINT
+                theme::accent()
             } else {
                 theme::TEXT
             };
@@ -110,15 +110,15 @@ fn scale(
     canvas.text(
         heading,
         &text,
-        Style::display(18.0).color(theme::MINT).right(),
+        Style::display(18.0).color(theme::accent()).right(),
     );
     let track = rect.cut_top(12.0, 0.0).inset(10.0, 5.0);
-    canvas.fill(track, theme::LINE);
+    canvas.fill(track, theme::line());
     let x = |rank: f32| track.x + track.w * rank / (RANKS.len() - 1) as f32;
     let marks = RANKS.map(|(_, level)| figure(level));
     for (index, (name, _)) in RANKS.iter().enumerate() {
         let at = x(index as f32);
-        canvas.dot(vec2(at, track.center().y), 2.5, theme::MUTED);
+        canvas.dot(vec2(at, track.center().y), 2.5, theme::muted());
         canvas.text(
             Rect::new(at - 14.0, rect.y, 28.0, 16.0),
             name,
@@ -128,7 +128,11 @@ fn scale(
     let passed = marks
         .array_windows()
         .map(|[low, high]| ((figure(own) - low) / (high - low)).clamp(0.0, 1.0));
-    canvas.dot(vec2(x(passed.sum()), track.center().y), 6.0, theme::MINT);
+    canvas.dot(
+        vec2(x(passed.sum()), track.center().y),
+        6.0,
+        theme::accent(),
+    );
 }
 
 fn standing(ui: &mut Ui, rect: Rect, level: Level) {

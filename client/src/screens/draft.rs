@@ -110,7 +110,11 @@ impl CardOffer {
         } else {
             (index + 1).to_string()
         };
-        let style = Style::display(15.0).color(if is_taken { theme::AMBER } else { theme::MUTED });
+        let style = Style::display(15.0).color(if is_taken {
+            theme::AMBER
+        } else {
+            theme::muted()
+        });
         canvas.text(
             heading.cut_right(style.width(&mark) + 1.0, GAP),
             &mark,
@@ -142,7 +146,7 @@ impl CardOffer {
         if is_taken {
             canvas.outline(rect, 16.0, 3.0, theme::AMBER);
         } else if self.picked.is_some() {
-            canvas.rounded(rect, 16.0, theme::WELL.with_alpha(0.6));
+            canvas.rounded(rect, 16.0, theme::well().with_alpha(0.6));
         }
     }
 }

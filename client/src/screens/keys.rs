@@ -90,7 +90,7 @@ pub(super) fn guide(
                 // The first key always shows, and others as far as they leave room for the words.
                 if line.w - width >= 0.45 * column.w || index == 0 {
                     let cap = line.cut_right(width.min(0.6 * line.w), 4.0).inset(0.0, 2.5);
-                    ui.canvas.rounded(cap, 6.0, theme::LINE);
+                    ui.canvas.rounded(cap, 6.0, theme::line());
                     ui.canvas.text(cap.inset(3.0, 0.0), &key, style);
                 }
             }

@@ -61,7 +61,7 @@ impl LessonScreen {
         let bindings = &shell.profile.settings.keys;
         let (text, color, button) = match self.attempt.verdict {
             None => (*task, theme::TEXT, tr("lesson_skip")),
-            Some(true) => (*moral, theme::MINT, tr("lesson_next")),
+            Some(true) => (*moral, theme::accent(), tr("lesson_next")),
             Some(false) => (tr("lesson_missed"), theme::AMBER, tr("again")),
         };
         let mut inner = ui.panel(rect).inset(6.0, -6.0);
@@ -105,7 +105,7 @@ impl LessonScreen {
 
     fn farewell(shell: &mut Shell, ui: &mut Ui) -> Next {
         let mut rows = ui.dialog(
-            (tr("lesson_over"), theme::MINT),
+            (tr("lesson_over"), theme::accent()),
             tr("lesson_over_detail"),
             2,
         );

@@ -245,7 +245,7 @@ pub(super) fn title(canvas: &mut Canvas, mut rect: Rect) {
     let mut line = rect.cut_top(70.0, 0.0);
     let style = Style::display(size);
     canvas.text(line.cut_left(style.width(first) + 0.5, 0.0), first, style);
-    canvas.text(line, second, style.color(theme::MINT));
+    canvas.text(line, second, style.color(theme::accent()));
     canvas.text(rect, tr("menu_tagline"), Style::body(18.0).muted().centre());
 }
 

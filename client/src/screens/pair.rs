@@ -168,9 +168,9 @@ impl Screen for Pair {
             Some(why) => (why.clone(), theme::CORAL),
             None if self.handicap != 0 => (
                 rules::handicap_effect(held_back.1, names[held_back.0]),
-                theme::MUTED,
+                theme::muted(),
             ),
-            None => (tr("pair_help").to_owned(), theme::MUTED),
+            None => (tr("pair_help").to_owned(), theme::muted()),
         };
         ui.canvas
             .fitted_paragraph(column, &note, Style::body(15.0).color(color).centre());

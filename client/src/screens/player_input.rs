@@ -149,7 +149,7 @@ impl PlayerInput {
         }
         if settings.touch.gestures && counting_down {
             let note = foot.cut_bottom(72.0, 0.0).centred(560.0, 72.0);
-            ui.canvas.rounded(note, 12.0, theme::WELL.with_alpha(0.9));
+            ui.canvas.rounded(note, 12.0, theme::well().with_alpha(0.9));
             ui.canvas.fitted_paragraph(
                 note.inset(12.0, 6.0),
                 tr("touch_gestures_help"),
@@ -164,15 +164,15 @@ pub(super) fn button(canvas: &mut Canvas, rect: Rect, control: Control, lit: boo
     let rim = if control == Control::HardDrop {
         theme::AMBER
     } else {
-        theme::MUTED
+        theme::muted()
     };
     canvas.rounded(
         rect,
         rect.w * 0.24,
         if lit {
-            theme::MINT.with_alpha(0.55)
+            theme::accent().with_alpha(0.55)
         } else {
-            theme::CONTROL.with_alpha(0.6)
+            theme::control().with_alpha(0.6)
         },
     );
     canvas.outline(rect, rect.w * 0.24, 2.0, rim.with_alpha(0.6));

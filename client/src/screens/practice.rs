@@ -123,7 +123,7 @@ fn draw_run(
     (index, run): (usize, &Run),
     is_new: bool,
 ) {
-    let color = if is_new { theme::MINT } else { theme::TEXT };
+    let color = if is_new { theme::accent() } else { theme::TEXT };
     canvas.text(
         row.cut_left(28.0, 0.0),
         &(index + 1).to_string(),
@@ -162,7 +162,7 @@ pub(super) fn result(
     let bests = records.bests(trial);
     let player = &summary.players[0];
     let (title, color) = match run {
-        Some(run) => (trial::write(trial, run.result), theme::MINT),
+        Some(run) => (trial::write(trial, run.result), theme::accent()),
         None => (tr("result_topped_out").to_uppercase(), theme::CORAL),
     };
     banner(&mut ui.canvas, column.cut_top(76.0, 0.0), &title, color);
@@ -224,7 +224,7 @@ pub(super) fn result(
     for (index, best) in bests.iter().enumerate() {
         let row = table.cut_top(height, 0.0);
         ui.canvas
-            .fill(Rect { h: 1.0, ..row }, theme::LINE.with_alpha(0.5));
+            .fill(Rect { h: 1.0, ..row }, theme::line().with_alpha(0.5));
         draw_run(&mut ui.canvas, row, trial, (index, best), Some(best) == run);
     }
 }

@@ -179,7 +179,7 @@ impl Shell {
             let style = Style::body(15.0).color(theme::AMBER).centre();
             let mut strip = canvas.bounds().inset(60.0, 1.0).cut_top(22.0, 0.0);
             let place = strip.cut_left((style.width(&text) + 20.0).min(strip.w), 0.0);
-            canvas.rounded(place, 11.0, theme::WELL);
+            canvas.rounded(place, 11.0, theme::well());
             canvas.text(place, &text, style);
         }
     }
@@ -200,7 +200,7 @@ impl Shell {
             .inset(32.0, 20.0)
             .cut_top(height, 0.0)
             .cut_right(width, 0.0);
-        canvas.rounded(inner.inset(-20.0, -10.0), 12.0, theme::CONTROL);
+        canvas.rounded(inner.inset(-20.0, -10.0), 12.0, theme::control());
         canvas.outline(
             inner.inset(-20.0, -10.0),
             12.0,
@@ -208,7 +208,7 @@ impl Shell {
             if toast.is_error {
                 theme::RED
             } else {
-                theme::MINT
+                theme::accent()
             },
         );
         canvas.paragraph(inner, &toast.text, style);

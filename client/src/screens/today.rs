@@ -113,9 +113,9 @@ impl Screen for TodayScreen {
                 line,
                 &text,
                 Style::body(16.0).color(if open.is_none() {
-                    theme::MINT
+                    theme::accent()
                 } else {
-                    theme::MUTED
+                    theme::muted()
                 }),
             );
         }
@@ -133,7 +133,11 @@ impl Screen for TodayScreen {
             ui.canvas.dot(
                 mark,
                 17.0,
-                if is_done { theme::MINT } else { theme::CONTROL },
+                if is_done {
+                    theme::accent()
+                } else {
+                    theme::control()
+                },
             );
             is_done.then(|| ui.canvas.icon(Icon::Tick, mark, 18.0, theme::INK));
             if ui.entry(id, row, title, &detail) {

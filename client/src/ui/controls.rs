@@ -16,12 +16,12 @@ impl Ui {
             RADIUS,
             theme::mix(
                 ground,
-                theme::LINE,
+                theme::line(),
                 if response.hovered { 0.35 } else { 0.0 },
             ),
         );
         if response.focused {
-            self.canvas.outline(rect, RADIUS, 2.0, theme::MINT);
+            self.canvas.outline(rect, RADIUS, 2.0, theme::accent());
         }
     }
 
@@ -32,14 +32,14 @@ impl Ui {
                 rect,
                 RADIUS,
                 theme::mix(
-                    theme::MINT,
+                    theme::accent(),
                     theme::TEXT,
                     if response.hovered { 0.25 } else { 0.0 },
                 ),
             );
             return theme::INK;
         }
-        self.frame(rect, response, theme::CONTROL);
+        self.frame(rect, response, theme::control());
         theme::TEXT
     }
 
@@ -59,7 +59,11 @@ impl Ui {
     /// A button that leads to something wrong.
     pub(crate) fn warning(&mut self, id: Id, rect: Rect, label: &str) -> bool {
         let response = self.control(id, rect);
-        self.frame(rect, response, theme::mix(theme::PANEL, theme::CORAL, 0.15));
+        self.frame(
+            rect,
+            response,
+            theme::mix(theme::panel(), theme::CORAL, 0.15),
+        );
         self.canvas.text(
             rect.inset(10.0, 0.0),
             label,
@@ -74,20 +78,24 @@ impl Ui {
         self.frame(
             rect,
             response,
-            if open { theme::CONTROL } else { theme::PANEL },
+            if open {
+                theme::control()
+            } else {
+                theme::panel()
+            },
         );
         self.canvas.text(
             rect,
             label,
             Style::display(17.0)
-                .color(if open { theme::TEXT } else { theme::MUTED })
+                .color(if open { theme::TEXT } else { theme::muted() })
                 .centre(),
         );
         if open {
             self.canvas.rounded(
                 rect.inset(rect.w * 0.35, 4.0).cut_bottom(3.0, 0.0),
                 1.5,
-                theme::MINT,
+                theme::accent(),
             );
         }
         response.activated
@@ -106,7 +114,7 @@ impl Ui {
         let color = if is_lit {
             theme::TEXT
         } else {
-            theme::MUTED.with_alpha(0.6)
+            theme::muted().with_alpha(0.6)
         };
         self.mark("corner", rect);
         self.canvas.icon(icon, rect.center(), rect.h * 0.4, color);
@@ -118,11 +126,14 @@ impl Ui {
         let color = if self.live && rect.contains(self.pointer.at) {
             theme::TEXT
         } else {
-            theme::MUTED
+            theme::muted()
         };
         if self.by_touch {
-            self.canvas
-                .rounded(rect.inset(3.0, 5.0), RADIUS, theme::CONTROL.with_alpha(0.7));
+            self.canvas.rounded(
+                rect.inset(3.0, 5.0),
+                RADIUS,
+                theme::control().with_alpha(0.7),
+            );
         }
         self.canvas.text(
             rect,
@@ -159,7 +170,11 @@ impl Ui {
         self.canvas.text(
             inner,
             detail,
-            Style::body(14.0).color(if response.focused { ink } else { theme::MUTED }),
+            Style::body(14.0).color(if response.focused {
+                ink
+            } else {
+                theme::muted()
+            }),
         );
         response.activated
     }
@@ -173,9 +188,9 @@ impl Ui {
             0.0
         };
         self.canvas
-            .rounded(rect, 16.0, theme::mix(theme::CONTROL, theme::LINE, lit));
+            .rounded(rect, 16.0, theme::mix(theme::control(), theme::line(), lit));
         if response.focused {
-            self.canvas.outline(rect, 16.0, 3.0, theme::MINT);
+            self.canvas.outline(rect, 16.0, 3.0, theme::accent());
         }
         response.activated
     }
@@ -185,7 +200,11 @@ impl Ui {
         let response = self.control(id, rect);
         let ink = self.button_ground(rect, response);
         let mut inner = rect.inset(10.0, rect.h * 0.16);
-        let faint = if response.focused { ink } else { theme::MUTED };
+        let faint = if response.focused {
+            ink
+        } else {
+            theme::muted()
+        };
         self.canvas.text(
             inner.cut_top(inner.h * 0.4, 0.0),
             label,
@@ -199,7 +218,7 @@ impl Ui {
     /// A labelled value with an arrow on each side. Returns -1 or 1 when it is stepped.
     pub(crate) fn stepper(&mut self, id: Id, rect: Rect, label: &str, value: &str) -> Option<i32> {
         let response = self.control(id, rect);
-        self.frame(rect, response, theme::CONTROL);
+        self.frame(rect, response, theme::control());
         let mut inner = rect;
         let (mut choice, arrow) = if label.is_empty() {
             (inner.cut_right(rect.w, 0.0), 36.0)
@@ -228,9 +247,9 @@ impl Ui {
                 place.center(),
                 14.0,
                 if response.focused {
-                    theme::MINT
+                    theme::accent()
                 } else {
-                    theme::MUTED
+                    theme::muted()
                 },
             );
         }
@@ -266,7 +285,7 @@ impl Ui {
     pub(crate) fn fact(&mut self, rect: Rect, label: &str, value: &str) {
         let mut inner = rect.inset(16.0, 0.0);
         self.canvas
-            .rounded(rect, RADIUS, theme::CONTROL.with_alpha(0.4));
+            .rounded(rect, RADIUS, theme::control().with_alpha(0.4));
         self.canvas.text(
             inner.cut_left(inner.w * 0.45, 0.0),
             label,
@@ -295,14 +314,14 @@ impl Ui {
     /// How much of a job is done, from 0 to 1.
     pub(crate) fn progress(&mut self, rect: Rect, label: &str, done: f32) {
         self.canvas
-            .rounded(rect, RADIUS, theme::CONTROL.with_alpha(0.4));
+            .rounded(rect, RADIUS, theme::control().with_alpha(0.4));
         self.canvas.rounded(
             Rect {
                 w: (rect.w * done).max(2.0 * RADIUS),
                 ..rect
             },
             RADIUS,
-            theme::MINT.with_alpha(0.3),
+            theme::accent().with_alpha(0.3),
         );
         self.canvas.text(
             rect.inset(8.0, 0.0),
@@ -316,11 +335,11 @@ impl Ui {
         let response = self.control(id, rect);
         let bar = rect.inset(10.0, rect.h / 2.0 - 3.0);
         let (color, knob) = if response.focused {
-            (theme::MINT, 20.0)
+            (theme::accent(), 20.0)
         } else {
-            (theme::MUTED, 14.0)
+            (theme::muted(), 14.0)
         };
-        self.canvas.rounded(bar, 3.0, theme::CONTROL);
+        self.canvas.rounded(bar, 3.0, theme::control());
         self.canvas.rounded(
             Rect {
                 w: bar.w * position,

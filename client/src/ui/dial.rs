@@ -66,15 +66,15 @@ impl Ui {
         let position = (reading.figure / reading.usual_most) as f32;
         let response = self.control(id, rect);
         let mut inner = rect;
-        self.frame(rect, response, theme::CONTROL);
+        self.frame(rect, response, theme::control());
         let mut figure = inner.cut_right(2.0 * rect.h + (rect.w * 0.17).min(88.0), 0.0);
         let less = figure.cut_left(rect.h, 0.0);
         let more = figure.cut_right(rect.h, 0.0);
         let lane = inner.cut_right(inner.w * 0.5, 6.0);
         let color = if response.focused {
-            theme::MINT
+            theme::accent()
         } else {
-            theme::MUTED
+            theme::muted()
         };
         self.canvas.text(
             Rect {
@@ -94,7 +94,7 @@ impl Ui {
             w: bar.w * position.min(1.0),
             ..bar
         };
-        self.canvas.rounded(bar, 2.5, theme::WELL);
+        self.canvas.rounded(bar, 2.5, theme::well());
         self.canvas.rounded(filled, 2.5, color);
         self.canvas
             .dot((filled.right(), bar.center().y).into(), 8.0, color);

@@ -75,7 +75,7 @@ impl Ui {
     /// Returns whether Enter was pressed in it.
     pub(crate) fn field(&mut self, id: Id, rect: Rect, field: &mut Field, hint: &str) -> bool {
         let response = self.control(id, rect);
-        self.frame(rect, response, theme::WELL);
+        self.frame(rect, response, theme::well());
         let place = self.canvas.in_points(rect);
         let has_focus = response.focused && !self.by_touch;
         let typing = Typing {
@@ -128,7 +128,7 @@ impl Ui {
                 }
                 .inset(-2.0, 0.0),
                 3.0,
-                theme::LINE,
+                theme::line(),
             );
         } else if response.focused && self.now.subsec_millis() < 650 {
             self.canvas.fill(
@@ -137,14 +137,14 @@ impl Ui {
                     w: 2.0,
                     ..line
                 },
-                theme::MINT,
+                theme::accent(),
             );
         }
         if field.chars.is_empty() {
             self.canvas.text(
                 inner.inset(4.0, 0.0),
                 hint,
-                style.color(theme::MUTED.with_alpha(0.7)),
+                style.color(theme::muted().with_alpha(0.7)),
             );
         }
         self.canvas

@@ -72,11 +72,11 @@ impl Ui {
         }
         grid.stroke.take_if(|_| self.pointer.released);
 
-        self.canvas.fill(rect, theme::WELL);
+        self.canvas.fill(rect, theme::well());
         let rim = if response.focused {
-            theme::MINT
+            theme::accent()
         } else {
-            theme::LINE
+            theme::line()
         };
         self.canvas.outline(rect.inset(-3.0, -3.0), 4.0, 2.0, rim);
         for (y, row) in grid.rows.iter().enumerate() {
@@ -92,7 +92,7 @@ impl Ui {
                     None => self.canvas.rounded(
                         place.inset(1.0, 1.0),
                         2.0,
-                        theme::PANEL.with_alpha(0.55),
+                        theme::panel().with_alpha(0.55),
                     ),
                 }
                 let is_here = |ghost: &Ghost| ghost.cells.contains(&(x as i8, y as i8));

@@ -103,7 +103,7 @@ impl Ui {
                 5.0,
                 (row * in_view as f32).max(8.0),
             );
-            self.canvas.rounded(thumb, 2.5, theme::LINE);
+            self.canvas.rounded(thumb, 2.5, theme::line());
         }
 
         let mut chosen = (response.activated && !self.pointer.released).then_some(list.selected);
@@ -123,7 +123,11 @@ impl Ui {
                     hovered: response.hovered && row.contains(self.pointer.at),
                     ..response
                 },
-                if marked { theme::LINE } else { theme::CONTROL },
+                if marked {
+                    theme::line()
+                } else {
+                    theme::control()
+                },
             );
             draw_row(&mut self.canvas, row.inset(16.0, 0.0), index);
         }

@@ -24,10 +24,13 @@ impl Rows {
 impl Ui {
     pub(crate) fn backdrop(&mut self) {
         let all = self.canvas.bounds();
-        self.canvas.gradient(all, theme::SKY_TOP, theme::SKY_BOTTOM);
+        self.canvas
+            .gradient(all, theme::sky_top(), theme::sky_bottom());
         let light = |x: f32| Rect::new(all.w * (x - 0.45), all.h * 0.25, all.w * 0.9, all.h * 1.5);
-        self.canvas.glow(light(0.05), theme::MINT.with_alpha(0.05));
-        self.canvas.glow(light(0.95), theme::IRIS.with_alpha(0.06));
+        self.canvas
+            .glow(light(0.05), theme::accent().with_alpha(0.05));
+        self.canvas
+            .glow(light(0.95), theme::rival().with_alpha(0.06));
     }
 
     /// A heading with a way back, over a column at most `width` wide. Returns the column, and
@@ -52,9 +55,9 @@ impl Ui {
             arrow,
             size / 2.0,
             if self.live && arrow.contains(self.pointer.at) {
-                theme::LINE
+                theme::line()
             } else {
-                theme::CONTROL
+                theme::control()
             },
         );
         self.canvas
@@ -124,7 +127,7 @@ impl Ui {
 
     /// Returns the room inside it.
     pub(crate) fn panel(&mut self, rect: Rect) -> Rect {
-        self.canvas.rounded(rect, 16.0, theme::PANEL);
+        self.canvas.rounded(rect, 16.0, theme::panel());
         rect.inset(14.0, 14.0)
     }
 
@@ -149,9 +152,9 @@ impl Ui {
             width,
             108.0 + text_height + text_gap + rows as f32 * (self.target(ROW) + GAP) - GAP,
         );
-        self.canvas.fill(all, theme::WELL.with_alpha(0.72));
-        self.canvas.rounded(rect, 18.0, theme::PANEL);
-        self.canvas.outline(rect, 18.0, 1.0, theme::LINE);
+        self.canvas.fill(all, theme::well().with_alpha(0.72));
+        self.canvas.rounded(rect, 18.0, theme::panel());
+        self.canvas.outline(rect, 18.0, 1.0, theme::line());
         let mut inner = rect.inset(28.0, 26.0);
         self.canvas.text(
             inner.cut_top(40.0, 16.0),

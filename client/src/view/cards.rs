@@ -70,7 +70,7 @@ fn chip(canvas: &mut Canvas, rect: Rect, held: &HeldCard, flash: f32) {
     canvas.rounded(
         rect,
         rect.h * 0.3,
-        theme::mix(theme::CONTROL, theme::AMBER, flash),
+        theme::mix(theme::control(), theme::AMBER, flash),
     );
     let label = match held.counter {
         0 => card_name(&held.card).to_owned(),
@@ -103,7 +103,7 @@ pub(super) fn terms(canvas: &mut Canvas, panels: &SidePanels, shown: &SeatView<'
                 if left.is_some() {
                     theme::AMBER
                 } else {
-                    theme::MUTED
+                    theme::muted()
                 },
             )
         })
@@ -111,7 +111,7 @@ pub(super) fn terms(canvas: &mut Canvas, panels: &SidePanels, shown: &SeatView<'
     if let lines_held @ 1.. = shown.seat.shield() {
         lines.push((
             tr_with("term_shield", &[("lines", &lines_held)]),
-            theme::MINT,
+            theme::accent(),
         ));
     }
     let tops = (1..)

@@ -22,7 +22,7 @@ pub(crate) struct Chart {
 /// How a mark is written, as in chess, and its colour.
 pub(crate) fn symbol(mark: Mark) -> (&'static str, Color) {
     match mark {
-        Mark::Inaccuracy => ("?!", theme::MUTED),
+        Mark::Inaccuracy => ("?!", theme::muted()),
         Mark::Mistake => ("?", theme::AMBER),
         Mark::Blunder => ("??", theme::CORAL),
     }
@@ -86,7 +86,7 @@ impl Chart {
                 h: 1.0,
                 ..rect
             },
-            theme::LINE,
+            theme::line(),
         );
         for (seat, upwards) in lanes {
             let color = color_of(seat);

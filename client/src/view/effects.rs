@@ -356,23 +356,23 @@ pub(super) fn offset(canvas: &mut Canvas, place: &Place, lines: u32, age: f32) {
     let bar = place.rect(-0.7, 20.0 - rows, 0.7, rows);
     canvas.glow(
         bar.inset(-1.6 * place.cell, -1.6 * place.cell),
-        theme::MINT.with_alpha(0.8 * remaining(age, 0.5)),
+        theme::accent().with_alpha(0.8 * remaining(age, 0.5)),
     );
     canvas.rounded(
         bar,
         place.cell * 0.14,
-        theme::MINT.with_alpha(remaining(age, 0.5)),
+        theme::accent().with_alpha(remaining(age, 0.5)),
     );
     sparks(
         canvas,
         (bar.center(), place.cell),
         (lines, 6 + 2 * lines.min(8)),
-        theme::MINT,
+        theme::accent(),
         age,
     );
     let panels = place.panels();
     let tag = panels.left(11.4 - moving(canvas, age) * 0.4, 1.3);
-    canvas.rounded(tag, panels.cell * 0.3, theme::MINT.with_alpha(fade));
+    canvas.rounded(tag, panels.cell * 0.3, theme::accent().with_alpha(fade));
     let style = Style::display(panels.cell * 0.78)
         .color(theme::INK.with_alpha(fade))
         .centre();

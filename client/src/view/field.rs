@@ -48,7 +48,7 @@ pub(super) fn draw(
         canvas,
         place,
         if seat.exit().is_some() {
-            theme::LINE
+            theme::line()
         } else {
             theme::mix(color, theme::RED, alarm * 2.0)
         },
@@ -66,7 +66,7 @@ fn well(canvas: &mut Canvas, place: &Place, rim: Color, alarm: f32) {
     let hair = 1.0 / canvas.pixels_per_unit();
     let wall = (place.cell * 0.09).max(hair);
     let housing = place.rect(-0.7, 0.0, 10.7, 20.0);
-    canvas.fill(housing, theme::WELL);
+    canvas.fill(housing, theme::well());
     canvas.gradient(
         Rect {
             h: well.h * 0.4,
@@ -88,7 +88,7 @@ fn well(canvas: &mut Canvas, place: &Place, rim: Color, alarm: f32) {
         });
     }
     if place.cell > 9.0 * hair {
-        let line = theme::LINE.with_alpha(0.3);
+        let line = theme::line().with_alpha(0.3);
         (1..10).for_each(|x| {
             canvas.fill(
                 Rect {
@@ -116,7 +116,7 @@ fn well(canvas: &mut Canvas, place: &Place, rim: Color, alarm: f32) {
             w: hair,
             ..well
         },
-        theme::LINE,
+        theme::line(),
     );
     let faded = rim.with_alpha(0.35);
     canvas.gradient(
@@ -159,7 +159,7 @@ fn stack(canvas: &mut Canvas, place: &Place, seat: &Seat) {
             .zip(0..)
             .filter_map(|(block, x)| Some(((*block)?, x)))
         {
-            let color = theme::mix(canvas.look.of_block(block), theme::LINE, greyed);
+            let color = theme::mix(canvas.look.of_block(block), theme::line(), greyed);
             canvas.tinted_block(place.cell_at(x, y), Some(block), color);
         }
     }
@@ -231,7 +231,7 @@ fn piece(canvas: &mut Canvas, place: &Place, rules: &Rules, shown: &SeatView<'_>
     let spent = falling.rested_ticks() as f32 / seat.rules_in_force(rules).lock.delay_ticks as f32;
     let lit = theme::mix(
         theme::mix(color, theme::TEXT, 0.14),
-        theme::WELL,
+        theme::well(),
         0.4 * spent,
     );
     at.cells().into_iter().filter(in_view).for_each(|(x, y)| {
@@ -258,7 +258,7 @@ fn meter(canvas: &mut Canvas, place: &Place, rules: &Rules, shown: &SeatView<'_>
     if rules.garbage.rows_per_lock < VISIBLE_HEIGHT as u32 {
         canvas.fill(
             place.rect(-0.7, 19.97 - rules.garbage.rows_per_lock as f32, 0.7, 0.06),
-            theme::MUTED,
+            theme::muted(),
         );
     }
     // The shield covers as much of the meter as it will absorb.
@@ -267,7 +267,7 @@ fn meter(canvas: &mut Canvas, place: &Place, rules: &Rules, shown: &SeatView<'_>
         place.rect(-0.7, 20.0 - shield, 0.7, shield),
         place.cell * 0.14,
         place.cell * 0.08,
-        theme::MINT,
+        theme::accent(),
     );
     if ledger.waiting() > 0 && place.full {
         let style = Style::display(place.cell * 0.75).centre();

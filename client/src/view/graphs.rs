@@ -31,7 +31,7 @@ pub(crate) fn chance(canvas: &mut Canvas, rect: Rect, review: &Review, seat: usi
         )
     };
     let middle = rect.center().y;
-    canvas.fill(rect, theme::WELL.with_alpha(0.6));
+    canvas.fill(rect, theme::well().with_alpha(0.6));
     let points = review
         .of(seat)
         .filter_map(|it| Some(place(it.tick, it.chance?)));
@@ -48,9 +48,9 @@ pub(crate) fn chance(canvas: &mut Canvas, rect: Rect, review: &Review, seat: usi
         for strip in 0..strips as u32 {
             let at = from.lerp(*to, (strip as f32 + 0.5) / strips);
             let color = if at.y < middle {
-                theme::MINT
+                theme::accent()
             } else {
-                theme::IRIS
+                theme::rival()
             };
             let strip = Rect::new(
                 at.x - width / 2.0,
@@ -67,7 +67,7 @@ pub(crate) fn chance(canvas: &mut Canvas, rect: Rect, review: &Review, seat: usi
             h: 1.0,
             ..rect
         },
-        theme::LINE,
+        theme::line(),
     );
     canvas.trace(&points, 1.6, theme::TEXT);
     for judgement in review.of(seat) {
@@ -91,7 +91,7 @@ pub(crate) fn rows(canvas: &mut Canvas, mut rect: Rect, figures: &Figures) {
         let color = if pieces == most {
             theme::AMBER
         } else {
-            theme::MINT
+            theme::accent()
         };
         canvas.fill(bar.inset(width * 0.12, 0.0), color.with_alpha(0.7));
         canvas.text(
@@ -118,7 +118,7 @@ pub(crate) fn piece_times(canvas: &mut Canvas, rect: Rect, review: &Review, seat
         let x = rect.x + rect.w * judgement.tick as f32 / all as f32;
         let color = judgement
             .mark
-            .map_or(theme::MINT.with_alpha(0.5), |_| theme::AMBER);
+            .map_or(theme::accent().with_alpha(0.5), |_| theme::AMBER);
         canvas.fill(
             Rect::new(x, rect.bottom() - height, width * 0.8, height),
             color,
@@ -140,7 +140,7 @@ pub(crate) fn splits(canvas: &mut Canvas, rect: Rect, own: &Figures, best: Optio
             let color = if behind > 0.0 {
                 theme::CORAL
             } else {
-                theme::MINT
+                theme::accent()
             };
             canvas.text(
                 place,

@@ -122,7 +122,7 @@ fn progress(canvas: &mut Canvas, panels: &SidePanels, drill: &Drill, shown: &Sea
         _ => None,
     };
     if let Some(left) = left {
-        figure(10.6, tr("hud_to_go"), 1.5, &left, theme::MINT);
+        figure(10.6, tr("hud_to_go"), 1.5, &left, theme::accent());
     }
     let color = if stats.finesse_faults > 0 {
         theme::AMBER
@@ -179,7 +179,7 @@ pub(super) fn queues(
         canvas.rounded(
             column(panels, 0.0, 1.1 + height),
             panels.cell * 0.35,
-            theme::WELL.with_alpha(0.8),
+            theme::well().with_alpha(0.8),
         );
         canvas.text(column(panels, 0.15, 0.8), name, label);
     };
@@ -187,7 +187,7 @@ pub(super) fn queues(
     let dimmed = |piece, dim: bool| {
         theme::mix(
             look.of_piece(piece),
-            theme::LINE,
+            theme::line(),
             if dim { 0.8 } else { 0.0 },
         )
     };
@@ -212,7 +212,7 @@ pub(super) fn queues(
                         vec2(across.right(), across.y),
                     ],
                     panels.cell * 0.08,
-                    theme::MUTED,
+                    theme::muted(),
                 );
             }
         }
@@ -296,7 +296,7 @@ fn streaks(canvas: &mut Canvas, panels: &SidePanels, rules: &Rules, shown: &Seat
             9.5,
             &tr_with("hud_combo", &[("count", &(streak.combo - 1))]),
             0.8,
-            theme::MINT,
+            theme::accent(),
         );
     }
 }

@@ -96,8 +96,8 @@ pub(crate) fn team_letter(team: u8) -> char {
 pub(crate) fn color_of(setup: &Setup, own: Option<usize>, seat: usize) -> Color {
     match setup.players()[seat].team {
         Some(team) => theme::of_team(team, own.and_then(|own| setup.players()[own].team)),
-        None if seat == own.unwrap_or(0) => theme::MINT,
-        None => theme::IRIS,
+        None if seat == own.unwrap_or(0) => theme::accent(),
+        None => theme::rival(),
     }
 }
 
@@ -300,7 +300,7 @@ impl MatchView {
             }
             (None, Some(at)) if at <= now => (
                 tr("go").to_owned(),
-                theme::MINT,
+                theme::accent(),
                 1.0 - (now - at).as_secs_f32() * 2.5,
             ),
             _ => return,
@@ -308,7 +308,7 @@ impl MatchView {
         for place in places.iter().filter(|_| strength > 0.0) {
             canvas.glow(
                 place.rect(0.0, 4.0, 10.0, 10.0),
-                theme::MINT.with_alpha(0.22 * strength),
+                theme::accent().with_alpha(0.22 * strength),
             );
             canvas.text(
                 place.rect(0.0, 6.0, 10.0, 6.0),
@@ -331,19 +331,19 @@ fn verdict(canvas: &mut Canvas, place: &Place, scene: &Scene<'_>, seat: usize) {
         .outcome
         .is_some_and(|outcome| outcome.winners.contains(&seat));
     let (text, color) = match scene.seats[seat].seat.exit().map(|exit| exit.cause) {
-        _ if won && scene.seats.len() > 1 => (tr("verdict_winner"), theme::MINT),
+        _ if won && scene.seats.len() > 1 => (tr("verdict_winner"), theme::accent()),
         // The winner's board in an imported duel can stop a moment before the other.
         Some(ExitCause::Finished) if scene.setup.import().is_some() && scene.seats.len() > 1 => {
             return;
         }
-        Some(ExitCause::Finished) => (tr("verdict_finished"), theme::MINT),
+        Some(ExitCause::Finished) => (tr("verdict_finished"), theme::accent()),
         Some(ExitCause::Card) => (tr("verdict_card"), theme::RED),
-        Some(ExitCause::Forfeit) => (tr("verdict_forfeit"), theme::MUTED),
+        Some(ExitCause::Forfeit) => (tr("verdict_forfeit"), theme::muted()),
         Some(_) => (tr("verdict_out"), theme::RED),
         None => return,
     };
     let band = place.rect(0.0, 3.6, 10.0, 2.6);
-    canvas.fill(band, theme::WELL.with_alpha(0.8));
+    canvas.fill(band, theme::well().with_alpha(0.8));
     let top_out = scene.seats[seat]
         .seat
         .exit()
@@ -351,7 +351,7 @@ fn verdict(canvas: &mut Canvas, place: &Place, scene: &Scene<'_>, seat: usize) {
     if let Some(out) = top_out.and_then(|exit| Out::of(exit.cause)) {
         let line = place.rect(0.0, 2.0, 10.0, 1.6);
         let style = Style::display(place.cell);
-        canvas.fill(line, theme::WELL.with_alpha(0.8));
+        canvas.fill(line, theme::well().with_alpha(0.8));
         canvas.text(line, &commentary::out(out).to_uppercase(), style.centre());
     }
     canvas.text(
@@ -374,7 +374,10 @@ fn verdict(canvas: &mut Canvas, place: &Place, scene: &Scene<'_>, seat: usize) {
             "verdict_place",
             &[("place", &(1 + scene.seats.iter().filter(outlasted).count()))],
         );
-        canvas.fill(place.rect(0.0, 6.2, 10.0, 2.0), theme::WELL.with_alpha(0.8));
+        canvas.fill(
+            place.rect(0.0, 6.2, 10.0, 2.0),
+            theme::well().with_alpha(0.8),
+        );
         canvas.text(
             place.rect(0.0, 6.0, 10.0, 1.8),
             &rank,

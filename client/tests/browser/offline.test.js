@@ -97,7 +97,7 @@ test("TETR.IO files are imported, one or several, and the player's name is asked
 test("a moved button and a Japanese name are kept, and only then is the whole font fetched", async (t) => {
   const rig = new Rig(t);
   const [host, tab] = [await staticHost(t), await rig.tab(SCREENS.upright)];
-  const hasFont = () => host.asked.some((name) => name.startsWith("font"));
+  const hasFont = () => host.asked.some((name) => name.includes(".fonts."));
   await tab.arrive(host.url);
   await tab.tap("settings");
   await tab.type("name", "薔薇");
@@ -149,7 +149,7 @@ test("a Japanese browser gets the game in Japanese from the first load alone", a
   await tab.taps("back", "settings", "handling tab", "back", "cpu", "start");
   await tab.topOut();
   await tab.at("rematch");
-  assert.ok(!host.asked.some((name) => name.startsWith("font")));
+  assert.ok(!host.asked.some((name) => name.includes(".fonts.")));
   await tab.taps("leave", "back", "replays");
   assert.equal(await tab.page.locator("input").getAttribute("placeholder"), "絞り込み");
 });

@@ -6,9 +6,10 @@ mod client;
 mod devices;
 mod services;
 
+use std::collections::BTreeMap;
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock, Mutex};
 use std::time::Duration;
 
 use bridge::{ask, exchange, tell};
@@ -113,11 +114,13 @@ pub(crate) fn is_for_touch() -> bool {
     FACTS.touch
 }
 
-/// The first call starts its download.
-pub(crate) fn whole_font() -> Option<&'static [u8]> {
-    static FONT: OnceLock<Vec<u8>> = OnceLock::new();
-    let fetched = || exchange(json!(["font"]), &[]).map(|font| FONT.get_or_init(|| font));
-    FONT.get().or_else(fetched).map(Vec::as_slice)
+pub(super) fn fetched(path: &'static str) -> Option<&'static [u8]> {
+    static ARRIVED: Mutex<BTreeMap<&str, &[u8]>> = Mutex::new(BTreeMap::new());
+    let mut arrived = ARRIVED.lock().expect("a page has one thread");
+    if !arrived.contains_key(path) {
+        arrived.insert(path, exchange(json!(["asset", path]), &[])?.leak());
+    }
+    arrived.get(path).copied()
 }
 
 pub(crate) fn copy(text: &str) {

@@ -93,11 +93,6 @@ pub(crate) fn is_for_touch() -> bool {
     false
 }
 
-/// The font that has every glyph, once it is to hand.
-pub(crate) fn whole_font() -> Option<&'static [u8]> {
-    Some(include_bytes!("../../../assets/fonts/MPLUS1-Medium.ttf"))
-}
-
 /// Returns false if there is no dialog for that, so that the game has to show its own.
 pub(crate) fn ask_for_file() -> bool {
     false

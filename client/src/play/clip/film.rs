@@ -55,7 +55,7 @@ impl Film {
         ui.now = time_of(tick);
         // The window's gradient would show as bands, and take colours from the pieces.
         let all = ui.canvas.bounds();
-        let sky = theme::mix(theme::SKY_TOP, theme::SKY_BOTTOM, 0.5);
+        let sky = theme::mix(theme::sky_top(), theme::sky_bottom(), 0.5);
         ui.canvas.fill(all, sky);
         let scene = Scene::of(playback.game(), self.followed);
         view.draw(ui, all.inset(10.0, 8.0), &scene);

@@ -124,7 +124,8 @@ fn every_board_of_a_crowd_is_in_the_picture() {
         let mut film = subject.film(QUALITIES[0]);
         let picture = film.frame(0);
         // The floor of each well is one long line in its player's colour.
-        let rims = [crate::paint::theme::MINT, crate::paint::theme::IRIS].map(<[u8; 4]>::from);
+        let rims =
+            [crate::paint::theme::accent(), crate::paint::theme::rival()].map(<[u8; 4]>::from);
         let is_rim = |pixel: &[u8; 3]| rims.iter().any(|rim| rim[..3] == *pixel);
         let floors = |row: &[[u8; 3]]| {
             let runs = row.split(|pixel| !is_rim(pixel));

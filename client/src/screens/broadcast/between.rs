@@ -11,7 +11,7 @@ use crate::paint::{Canvas, Cut, Qr, Style, theme};
 use crate::play::broadcast::score::score_of;
 use crate::view::event::board;
 use crate::view::team_letter;
-use crate::view::wall::{self, GROUND};
+use crate::view::wall::{self, ground};
 
 const GAP: f32 = 12.0;
 
@@ -54,7 +54,7 @@ pub(super) fn draw(
 }
 
 fn poster(canvas: &mut Canvas, rect: Rect, WayIn(text, qr): &WayIn) {
-    canvas.rounded(rect, 16.0, GROUND);
+    canvas.rounded(rect, 16.0, ground());
     let mut inner = rect.inset(16.0, 12.0);
     inner = inner.centred(inner.w, inner.w + 130.0);
     canvas.text(
@@ -62,7 +62,7 @@ fn poster(canvas: &mut Canvas, rect: Rect, WayIn(text, qr): &WayIn) {
         tr("screen_join"),
         Style::display(34.0).centre(),
     );
-    let style = Style::body(24.0).color(theme::MINT).centre();
+    let style = Style::body(24.0).color(theme::accent()).centre();
     let words = inner.cut_bottom(if qr.is_some() { 70.0 } else { inner.h }, 8.0);
     canvas.fitted_paragraph(words, text, style);
     qr.iter().for_each(|qr| canvas.qr(inner, qr));
@@ -142,7 +142,7 @@ fn standings(canvas: &mut Canvas, mut area: Rect, room: &Room) {
         heading + pitch * rows.len().div_ceil(columns) as f32,
     );
     let top = area.cut_top(heading, 0.0);
-    canvas.rounded(top, 16.0, GROUND);
+    canvas.rounded(top, 16.0, ground());
     let ink = |style: Style| style.color(theme::AMBER).centre();
     wall::name(canvas, top.inset(20.0, 8.0), &title(room, &rows), ink);
 
@@ -153,14 +153,14 @@ fn standings(canvas: &mut Canvas, mut area: Rect, room: &Room) {
         let y = area.y + (index % tall) as f32 * pitch + gap;
         let mut rect = Rect::new(x, y, width - GAP, pitch - gap);
         let radius = (rect.h * 0.18).min(16.0);
-        canvas.rounded(rect, radius, GROUND);
+        canvas.rounded(rect, radius, ground());
         if row.has_won {
             canvas.outline(rect, radius, 3.0, theme::AMBER);
         }
         let color = match row.team {
             Some(team) => theme::of_team(team, None),
             None if row.has_won => theme::AMBER,
-            None => theme::IRIS,
+            None => theme::rival(),
         };
         let badge = rect.cut_right(rect.h * 1.1, 0.0);
         canvas.rounded(badge, radius, color);

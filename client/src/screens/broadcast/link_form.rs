@@ -40,7 +40,7 @@ impl Screen for ScreenLinkForm {
         let (about, color) = match (self.allows_spectators, self.options.invite) {
             (false, _) => (tr("screen_needs_spectators"), theme::AMBER),
             (true, true) => (tr("screen_invite_warning"), theme::AMBER),
-            (true, false) => (tr("screen_about"), theme::MUTED),
+            (true, false) => (tr("screen_about"), theme::muted()),
         };
         let words = column.cut_top(if column.w < 600.0 { 72.0 } else { 48.0 }, GAP);
         ui.canvas
@@ -88,11 +88,11 @@ impl Screen for ScreenLinkForm {
                 platform::copy(&text);
                 shell.inform(tr("screen_copied"));
             }
-            ui.canvas.rounded(rect, 10.0, theme::WELL);
+            ui.canvas.rounded(rect, 10.0, theme::well());
             ui.canvas.text(
                 rect.inset(12.0, 0.0),
                 &text,
-                Style::body(17.0).color(theme::MINT),
+                Style::body(17.0).color(theme::accent()),
             );
         }
         Next::back_if(back)

@@ -418,9 +418,9 @@ impl Editor {
         }
         let solved = self.solve(ui, drill.as_ref().ok(), solves);
         let (note, color) = match &drill {
-            Ok(_) if let Some(note) = solved => (note, theme::MINT),
-            Ok(_) if ui.by_touch => (tr("editor_help_touch").to_owned(), theme::MUTED),
-            Ok(_) => (tr("editor_help").to_owned(), theme::MUTED),
+            Ok(_) if let Some(note) = solved => (note, theme::accent()),
+            Ok(_) if ui.by_touch => (tr("editor_help_touch").to_owned(), theme::muted()),
+            Ok(_) => (tr("editor_help").to_owned(), theme::muted()),
             Err(mistake) => (sentence(mistake), theme::CORAL),
         };
         ui.canvas.paragraph(

@@ -33,7 +33,11 @@ pub(super) fn draw(ui: &mut Ui, rect: Rect, ratings: &[Rating], roster: &[Oppone
         tr("rating"),
         label,
     );
-    canvas.text(heading, &figure, Style::display(22.0).color(theme::MINT));
+    canvas.text(
+        heading,
+        &figure,
+        Style::display(22.0).color(theme::accent()),
+    );
     canvas.text(heading, &count, Style::body(13.0).muted().right());
     if inner.h < 40.0 {
         return;
@@ -52,7 +56,7 @@ pub(super) fn draw(ui: &mut Ui, rect: Rect, ratings: &[Rating], roster: &[Oppone
     {
         let y = height_of(rating);
         if (low..=high).contains(&rating) && last_name - y >= 13.0 {
-            canvas.fill(Rect { y, h: 1.0, ..inner }, theme::LINE);
+            canvas.fill(Rect { y, h: 1.0, ..inner }, theme::line());
             canvas.text(
                 Rect {
                     y: y - 7.0,
@@ -68,6 +72,6 @@ pub(super) fn draw(ui: &mut Ui, rect: Rect, ratings: &[Rating], roster: &[Oppone
     let pitch = inner.w / (shown.len() - 1) as f32;
     let point = |(index, rating)| vec2(inner.x + index as f32 * pitch, height_of(rating));
     let points: Vec<Vec2> = values().enumerate().map(point).collect();
-    canvas.trace(&points, 2.0, theme::MINT);
-    canvas.dot(points[points.len() - 1], 4.0, theme::MINT);
+    canvas.trace(&points, 2.0, theme::accent());
+    canvas.dot(points[points.len() - 1], 4.0, theme::accent());
 }

@@ -129,7 +129,7 @@ impl Ladder {
         ui.canvas.text(
             heading,
             opponent.name(),
-            Style::display(30.0).color(theme::IRIS),
+            Style::display(30.0).color(theme::rival()),
         );
         let [wins, losses] = records.score_against(opponent.name());
         let facts = [

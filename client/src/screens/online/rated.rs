@@ -198,7 +198,7 @@ fn draw_card(ui: &mut Ui, place: Rect, room: &Room, rated: &RatedRoom, side: usi
         .find(|it| it.name == standing.name);
     let mut inner = ui.panel(place);
     let line = inner.h / 4.0;
-    let mut color = theme::MINT;
+    let mut color = theme::accent();
     let state = match (&rated.stage, member) {
         (RatedStage::Stored(set), _) => {
             let has_won = set.sides[0].player == standing.player;
@@ -206,7 +206,11 @@ fn draw_card(ui: &mut Ui, place: Rect, room: &Room, rated: &RatedRoom, side: usi
             standing.rating = own.after;
             standing.wins += u32::from(has_won);
             standing.losses += u32::from(!has_won);
-            color = if has_won { theme::MINT } else { theme::CORAL };
+            color = if has_won {
+                theme::accent()
+            } else {
+                theme::CORAL
+            };
             format!("{:+}", own.after - own.before)
         }
         (RatedStage::Confirming(_), Some(member)) if member.ready => {

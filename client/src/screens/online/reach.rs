@@ -78,7 +78,7 @@ impl ReachDialog<'_> {
         let (color, main) = match self.reach {
             Reach::Local => (theme::TEXT, Some(tr("reach_ask"))),
             Reach::Asking => (theme::TEXT, None),
-            Reach::Open(_) => (theme::MINT, None),
+            Reach::Open(_) => (theme::accent(), None),
             Reach::Barred(_) => (theme::AMBER, Some(tr("reach_ask_again"))),
         };
         if self.saved_server.is_none() && matches!(self.reach, Reach::Barred(_)) {

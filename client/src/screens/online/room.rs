@@ -259,7 +259,7 @@ impl RoomView {
         let style = Style::body(14.0).color(if self.keeps_replays {
             theme::TEXT
         } else {
-            theme::MUTED
+            theme::muted()
         });
         let lines = style.wrap(words, policy.w).len() as f32;
         ui.canvas.fitted_paragraph(
@@ -395,10 +395,10 @@ fn status(room: &Room, me: &Member, round_running: bool) -> String {
 fn member_row(canvas: &mut Canvas, mut row: Rect, room: &Room, member: &Member) {
     let mark = row.cut_left(24.0, 12.0).centred(24.0, 24.0);
     if member.ready && !member.away {
-        canvas.rounded(mark, 12.0, theme::MINT);
+        canvas.rounded(mark, 12.0, theme::accent());
         canvas.icon(Icon::Tick, mark.center(), 14.0, theme::INK);
     } else if !member.watching {
-        canvas.outline(mark, 12.0, 2.0, theme::LINE);
+        canvas.outline(mark, 12.0, 2.0, theme::line());
     }
     if !member.watching {
         canvas.text(
@@ -426,7 +426,7 @@ fn member_row(canvas: &mut Canvas, mut row: Rect, room: &Room, member: &Member) 
     ];
     let mut lower = row.inset(0.0, 6.0);
     let color = if member.away || member.watching {
-        theme::MUTED
+        theme::muted()
     } else {
         let own = room.roster.member(room.you).and_then(|me| me.team);
         member

@@ -143,7 +143,7 @@ pub(super) fn draw(
 
 fn banner(canvas: &mut Canvas, title: &str, detail: &str) {
     let band = canvas.bounds().centred(f32::MAX, 110.0);
-    canvas.fill(band, theme::WELL.with_alpha(0.92));
+    canvas.fill(band, theme::well().with_alpha(0.92));
     let mut inner = band.inset(16.0, 18.0);
     canvas.text(
         inner.cut_top(44.0, 0.0),

@@ -64,7 +64,7 @@ impl Graph {
             .into_iter()
             .take(1 + usize::from(high > low))
         {
-            canvas.fill(Rect { y, h: 1.0, ..inner }, theme::LINE);
+            canvas.fill(Rect { y, h: 1.0, ..inner }, theme::line());
             let place = Rect {
                 y: y - 7.0,
                 h: 14.0,

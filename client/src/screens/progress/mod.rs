@@ -37,16 +37,18 @@ pub(super) struct ProgressScreen {
 fn figures(periods: &[Period]) -> Vec<Graph> {
     type Figure = fn(&Period) -> Option<f32>;
     let all: [(&str, usize, _, Figure); 6] = [
-        (tr("progress_rating"), 0, theme::IRIS, |it| it.rating),
+        (tr("progress_rating"), 0, theme::rival(), |it| it.rating),
         (tr("stat_apm"), 1, theme::AMBER, |it| {
             Some(it.level?.attack())
         }),
-        (tr("stat_pps"), 2, theme::MINT, |it| Some(it.level?.pace)),
+        (tr("stat_pps"), 2, theme::accent(), |it| {
+            Some(it.level?.pace)
+        }),
         (tr("stat_vs"), 1, theme::CORAL, |it| {
             Some(it.level?.versus_score())
         }),
         (tr("trends_accuracy"), 0, theme::AZURE, |it| it.accuracy),
-        (tr("progress_sprint"), 2, theme::MINT, |it| {
+        (tr("progress_sprint"), 2, theme::accent(), |it| {
             Some(counterstack_shared::time_of(it.sprint?).as_secs_f32())
         }),
     ];

@@ -60,7 +60,7 @@ impl Solving {
         self.run.play(&mut shell.profile, ui.span.clone(), controls);
         let (run, title) = (&self.run, self.title());
         let text = match run.phase {
-            Phase::Decided(true, _) => (tr("puzzle_solved").to_owned(), theme::MINT),
+            Phase::Decided(true, _) => (tr("puzzle_solved").to_owned(), theme::accent()),
             Phase::Decided(false, _) => (tr("puzzle_missed").to_owned(), theme::CORAL),
             _ if run.table.seat().stats().pieces == 0 || run.pieces_left() == 0 => {
                 (puzzles::task(&run.puzzle), theme::TEXT)
@@ -157,7 +157,7 @@ impl Solving {
         self.words(ui, words, miss);
         let names = [
             (tr("study_tried"), theme::TEXT),
-            (tr("puzzle_answer"), theme::MINT),
+            (tr("puzzle_answer"), theme::accent()),
         ];
         self.comparison.draw(ui, area, &miss.lines, names);
         let (source, bindings) = (self.run.card.source.as_ref(), &shell.profile.settings.keys);
@@ -200,7 +200,7 @@ impl Solving {
         let text = format!("{text}\n{}", misses.unwrap_or_default())
             .trim()
             .to_owned();
-        let mut rows = ui.dialog((&title, theme::MINT), &text, 1 + usize::from(is_a_rush));
+        let mut rows = ui.dialog((&title, theme::accent()), &text, 1 + usize::from(is_a_rush));
         let [again, leaves] = ui.beneath(ui.now < self.played_at + LOOK, |ui| {
             let again =
                 is_a_rush && ui.button("again", rows.cut_top(ui.target(ROW), GAP), tr("again"));

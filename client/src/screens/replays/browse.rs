@@ -161,7 +161,7 @@ impl Screen for Browse {
                 let (slash, color) = if *is_folder {
                     ("/", theme::TEXT)
                 } else {
-                    ("", theme::MINT)
+                    ("", theme::accent())
                 };
                 canvas.text(
                     row,

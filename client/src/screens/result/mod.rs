@@ -259,7 +259,7 @@ impl ResultView {
             .own
             .filter(|_| !winners.is_empty() || self.round.game.outcome().is_none())
         {
-            Some(own) if winners.contains(&own) => (won.to_owned(), theme::MINT),
+            Some(own) if winners.contains(&own) => (won.to_owned(), theme::accent()),
             Some(_) => (lost.to_owned(), theme::CORAL),
             None => (headline(&self.round.summary), theme::AMBER),
         }

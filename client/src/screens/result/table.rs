@@ -43,7 +43,7 @@ impl ResultView {
                     h: 1.0,
                     ..row(index)
                 },
-                theme::LINE.with_alpha(0.5),
+                theme::line().with_alpha(0.5),
             );
             canvas.text(row(index), label, Style::body(15.0).muted().centre());
         }
@@ -84,7 +84,7 @@ impl ResultView {
         for seat in seats {
             let mut row = table.cut_top(height, 0.0);
             let player = &self.round.summary.players[seat];
-            canvas.fill(Rect { h: 1.0, ..row }, theme::LINE.with_alpha(0.5));
+            canvas.fill(Rect { h: 1.0, ..row }, theme::line().with_alpha(0.5));
             shown.iter().rev().for_each(|(_, write)| {
                 canvas.text(
                     row.cut_right(72.0, 0.0),

@@ -109,7 +109,7 @@ impl Cards {
             rows,
             |canvas, mut rect, index| {
                 let (label, color) = match use_of(&self.known[index], rules) {
-                    Use::Unused => (tr("card_unused"), theme::MUTED),
+                    Use::Unused => (tr("card_unused"), theme::muted()),
                     Use::Dealt => (tr("card_dealt"), theme::TEXT),
                     Use::Everyone => (tr("card_everyone"), theme::AMBER),
                 };

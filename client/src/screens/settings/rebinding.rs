@@ -114,7 +114,7 @@ impl Rebinding {
             ],
         );
         // Enter and Tab are keys to bind like any other, so nothing here has the focus.
-        let cancel = ui.dialog((keys::label(control), theme::MINT), &text, 1);
+        let cancel = ui.dialog((keys::label(control), theme::accent()), &text, 1);
         ui.mark("cancel", cancel);
         let is_the_wrong_device = |push: &Push| {
             push.motion == Motion::Down && push.button.is_on_a_pad() != (set == KeySet::Gamepad)

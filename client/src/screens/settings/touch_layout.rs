@@ -57,7 +57,7 @@ impl Screen for TouchLayout {
             &mut touch.portrait
         };
         ui.canvas
-            .outline(pad.free_part(all).inset(8.0, 8.0), 12.0, 2.0, theme::LINE);
+            .outline(pad.free_part(all).inset(8.0, 8.0), 12.0, 2.0, theme::line());
         let height = 130.0 + 2.0 * ui.target(ROW);
         let panel = all
             .inset(20.0, 24.0)

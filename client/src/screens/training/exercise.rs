@@ -45,11 +45,11 @@ impl Screen for TrainingScreen {
             None => {}
         }
         let (text, color) = match training.note().cloned() {
-            _ if training.is_dealing() => (tr("train_dealing").to_owned(), theme::MUTED),
+            _ if training.is_dealing() => (tr("train_dealing").to_owned(), theme::muted()),
             Some(Note::Fault(why)) => (why, theme::AMBER),
             Some(Note::Success(words)) => (
                 format!("{words} {}", training.exercise().task()),
-                theme::MINT,
+                theme::accent(),
             ),
             None => (training.exercise().task(), theme::TEXT),
         };

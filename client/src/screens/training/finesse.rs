@@ -43,9 +43,9 @@ fn draw_map(canvas: &mut Canvas, area: Rect, map: &FinesseMap) {
             let ([placed, faults], place) = (map.at(piece, column), cell(column + 1, y));
             let share = faults as f32 / placed.max(1) as f32;
             let ground = if placed == 0 {
-                theme::WELL.with_alpha(0.4)
+                theme::well().with_alpha(0.4)
             } else {
-                theme::mix(theme::CONTROL, theme::RED, share.min(1.0).sqrt())
+                theme::mix(theme::control(), theme::RED, share.min(1.0).sqrt())
             };
             canvas.rounded(place, 6.0, ground);
             if placed > 0 {

@@ -107,12 +107,12 @@ impl Openers {
         ui.canvas.text(
             inner.cut_top(28.0, 0.0),
             &opener.name,
-            Style::display(24.0).color(theme::IRIS),
+            Style::display(24.0).color(theme::rival()),
         );
         ui.canvas.text(
             inner.cut_top(22.0, 2.0),
             &chance,
-            Style::body(15.0).color(theme::MINT),
+            Style::body(15.0).color(theme::accent()),
         );
         ui.canvas
             .fitted_paragraph(inner, about_opener(&opener), Style::body(15.0));
@@ -137,9 +137,9 @@ impl Openers {
                         row.cut_right(12.0, 0.0).center(),
                         3.5,
                         if dot < level {
-                            theme::MINT
+                            theme::accent()
                         } else {
-                            theme::MUTED.with_alpha(0.4)
+                            theme::muted().with_alpha(0.4)
                         },
                     );
                 }

@@ -80,7 +80,7 @@ impl Viewer {
         ui.canvas.text(
             line,
             &tr_with("review_accuracy", &[("accuracy", &accuracy.round())]),
-            Style::display(22.0).color(theme::MINT),
+            Style::display(22.0).color(theme::accent()),
         );
 
         let moments = review.moments(Some(self.seat));
@@ -126,7 +126,7 @@ impl Viewer {
                 let mut row = row.inset(-8.0, 0.0);
                 let lock = &steps[piece].lock;
                 if piece == current {
-                    canvas.rounded(row.inset(-8.0, 0.0), 10.0, theme::MINT.with_alpha(0.22));
+                    canvas.rounded(row.inset(-8.0, 0.0), 10.0, theme::accent().with_alpha(0.22));
                 }
                 canvas.text(
                     row.cut_left(32.0, 8.0),
@@ -153,13 +153,13 @@ impl Viewer {
                     canvas.text(
                         row.cut_right(28.0, 4.0),
                         &format!("+{lines}"),
-                        Style::display(15.0).color(theme::MINT).right(),
+                        Style::display(15.0).color(theme::accent()).right(),
                     );
                 }
                 let ink = if lock.clear.lines > 0 {
                     theme::TEXT
                 } else {
-                    theme::MUTED
+                    theme::muted()
                 };
                 let text = match judgement.and_then(|it| it.opener.clone()) {
                     Some(opener) if lock.clear.lines == 0 => opener,

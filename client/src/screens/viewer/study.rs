@@ -31,8 +31,8 @@ pub(super) struct StudyScreen {
 
 /// What a move is called, and what it costs if it is marked.
 pub(super) fn heading(canvas: &mut Canvas, mut rect: Rect, judgement: &Judgement, goal: Goal) {
-    let color = sign(judgement).map_or(theme::MINT, |it| it.1);
-    let style = Style::display(20.0).color(if color == theme::MUTED {
+    let color = sign(judgement).map_or(theme::accent(), |it| it.1);
+    let style = Style::display(20.0).color(if color == theme::muted() {
         theme::TEXT
     } else {
         color
@@ -89,8 +89,8 @@ impl StudyScreen {
         };
         let other = match self.study.judgement().map(|it| it.kind) {
             Some(Kind::Great) => (tr("study_natural"), theme::AMBER),
-            Some(Kind::Misdrop) => (tr("study_meant"), theme::MINT),
-            _ => (tr("study_better"), theme::MINT),
+            Some(Kind::Misdrop) => (tr("study_meant"), theme::accent()),
+            _ => (tr("study_better"), theme::accent()),
         };
         let names = [(own, theme::TEXT), other];
         self.comparison.draw(ui, area, self.study.lines(), names);

@@ -165,7 +165,7 @@ impl Viewer {
                 Icon::Right,
                 inner.cut_right(12.0, 4.0).center(),
                 12.0,
-                theme::MUTED,
+                theme::muted(),
             );
             if point.tick > 0 {
                 let (label, style) = (
@@ -237,7 +237,7 @@ impl Viewer {
             ui.canvas.text(
                 heading,
                 &text,
-                Style::display(18.0).color(theme::MINT).right(),
+                Style::display(18.0).color(theme::accent()).right(),
             );
         }
         match review.goal() {
@@ -258,7 +258,7 @@ impl Viewer {
                     &mut ui.canvas,
                     inner,
                     self.seat,
-                    |_| theme::MINT,
+                    |_| theme::accent(),
                     self.review(),
                 );
                 Some((

@@ -168,7 +168,7 @@ fn branch(canvas: &mut Canvas, from: Rect, to: Rect) {
     let (start, end, bend) = (from.center().y, to.center().y, (from.right() + to.x) / 2.0);
     canvas.fill(
         Rect::new(from.right(), start - 1.0, bend - from.right(), 2.0),
-        theme::LINE,
+        theme::line(),
     );
     canvas.fill(
         Rect::new(
@@ -177,9 +177,9 @@ fn branch(canvas: &mut Canvas, from: Rect, to: Rect) {
             2.0,
             (end - start).abs() + 2.0,
         ),
-        theme::LINE,
+        theme::line(),
     );
-    canvas.fill(Rect::new(bend, end - 1.0, to.x - bend, 2.0), theme::LINE);
+    canvas.fill(Rect::new(bend, end - 1.0, to.x - bend, 2.0), theme::line());
 }
 
 /// Two names, one above the other, each with its score.
@@ -192,7 +192,7 @@ pub(super) fn match_box(
 ) {
     let pairing = &event.tournament[id];
     let unit = rect.h / 44.0;
-    canvas.rounded(rect, 7.0 * unit, theme::CONTROL);
+    canvas.rounded(rect, 7.0 * unit, theme::control());
     if let Some((_, color)) = super::state(event, id).filter(|_| pairing.decision.is_none()) {
         canvas.outline(rect, 7.0 * unit, 2.0, color);
     }
@@ -203,7 +203,7 @@ pub(super) fn match_box(
         canvas.text(row.cut_right(20.0 * unit, 0.0), score, style.right());
         let style = match pairing.players[side].entrant() {
             None => Style::body(11.0 * unit).muted(),
-            player if player == own => style.color(theme::MINT),
+            player if player == own => style.color(theme::accent()),
             _ => style,
         };
         canvas.text(row, &side_name(&event.tournament, pairing, side), style);

@@ -79,7 +79,7 @@ pub(crate) fn side_color(pairing: &Pairing, side: usize) -> Color {
     match pairing.decision {
         Some(decision) if decision.winner == Some(side as u8) => theme::AMBER,
         None if pairing.players[side].entrant().is_some() => theme::TEXT,
-        _ => theme::MUTED,
+        _ => theme::muted(),
     }
 }
 
@@ -127,9 +127,9 @@ pub(crate) fn state(event: &LiveEvent, id: MatchId) -> Option<(&'static str, Col
         event.call(id),
         event.tournament[id].decision.map(|it| it.way),
     ) {
-        (Some(call), _) if call.is_under_way => Some((tr("event_live"), theme::MINT)),
+        (Some(call), _) if call.is_under_way => Some((tr("event_live"), theme::accent())),
         (Some(_), _) => Some((tr("event_called"), theme::AZURE)),
-        (_, Some(Way::Walkover)) => Some((tr("event_walkover"), theme::MUTED)),
+        (_, Some(Way::Walkover)) => Some((tr("event_walkover"), theme::muted())),
         (_, Some(Way::Overruled)) => Some((tr("event_overruled"), theme::CORAL)),
         _ => None,
     }

@@ -19,10 +19,9 @@ use crate::paint::{Canvas, Cut, Style, theme};
 use crate::ui::Ui;
 
 /// What lies under words.
-pub(crate) const GROUND: Color = Color {
-    a: 0.92,
-    ..theme::PANEL
-};
+pub(crate) fn ground() -> Color {
+    theme::panel().with_alpha(0.92)
+}
 const STRIP: f32 = 30.0;
 const GAP: f32 = 4.0;
 
@@ -60,7 +59,7 @@ impl Default for Wall {
 /// In a crowd with no teams, no seat stands out.
 fn color(setup: &Setup, seat: usize) -> Color {
     match setup.players() {
-        players @ [_, _, _, ..] if players[seat].team.is_none() => theme::IRIS,
+        players @ [_, _, _, ..] if players[seat].team.is_none() => theme::rival(),
         _ => color_of(setup, None, seat),
     }
 }
@@ -88,7 +87,7 @@ impl Wall {
             let tall = place.rect(0.0, 0.3 - HEADROOM, 0.0, 19.8 + HEADROOM);
             for Rect { x, w, .. } in [panels.left(0.0, 0.0), panels.right(0.0, 0.0)] {
                 let column = Rect { x, w, ..tall }.inset(-0.15 * panels.cell, 0.0);
-                ui.canvas.rounded(column, 0.4 * panels.cell, GROUND);
+                ui.canvas.rounded(column, 0.4 * panels.cell, ground());
             }
         }
         let places = Vec::from_iter(tiles.iter().map(|tile| tile.place));
@@ -141,7 +140,7 @@ fn heading(canvas: &mut Canvas, strip: Rect, scene: &Scene<'_>, billing: &Billin
     let text = Vec::from_iter(parts.into_iter().flatten()).join("  ·  ");
     let (ground, ink) = match billing.mark {
         Some(_) => (theme::AMBER, theme::INK),
-        None => (GROUND, theme::TEXT),
+        None => (ground(), theme::TEXT),
     };
     let style = Style::display(22.0).color(ink).centre();
     let width = billing.mark.map_or(style.width(&text) + 40.0, |_| f32::MAX);
@@ -153,7 +152,7 @@ fn heading(canvas: &mut Canvas, strip: Rect, scene: &Scene<'_>, billing: &Billin
 /// The figure is rounded to five points and is never certain, since the forecast is no better than that.
 fn chances(canvas: &mut Canvas, strip: Rect, chance: f32, colors: [Color; 2]) {
     let first = ((chance * 20.0).round() as u8).clamp(1, 19) * 5;
-    canvas.rounded(strip, 10.0, GROUND);
+    canvas.rounded(strip, 10.0, ground());
     let mut inner = strip.inset(10.0, 0.0);
     let style = Style::display(24.0);
     let [left, right] = [first, 100 - first].map(|percent| format!("{percent}%"));

@@ -4,7 +4,7 @@ use counterstack_shared::formats::replay::PlayerSummary;
 use macroquad::color::Color;
 use macroquad::math::Rect;
 
-use super::GROUND;
+use super::ground;
 use super::tiles::Tile;
 use crate::messages::tr;
 use crate::paint::{Canvas, Cut, Style, theme};
@@ -19,7 +19,7 @@ pub(super) fn plate(
     is_mirrored: bool,
 ) {
     let radius = (rect.h * 0.18).min(12.0);
-    canvas.rounded(rect, radius, GROUND);
+    canvas.rounded(rect, radius, ground());
     let is_out = shown.seat.exit().is_some();
     let side = rect.h.min(rect.w * 0.22);
     let points = points.to_string();
@@ -32,7 +32,7 @@ pub(super) fn plate(
         false => rect.cut_right(width, 0.0),
     };
     let faded = if is_out { 0.45 } else { 0.0 };
-    canvas.rounded(badge, radius, theme::mix(color, theme::LINE, faded));
+    canvas.rounded(badge, radius, theme::mix(color, theme::line(), faded));
     canvas.text(badge, &points, score);
 
     let player = shown.player;
@@ -46,7 +46,7 @@ pub(super) fn plate(
             style,
         );
     }
-    let ink = if is_out { theme::MUTED } else { theme::TEXT };
+    let ink = if is_out { theme::muted() } else { theme::TEXT };
     let align = |style: Style| match is_mirrored {
         true => style.color(ink).right(),
         false => style.color(ink),
@@ -95,7 +95,7 @@ pub(super) fn figures(canvas: &mut Canvas, tile: &Tile, shown: &SeatView<'_>) {
     ];
     let boxes: [Rect; 3] = match tile.figures {
         Some(strip) => {
-            canvas.rounded(strip, (strip.h * 0.18).min(12.0), GROUND);
+            canvas.rounded(strip, (strip.h * 0.18).min(12.0), ground());
             strip.inset(0.0, strip.h * 0.06).columns(0.0)
         }
         None => {
@@ -110,7 +110,7 @@ pub(super) fn figures(canvas: &mut Canvas, tile: &Tile, shown: &SeatView<'_>) {
             })
         }
     };
-    let ink = shown.seat.exit().map_or(theme::TEXT, |_| theme::MUTED);
+    let ink = shown.seat.exit().map_or(theme::TEXT, |_| theme::muted());
     for (rect, (label, value)) in boxes.into_iter().zip(figures) {
         let size = (rect.h * 0.62).min(rect.w * 0.42);
         let mut rect = rect.centred(rect.w, 1.45 * size);

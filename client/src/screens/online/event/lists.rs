@@ -69,7 +69,7 @@ fn person(canvas: &mut Canvas, mut row: Rect, scene: Scene<'_>, name: &Name, lin
     }
     if is_here && member.is_some_and(|it| it.ready && it.watching) && !event.tournament.is_over() {
         let mark = row.cut_right(22.0, 6.0).centred(22.0, 22.0);
-        canvas.rounded(mark, 11.0, theme::MINT);
+        canvas.rounded(mark, 11.0, theme::accent());
         canvas.icon(Icon::Tick, mark.center(), 13.0, theme::INK);
     }
     let level = entrant.map_or(0, |it| it.handicap.level());
@@ -103,9 +103,9 @@ fn person(canvas: &mut Canvas, mut row: Rect, scene: Scene<'_>, name: &Name, lin
     let tags =
         Vec::from_iter(words.chain(figures.iter().flatten().map(String::as_str))).join(" · ");
     let color = match member {
-        Some(member) if member.id == room.you => theme::MINT,
+        Some(member) if member.id == room.you => theme::accent(),
         _ if is_here || event.tournament.is_over() => theme::TEXT,
-        _ => theme::MUTED,
+        _ => theme::muted(),
     };
     let mut lower = row.centred(row.w, if tags.is_empty() { 22.0 } else { 38.0 });
     canvas.text(
@@ -149,7 +149,7 @@ fn pairing(canvas: &mut Canvas, row: Rect, scene: Scene<'_>, id: MatchId) {
             format!("{} · {state}", round_name(tournament, pairing)),
             color,
         ),
-        None => (round_name(tournament, pairing), theme::MUTED),
+        None => (round_name(tournament, pairing), theme::muted()),
     };
     canvas.text(lower, &words, Style::body(12.5).color(color).centre());
 }

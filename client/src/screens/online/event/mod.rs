@@ -430,7 +430,7 @@ fn buttons(scene: Scene<'_>) -> Vec<Button> {
 }
 
 fn note(ui: &mut Ui, area: &mut Rect, text: &str) {
-    let style = Style::body(13.0).color(theme::MUTED);
+    let style = Style::body(13.0).color(theme::muted());
     let height = style.wrap(text, area.w).len() as f32 * style.line_height() + 0.5;
     ui.canvas
         .paragraph(area.cut_bottom(height, 6.0), text, style);

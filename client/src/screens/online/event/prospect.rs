@@ -124,7 +124,7 @@ pub(super) fn draw(canvas: &mut Canvas, rect: Rect, scene: Scene<'_>) {
     };
     let is_awaited =
         matches!(scene.prospect, Prospect::Due(..)) && scene.room.me().is_some_and(|me| !me.ready);
-    canvas.rounded(rect, 12.0, theme::WELL);
+    canvas.rounded(rect, 12.0, theme::well());
     if is_awaited || scene.event.floor.is_unsaved {
         canvas.outline(rect, 12.0, 2.0, theme::AMBER);
     }

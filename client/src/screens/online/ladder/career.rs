@@ -114,9 +114,9 @@ fn draw_set(canvas: &mut Canvas, row: Rect, set: &RatedSet, player: i64) {
         &set.sides[usize::from(!has_lost)],
     );
     let (verdict, color) = match has_lost {
-        _ if set.void => (tr("ladder_void"), theme::MUTED),
+        _ if set.void => (tr("ladder_void"), theme::muted()),
         true => (tr("replays_lost"), theme::CORAL),
-        false => (tr("replays_won"), theme::MINT),
+        false => (tr("replays_won"), theme::accent()),
     };
     let score = if set.walkover {
         tr("ladder_walkover").to_owned()

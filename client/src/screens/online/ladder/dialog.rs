@@ -42,7 +42,7 @@ fn poster(
     ui.canvas.text(
         area.cut_bottom(34.0, 4.0),
         text,
-        Style::body(size).color(theme::MINT).centre(),
+        Style::body(size).color(theme::accent()).centre(),
     );
     qr.into_iter().for_each(|qr| ui.canvas.qr(area, qr));
     foot

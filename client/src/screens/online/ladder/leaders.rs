@@ -94,7 +94,7 @@ impl LeadersPage {
         let own = account.standing.map(|it| it.player);
         let ink = |player| {
             if Some(player) == own {
-                theme::MINT
+                theme::accent()
             } else {
                 theme::TEXT
             }

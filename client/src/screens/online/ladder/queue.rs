@@ -42,7 +42,7 @@ impl Online {
         ui.canvas.text(
             panel,
             &clock(tick_at(seeking.waited)),
-            Style::display(56.0).color(theme::MINT).centre(),
+            Style::display(56.0).color(theme::accent()).centre(),
         );
 
         let rules = shell.profile.rules().clone();

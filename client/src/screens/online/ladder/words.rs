@@ -22,13 +22,13 @@ pub(in crate::screens::online) fn rank(standing: &Standing) -> &'static str {
 
 pub(in crate::screens::online) fn color(standing: &Standing) -> Color {
     match standing.rank() {
-        None => theme::MUTED,
+        None => theme::muted(),
         Some(Rank::Iron | Rank::Silver) => theme::TEXT,
         Some(Rank::Bronze) => theme::CORAL,
         Some(Rank::Gold) => theme::AMBER,
-        Some(Rank::Platinum) => theme::MINT,
+        Some(Rank::Platinum) => theme::accent(),
         Some(Rank::Diamond) => theme::AZURE,
-        Some(Rank::Master) => theme::IRIS,
+        Some(Rank::Master) => theme::rival(),
     }
 }
 
