@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use counterstack_shared::rules::Block;
+use foldhash::fast::FixedState;
 use macroquad::math::{Rect, Vec2};
 use macroquad::texture::{Image, Texture2D};
 
@@ -17,6 +19,8 @@ pub(super) enum Key {
     Glyph(Face, char, u16),
     /// One layer of a drawing, by the hash of its text, at a size in pixels.
     Layer(u64, u16),
+    /// A block of a player's own skin.
+    Tile(u32, Block, u16),
 }
 
 /// A grey picture, which is tinted when it is drawn.
@@ -29,6 +33,29 @@ pub(super) struct Picture {
     pub(super) pixels: Vec<(f32, f32)>,
 }
 
+/// A picture in colour.
+pub(super) struct Bitmap {
+    pub(super) width: usize,
+    pub(super) height: usize,
+    pub(super) offset: Vec2,
+    pub(super) pixels: Vec<[u8; 4]>,
+}
+
+impl From<Picture> for Bitmap {
+    fn from(picture: Picture) -> Self {
+        let pixel = |&(brightness, opacity): &(f32, f32)| {
+            let [grey, alpha] = [brightness, opacity].map(|level| (level * 255.0 + 0.5) as u8);
+            [grey, grey, grey, alpha]
+        };
+        Self {
+            width: picture.width,
+            height: picture.height,
+            offset: picture.offset,
+            pixels: picture.pixels.iter().map(pixel).collect(),
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Sprite {
     /// Its place in the texture, in pixels.
@@ -39,9 +66,9 @@ pub(super) struct Sprite {
 pub(super) struct Atlas {
     /// With none, the pictures are in `texels`.
     pub(super) texture: Option<Texture2D>,
-    /// Brightness and opacity, in as many rows of [`SIDE`] as it takes.
-    pub(super) texels: Vec<[u8; 2]>,
-    sprites: HashMap<Key, Sprite>,
+    /// In as many rows of [`SIDE`] as it takes.
+    pub(super) texels: Vec<[u8; 4]>,
+    sprites: HashMap<Key, Sprite, FixedState>,
     /// Pictures go side by side on shelves: the next free corner, and the top of the next shelf.
     cursor: (usize, usize),
     next_shelf: usize,
@@ -61,7 +88,7 @@ impl Atlas {
         Self {
             texture: None,
             texels: Vec::new(),
-            sprites: HashMap::new(),
+            sprites: HashMap::default(),
             cursor: (0, 0),
             next_shelf: 0,
         }
@@ -72,7 +99,7 @@ impl Atlas {
     }
 
     /// Returns `None` if the texture is full.
-    pub(super) fn insert(&mut self, key: Key, picture: &Picture) -> Option<Sprite> {
+    pub(super) fn insert(&mut self, key: Key, picture: &Bitmap) -> Option<Sprite> {
         // A clear border keeps filtering from picking up a neighbour.
         let width = picture.width + 2;
         let height = picture.height + 2;
@@ -88,10 +115,9 @@ impl Atlas {
         self.next_shelf = self.next_shelf.max(y + height);
 
         let mut bytes = [255, 255, 255, 0].repeat(width * height);
-        for (index, &(brightness, opacity)) in picture.pixels.iter().enumerate() {
+        for (index, pixel) in picture.pixels.iter().enumerate() {
             let at = 4 * ((index / picture.width + 1) * width + index % picture.width + 1);
-            let [grey, alpha] = [brightness, opacity].map(|level| (level * 255.0).round() as u8);
-            bytes[at..at + 4].copy_from_slice(&[grey, grey, grey, alpha]);
+            bytes[at..at + 4].copy_from_slice(pixel);
         }
         if let Some(texture) = &self.texture {
             let image = Image {
@@ -101,9 +127,9 @@ impl Atlas {
             };
             texture.update_part(&image, x as i32, y as i32, width as i32, height as i32);
         } else {
-            self.texels.resize(self.next_shelf * SIDE, [0; 2]);
-            for (index, &[grey, _, _, alpha]) in bytes.as_chunks().0.iter().enumerate() {
-                self.texels[(y + index / width) * SIDE + x + index % width] = [grey, alpha];
+            self.texels.resize(self.next_shelf * SIDE, [0; 4]);
+            for (index, &texel) in bytes.as_chunks().0.iter().enumerate() {
+                self.texels[(y + index / width) * SIDE + x + index % width] = texel;
             }
         }
         let source = Rect::new(

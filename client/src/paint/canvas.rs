@@ -1,12 +1,11 @@
 //! A surface measured in units that follow the window, with every edge on a whole pixel.
 
-use counterstack_shared::rules::Block;
 use macroquad::color::Color;
 use macroquad::math::{Rect, Vec2, vec2};
 use macroquad::models::{Mesh, Vertex, draw_mesh};
 
 use super::Look;
-use super::atlas::{self, Atlas, Key, Picture, Sprite};
+use super::atlas::{self, Atlas, Bitmap, Key, Sprite};
 use super::raster::{Polygon, Raster};
 use super::shapes::{Icon, Shape};
 
@@ -82,13 +81,19 @@ impl Canvas {
         }
     }
 
+    pub(crate) fn wear(&mut self, look: &Look) {
+        look.theme.apply();
+        if self.look != *look {
+            self.look = look.clone();
+        }
+    }
+
     pub(crate) fn begin(&mut self, pixels: Vec2, dpi: f32) {
         let pixels = pixels.max(Vec2::splat(16.0));
         self.scale = scale_for(pixels, dpi, crate::platform::IS_BROWSER);
         self.size = pixels / self.scale;
         self.dpi = dpi;
         self.digest = 0;
-        self.look.theme.apply();
     }
 
     /// Hands what has been drawn to macroquad.
@@ -144,32 +149,61 @@ impl Canvas {
     }
 
     pub(crate) fn rounded(&mut self, rect: Rect, radius: f32, color: Color) {
-        self.stretch_rounded(rect, radius, 0, color);
+        self.stretch(rect, radius, color, false, |radius| Shape::Rounded {
+            radius,
+            stroke: 0,
+        });
     }
 
     pub(crate) fn outline(&mut self, rect: Rect, radius: f32, width: f32, color: Color) {
-        self.stretch_rounded(
-            rect,
-            radius.max(width),
-            (width * self.scale).round().max(1.0) as u16,
-            color,
-        );
+        let stroke = self.stroke(width);
+        self.stretch(rect, radius.max(width), color, true, |radius| {
+            Shape::Rounded { radius, stroke }
+        });
     }
 
-    /// One cell. `rect` should be a whole number of pixels wide.
-    pub(crate) fn block(&mut self, rect: Rect, block: Block) {
-        self.tinted_block(rect, Some(block), self.look.of_block(block));
+    /// A rectangle with two corners cut off, which is the shape of every panel and control.
+    pub(crate) fn card(&mut self, rect: Rect, cut: f32, color: Color) {
+        self.stretch(rect, cut, color, false, |cut| Shape::Card {
+            cut,
+            stroke: 0,
+        });
     }
 
-    /// Garbage always has its hatching, and pieces have their marks if the player wants them.
-    pub(crate) fn tinted_block(&mut self, rect: Rect, block: Option<Block>, color: Color) {
-        let mark = block.filter(|&block| self.look.patterns || block == Block::Garbage);
-        self.square(rect, color, |side| Shape::Block(mark, side));
+    pub(crate) fn card_outline(&mut self, rect: Rect, cut: f32, width: f32, color: Color) {
+        let stroke = self.stroke(width);
+        self.stretch(rect, cut.max(width), color, true, |cut| Shape::Card {
+            cut,
+            stroke,
+        });
+    }
+
+    fn stroke(&self, width: f32) -> u16 {
+        (width * self.scale).round().max(1.0) as u16
     }
 
     pub(crate) fn icon(&mut self, icon: Icon, centre: Vec2, side: f32, color: Color) {
         let rect = Rect::new(centre.x - side / 2.0, centre.y - side / 2.0, side, side);
-        self.square(rect, color, |side| Shape::Icon(icon, side));
+        self.square(rect, color, |canvas, side| {
+            canvas.shape(Shape::Icon(icon, side))
+        });
+    }
+
+    /// Stretched from one picture, so its size can change on every frame.
+    pub(crate) fn disc(&mut self, centre: Vec2, radius: f32, color: Color) {
+        let source = self.shape(Shape::Quarter).source;
+        let (centre, radius) = ((centre * self.scale).round(), radius * self.scale);
+        for way in [
+            vec2(1.0, 1.0),
+            vec2(-1.0, 1.0),
+            vec2(1.0, -1.0),
+            vec2(-1.0, -1.0),
+        ] {
+            self.polygon([Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|corner| {
+                let texel = source.point() + 0.5 + corner * (source.size() - 1.0);
+                (centre + corner * way * radius, texel, color)
+            }));
+        }
     }
 
     /// A soft light that fades out towards the edges of `rect`.
@@ -203,10 +237,15 @@ impl Canvas {
         }
     }
 
-    fn square(&mut self, rect: Rect, color: Color, shape: impl Fn(u16) -> Shape) {
+    pub(super) fn square(
+        &mut self,
+        rect: Rect,
+        color: Color,
+        sprite: impl FnOnce(&mut Self, u16) -> Sprite,
+    ) {
         let target = self.to_pixels(rect);
         let side = (rect.w * self.scale).round().max(1.0);
-        let source = self.shape(shape(side.min(LARGEST_PICTURE) as u16)).source;
+        let source = sprite(self, side.min(LARGEST_PICTURE) as u16).source;
         self.quad(
             Rect {
                 w: side,
@@ -219,19 +258,22 @@ impl Canvas {
         );
     }
 
-    fn stretch_rounded(&mut self, rect: Rect, radius: f32, stroke: u16, color: Color) {
+    /// Keeps the corners of a shape, and stretches what is between them.
+    fn stretch(
+        &mut self,
+        rect: Rect,
+        radius: f32,
+        color: Color,
+        is_hollow: bool,
+        shape: impl FnOnce(u16) -> Shape,
+    ) {
         let target = self.to_pixels(rect);
         let radius = (radius * self.scale)
             .round()
             .min(target.size().min_element() / 2.0)
             .clamp(0.0, LARGEST_PICTURE)
             .floor();
-        let source = self
-            .shape(Shape::Rounded {
-                radius: radius as u16,
-                stroke,
-            })
-            .source;
+        let source = self.shape(shape(radius as u16)).source;
         // Start and length of the three bands along one axis, on the screen and in the texture.
         let bands = |to: f32, length: f32, from: f32| {
             [
@@ -244,7 +286,7 @@ impl Canvas {
             for (column, (x, w, u, wide)) in
                 bands(target.x, target.w, source.x).into_iter().enumerate()
             {
-                if stroke == 0 || (row, column) != (1, 1) {
+                if !is_hollow || (row, column) != (1, 1) {
                     self.quad(
                         Rect::new(x, y, w, h),
                         Rect::new(u, v, wide, tall),
@@ -272,11 +314,15 @@ impl Canvas {
         self.sprite(Key::Shape(shape), || shape.picture())
     }
 
-    pub(super) fn sprite(&mut self, key: Key, picture: impl FnOnce() -> Picture) -> Sprite {
+    pub(super) fn sprite<P: Into<Bitmap>>(
+        &mut self,
+        key: Key,
+        picture: impl FnOnce() -> P,
+    ) -> Sprite {
         if let Some(sprite) = self.atlas.get(key) {
             return sprite;
         }
-        let picture = picture();
+        let picture = picture().into();
         self.atlas.insert(key, &picture).unwrap_or_else(|| {
             // What is already drawn still needs the old texture, so the atlas moves to a new one.
             self.flush();

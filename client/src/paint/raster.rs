@@ -10,8 +10,8 @@ use super::atlas::SIDE;
 /// The side of the squares that are painted again only if what is drawn over them has changed.
 const TILE: usize = 16;
 
-/// A parallelogram. Each corner is a pixel of the picture, a pixel of the atlas and a colour. The
-/// first two corners have one colour, and so have the last two.
+/// Each corner is a pixel of the picture, a pixel of the atlas and a colour. The first two corners
+/// have one colour, and so have the last two. One that is no parallelogram is convex and plain.
 pub(super) type Polygon = [(Vec2, Vec2, Color); 4];
 
 /// A picture in memory.
@@ -49,17 +49,28 @@ impl Raster {
     }
 
     /// Makes it a picture of `polygons` on black. `texels` is the atlas.
-    pub(super) fn paint(&mut self, polygons: &[Polygon], texels: &[[u8; 2]]) {
+    pub(super) fn paint(&mut self, polygons: &[Polygon], texels: &[[u8; 4]]) {
         self.clear_what_changes(polygons);
         for polygon in polygons {
             let [columns, rows] = self.reach(polygon);
             let mapping = Mapping::of(polygon);
+            let [a, b, c, d] = polygon.map(|corner| corner.0);
+            let is_plain = !(a + c).abs_diff_eq(b + d, 0.01);
             for y in rows {
+                let columns = match is_plain {
+                    true => crossing([a, b, c, d], y as f32 + 0.5),
+                    false => columns.clone(),
+                };
                 for run in &self.painted[y / TILE] {
                     let (from, to) = (run.start.max(columns.start), run.end.min(columns.end));
                     if from < to {
                         let pixels = &mut self.pixels[y * self.width..][from..to];
-                        mapping.paint(pixels, vec2(from as f32, y as f32) + 0.5, texels);
+                        if is_plain {
+                            let ink = <[u8; 4]>::from(polygon[0].2).map(u32::from);
+                            pixels.iter_mut().for_each(|pixel| blend(pixel, ink));
+                        } else {
+                            mapping.paint(pixels, vec2(from as f32, y as f32) + 0.5, texels);
+                        }
                     }
                 }
             }
@@ -119,6 +130,19 @@ impl Raster {
     }
 }
 
+/// The columns whose centres are within a convex shape at a height.
+fn crossing(corners: [Vec2; 4], y: f32) -> Range<usize> {
+    let (mut left, mut right) = (f32::MAX, f32::MIN);
+    for index in 0..corners.len() {
+        let (from, to) = (corners[index], corners[(index + 1) % corners.len()]);
+        if (from.y <= y) != (to.y <= y) {
+            let x = from.x + (to.x - from.x) * (y - from.y) / (to.y - from.y);
+            (left, right) = (left.min(x), right.max(x));
+        }
+    }
+    (left - 0.5).ceil() as usize..(right - 0.5).ceil() as usize
+}
+
 /// From a pixel to its place in a polygon, which runs from 0 to 1 along and down it.
 struct Mapping {
     corner: Vec2,
@@ -147,7 +171,7 @@ impl Mapping {
     }
 
     /// Paints part of a row, whose first pixel has its centre at `start`.
-    fn paint(&self, pixels: &mut [[u8; 3]], start: Vec2, texels: &[[u8; 2]]) {
+    fn paint(&self, pixels: &mut [[u8; 3]], start: Vec2, texels: &[[u8; 4]]) {
         let start = start - self.corner;
         let place = self.by_column * start.x + self.by_row * start.y;
         let texel_at =
@@ -185,7 +209,7 @@ impl Mapping {
         let mut column = start.x;
         for pixel in pixels {
             let shade = sample(texels, self.texel.x + step * column, texel.y);
-            if shade[1] > 0 {
+            if shade[3] > 0 {
                 blend(pixel, tint(shade, color));
             }
             column += 1.0;
@@ -193,14 +217,14 @@ impl Mapping {
     }
 }
 
-/// Brightness and opacity at a point of the atlas, between the four nearest texels.
-fn sample(texels: &[[u8; 2]], x: f32, y: f32) -> [u32; 2] {
+/// The colour at a point of the atlas, between the four nearest texels.
+fn sample(texels: &[[u8; 4]], x: f32, y: f32) -> [u32; 4] {
     // In 256ths, from the centre of the first texel.
     let (x, y) = ((x * 256.0 - 127.5) as u32, (y * 256.0 - 127.5) as u32);
     let at = (y >> 8) as usize * SIDE + (x >> 8) as usize;
     let (right, down) = (x & 255, y & 255);
     if right == 0 && down == 0 {
-        return [texels[at][0].into(), texels[at][1].into()];
+        return texels[at].map(u32::from);
     }
     let level = |channel: usize| {
         let row = |at: usize| {
@@ -209,16 +233,16 @@ fn sample(texels: &[[u8; 2]], x: f32, y: f32) -> [u32; 2] {
         };
         (row(at) * (256 - down) + row(at + SIDE) * down + (1 << 15)) >> 16
     };
-    [level(0), level(1)]
+    [0, 1, 2, 3].map(level)
 }
 
-fn tint([brightness, opacity]: [u32; 2], [red, green, blue, alpha]: [u8; 4]) -> [u32; 4] {
+fn tint(texel: [u32; 4], [red, green, blue, alpha]: [u8; 4]) -> [u32; 4] {
     let times = |level: u8, share: u32| (u32::from(level) * share + 127) / 255;
     [
-        times(red, brightness),
-        times(green, brightness),
-        times(blue, brightness),
-        times(alpha, opacity),
+        times(red, texel[0]),
+        times(green, texel[1]),
+        times(blue, texel[2]),
+        times(alpha, texel[3]),
     ]
 }
 
@@ -234,7 +258,6 @@ fn blend(pixel: &mut [u8; 3], [red, green, blue, alpha]: [u32; 4]) {
 
 #[cfg(test)]
 mod tests {
-    use counterstack_shared::rules::Block;
     use macroquad::color::{BLACK, WHITE};
     use macroquad::math::Rect;
     use proptest::prelude::*;
@@ -273,6 +296,19 @@ mod tests {
         assert!((100..200).contains(&at(25, 27)), "its edge fades");
     }
 
+    #[test]
+    fn a_triangle_covers_half_of_its_square() {
+        let mut canvas = canvas();
+        let corners = [(0.0, 0.0), (0.0, 0.0), (400.0, 0.0), (0.0, 400.0)];
+        canvas.patch(corners.map(|at| (at.into(), WHITE)));
+        let raster = canvas.develop();
+        let lit = raster.pixels.iter().filter(|it| **it == [255; 3]).count();
+        assert_eq!(
+            (lit, raster.pixels[38], raster.pixels[48 * 30 + 30]),
+            (780, [255; 3], [0; 3])
+        );
+    }
+
     fn draw(canvas: &mut Canvas, things: &[(u8, [i16; 4], [u8; 4])]) {
         for &(kind, figures, color) in things {
             let [x, y, w, h] = figures.map(f32::from);
@@ -281,7 +317,7 @@ mod tests {
                 0 => canvas.gradient(rect, color, WHITE),
                 1 => canvas.outline(rect, 40.0, 10.0, color),
                 2 => canvas.glow(rect, color),
-                3 => canvas.tinted_block(rect, Some(Block::Garbage), color),
+                3 => canvas.plain_block(rect, color),
                 4 => canvas.trace(&[rect.point(), rect.size()], 20.0, color),
                 _ => canvas.text(rect, "Aね", Style::body(150.0).color(color)),
             }

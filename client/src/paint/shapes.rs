@@ -1,9 +1,13 @@
 //! The game's art, computed from distances so that it is smooth at every size.
 
-use counterstack_shared::rules::{Block, Piece};
+use counterstack_shared::rules::Block;
 use macroquad::math::{Vec2, vec2};
 
 use super::atlas::Picture;
+use super::skin::{self, Joins, Skin};
+
+/// The radius at which a large disc is kept.
+const QUARTER: u16 = 384;
 
 /// Sizes are in pixels.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -14,8 +18,17 @@ pub(super) enum Shape {
         radius: u16,
         stroke: u16,
     },
-    /// With the mark of a kind of block, or plain.
-    Block(Option<Block>, u16),
+    /// The same, with its top-left and bottom-right corners cut off.
+    Card {
+        cut: u16,
+        stroke: u16,
+    },
+    /// With garbage's hatching, or plain.
+    Block(Skin, Joins, bool, u16),
+    Ghost(Skin, Joins, u16),
+    Mark(Block, u16),
+    /// The lower right of a disc.
+    Quarter,
     Glow,
     Icon(Icon, u16),
 }
@@ -46,8 +59,12 @@ impl Shape {
     pub(super) fn picture(self) -> Picture {
         let side = match self {
             Self::Solid => 3,
-            Self::Rounded { radius, .. } => 2 * radius + 3,
-            Self::Block(_, side) | Self::Icon(_, side) => side,
+            Self::Rounded { radius, .. } | Self::Card { cut: radius, .. } => 2 * radius + 3,
+            Self::Block(.., side)
+            | Self::Ghost(.., side)
+            | Self::Mark(_, side)
+            | Self::Icon(_, side) => side,
+            Self::Quarter => QUARTER,
             Self::Glow => 128,
         };
         let (side, half) = (usize::from(side), f32::from(side) / 2.0);
@@ -69,36 +86,19 @@ impl Shape {
         match self {
             Self::Solid => (1.0, 1.0),
             Self::Rounded { radius, stroke } => {
-                let edge = rounded_square(at, half, radius.into());
-                (
-                    1.0,
-                    inside(edge)
-                        - if stroke == 0 {
-                            0.0
-                        } else {
-                            inside(edge + f32::from(stroke))
-                        },
-                )
+                band(rounded_square(at, half, radius.into()), stroke)
             }
-            Self::Block(mark, _) => {
-                // A bright rim, lit from above, around a sunken face.
-                let edge = rounded_square(at, half - (half * 0.05).max(0.5), half * 0.26);
-                let face = inside(rounded_square(at, half * 0.62, half * 0.16));
-                let down = at.y / half;
-                let plain = (0.9 - 0.11 * down) * (1.0 - face) + (0.78 + 0.04 * down) * face;
-                let ink = mark.map_or(0.0, |block| inside(pattern(block, at / half) * half));
-                (
-                    plain
-                        * (1.0
-                            - ink
-                                * if mark == Some(Block::Garbage) {
-                                    0.3 * face
-                                } else {
-                                    0.7
-                                }),
-                    inside(edge),
-                )
+            Self::Card { cut, stroke } => {
+                let corner = (at.x + at.y).abs() - 2.0 * half + f32::from(cut);
+                let sides = at.abs().max_element() - half;
+                band(sides.max(corner * std::f32::consts::FRAC_1_SQRT_2), stroke)
             }
+            Self::Block(skin, joins, is_hatched, _) => {
+                skin.shade(joins, is_hatched, at / half, half)
+            }
+            Self::Ghost(skin, joins, _) => skin.shade_ghost(joins, at / half, half),
+            Self::Mark(block, _) => (1.0, inside(skin::mark(block, at / half) * half)),
+            Self::Quarter => (1.0, inside((at + half).length() - 2.0 * half + 1.0)),
             Self::Glow => (
                 1.0,
                 (1.0 - at.length_squared() / (half * half)).max(0.0).powi(3),
@@ -159,20 +159,14 @@ impl Icon {
     }
 }
 
-/// The distance from a block's mark, in a square from -1 to 1.
-fn pattern(block: Block, at: Vec2) -> f32 {
-    let bar = |at: Vec2| (at.abs() - vec2(0.48, 0.13)).max_element();
-    let slanted = vec2(at.x - at.y, at.x + at.y) * std::f32::consts::FRAC_1_SQRT_2;
-    match block {
-        Block::Piece(Piece::I) => bar(at),
-        Block::Piece(Piece::O) => (at.length() - 0.36).abs() - 0.11,
-        Block::Piece(Piece::T) => (at.y - 0.34).max(at.x.abs() * 0.87 - (at.y + 0.46) * 0.5),
-        Block::Piece(Piece::J) => at.length() - 0.22,
-        Block::Piece(Piece::L) => bar(at).min(bar(at.perp())),
-        Block::Piece(Piece::S) => bar(slanted),
-        Block::Piece(Piece::Z) => bar(vec2(at.y, at.x.abs() - 0.26)),
-        Block::Garbage => (slanted.y.rem_euclid(0.44) - 0.22).abs() - 0.09,
-    }
+/// A shape's fill or, with a `stroke`, the line just within its edge.
+fn band(edge: f32, stroke: u16) -> (f32, f32) {
+    let hollow = if stroke == 0 {
+        0.0
+    } else {
+        inside(edge + f32::from(stroke))
+    };
+    (1.0, inside(edge) - hollow)
 }
 
 /// A T in the game's own colour, as rows of red, green, blue and opacity.
@@ -182,20 +176,26 @@ pub(crate) fn window_icon<const BYTES: usize>() -> [u8; BYTES] {
     let mut bytes = [0; BYTES];
     for (index, pixel) in bytes.as_chunks_mut().0.iter_mut().enumerate() {
         let at = vec2((index % side) as f32, (index / side) as f32) + 0.5;
-        let blocks = [(0.5, 1.0), (1.5, 1.0), (2.5, 1.0), (1.5, 2.0)]
-            .map(|centre| Shape::Block(None, 0).shade(at - Vec2::from(centre) * cell, cell / 2.0));
+        let blocks = [(0.5, 1.0), (1.5, 1.0), (2.5, 1.0), (1.5, 2.0)].map(|centre| {
+            Skin::Tile.shade(
+                Joins::default(),
+                false,
+                2.0 * (at / cell - Vec2::from(centre)),
+                cell / 2.0,
+            )
+        });
         let opacity = blocks.iter().map(|shade| shade.1).sum();
         *pixel = super::theme::accent().with_alpha(opacity).into();
     }
     bytes
 }
 
-fn rounded_square(at: Vec2, half: f32, radius: f32) -> f32 {
+pub(super) fn rounded_square(at: Vec2, half: f32, radius: f32) -> f32 {
     let beyond = at.abs() - (half - radius);
     beyond.max(Vec2::ZERO).length() + beyond.max_element().min(0.0) - radius
 }
 
 /// How much of a pixel is covered, given its centre's distance from an outline.
-fn inside(distance: f32) -> f32 {
+pub(super) fn inside(distance: f32) -> f32 {
     (0.5 - distance).clamp(0.0, 1.0)
 }

@@ -55,6 +55,10 @@ pub(crate) fn sky_bottom() -> Color {
     by_theme([0x3a1f5c, 0x4f1c22, 0x08414d, 0x1c1d22])
 }
 
+pub(crate) fn sun() -> Color {
+    by_theme([0xff7e8a, 0xff8f3c, 0x58e0d2, 0xb4bacb])
+}
+
 pub(crate) fn well() -> Color {
     by_theme([0x080919, 0x0f070c, 0x030e14, 0x000000])
 }

@@ -9,6 +9,7 @@ pub(crate) mod progress;
 pub(crate) mod records;
 pub(crate) mod rulebook;
 pub(crate) mod settings;
+pub(crate) mod skins;
 pub(crate) mod stored;
 
 use std::path::{Path, PathBuf};

@@ -38,6 +38,13 @@ impl Lineup {
         }
     }
 
+    /// Two who are quick enough to be worth watching.
+    pub(super) fn exhibition(shell: &Shell) -> Self {
+        let roster = Opponent::roster(&shell.profile.home).0;
+        let wolf = roster.iter().position(|it| it.is_called("wolf"));
+        Self::to_watch(roster, wolf.unwrap_or(0))
+    }
+
     pub(super) fn to_face(roster: Vec<Opponent>, first: usize) -> Self {
         Self {
             roster,

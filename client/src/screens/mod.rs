@@ -46,7 +46,7 @@ pub(crate) use welcome::Welcome;
 use std::path::{Path, PathBuf};
 
 use crate::profile::progress::transfer;
-use crate::profile::{library, rulebook};
+use crate::profile::{library, rulebook, skins};
 use crate::ui::{Id, Ui};
 
 pub(crate) trait Screen {
@@ -229,7 +229,7 @@ impl Screens {
     }
 }
 
-/// One file may be for the screen that is on top, or be rules or progress. Anything else is for the library.
+/// One file may be for the screen that is on top, or be rules, a skin or progress. Anything else is for the library.
 fn open_files(top: &mut dyn Screen, shell: &mut Shell, paths: Vec<PathBuf>) -> Next {
     if let [file] = &paths[..]
         && transfer::is_named_as_one(file)
@@ -241,6 +241,9 @@ fn open_files(top: &mut dyn Screen, shell: &mut Shell, paths: Vec<PathBuf>) -> N
     {
         if let Some(next) = top.take_file(shell, file) {
             return next;
+        }
+        if skins::is_named_as_one(file) {
+            return settings::import_skin(shell, file);
         }
         if rulebook::is_rule_file(file) {
             return Next::open(rules::import(shell, file));

@@ -149,7 +149,7 @@ impl PlayerInput {
         }
         if settings.touch.gestures && counting_down {
             let note = foot.cut_bottom(72.0, 0.0).centred(560.0, 72.0);
-            ui.canvas.rounded(note, 12.0, theme::well().with_alpha(0.9));
+            ui.canvas.card(note, 12.0, theme::well().with_alpha(0.9));
             ui.canvas.fitted_paragraph(
                 note.inset(12.0, 6.0),
                 tr("touch_gestures_help"),

@@ -5,10 +5,7 @@ use counterstack_shared::formats::replay::Summary;
 use counterstack_shared::sim::Drill;
 use macroquad::math::Rect;
 
-use super::editor::Editor;
-use super::puzzles::Puzzles;
 use super::result::banner;
-use super::training::Trainers;
 use super::{Alert, Next, Offline, Screen, Viewer};
 use crate::messages::{stopwatch, tr, tr_with};
 use crate::paint::{Canvas, Cut, Style, theme};
@@ -24,7 +21,7 @@ impl Screen for Practice {
     fn frame(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
         const BESTS: [Id; 4] = ["best 1", "best 2", "best 3", "best 4"];
         let (mut column, back) = ui.page(
-            tr("menu_practice"),
+            tr("menu_solo"),
             if ui.canvas.is_short() && ui.by_touch {
                 1100.0
             } else {
@@ -33,18 +30,12 @@ impl Screen for Practice {
         );
         let rules = shell.profile.rules().clone();
         let mut next = Next::back_if(back);
-        let height = ((column.h - GAP) / 8.0 - GAP).min(74.0);
-        let mut rows = ui.rows(&mut column, 8, height, GAP);
+        let height = ((column.h - GAP) / 5.0 - GAP).min(92.0);
+        let mut rows = ui.rows(&mut column, 5, height, GAP);
         if ui.entry("free", rows.take(), tr("free_play"), tr("free_play_detail")) {
             next = Next::open(Offline::start(shell, |name| {
                 LocalGame::free(name, rules.without_gravity(), Drill::default())
             }));
-        }
-        if ui.entry("lesson", rows.take(), tr("lesson"), tr("lesson_detail")) {
-            next = Next::open(super::lesson::LessonScreen::new(shell));
-        }
-        if ui.entry("editor", rows.take(), tr("editor"), tr("editor_detail")) {
-            next = Next::open(Editor::new(shell));
         }
         for (trial, bests) in Trial::ALL.into_iter().zip(BESTS) {
             let mut row = rows.take();
@@ -66,13 +57,6 @@ impl Screen for Practice {
                     list: List::default(),
                 });
             }
-        }
-        let [puzzles, trainers] = rows.take().columns(GAP);
-        if ui.entry("puzzles", puzzles, tr("puzzles"), tr("puzzles_detail")) {
-            next = Next::open(Puzzles::new(shell));
-        }
-        if ui.entry("trainers", trainers, tr("trainers"), tr("trainers_detail")) {
-            next = Next::open(Trainers::new(shell));
         }
         next
     }

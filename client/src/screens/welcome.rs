@@ -14,10 +14,7 @@ pub(crate) struct Welcome;
 impl Screen for Welcome {
     fn frame(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
         let mut column = ui.canvas.bounds().inset(20.0, 8.0).centred(600.0, 580.0);
-        menu::title(
-            &mut ui.canvas,
-            column.cut_top(110.0, GAP).centred(440.0, 110.0),
-        );
+        menu::title(&mut ui.canvas, column.cut_top(110.0, GAP));
         let [menu, play, lesson] =
             [ui.target(44.0), 70.0, 70.0].map(|height| column.cut_bottom(height, GAP));
         if ui.by_touch {

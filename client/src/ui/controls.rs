@@ -1,19 +1,27 @@
 //! Buttons, steppers and sliders.
 
 use macroquad::color::Color;
-use macroquad::math::Rect;
+use macroquad::math::{Rect, Vec2};
 
 use super::{Id, Intent, Response, Ui};
 use crate::paint::{Cut, Icon, Style, theme};
 
-pub(super) const RADIUS: f32 = 10.0;
+/// How much of two corners is cut off a control.
+pub(super) const CUT: f32 = 9.0;
+
+/// A small picture for a button.
+#[derive(Clone, Copy)]
+pub(crate) struct Emblem<'a> {
+    pub(crate) drawing: &'a str,
+    pub(crate) color: Color,
+}
 
 impl Ui {
     /// The ground of a control that holds a value. The focus is an outline as well as a colour.
     pub(super) fn frame(&mut self, rect: Rect, response: Response, ground: Color) {
-        self.canvas.rounded(
+        self.canvas.card(
             rect,
-            RADIUS,
+            CUT,
             theme::mix(
                 ground,
                 theme::line(),
@@ -21,16 +29,21 @@ impl Ui {
             ),
         );
         if response.focused {
-            self.canvas.outline(rect, RADIUS, 2.0, theme::accent());
+            self.canvas.card_outline(rect, CUT, 2.0, theme::accent());
         }
     }
 
     /// Draws a button's ground, and returns the colour for what goes on it.
     fn button_ground(&mut self, rect: Rect, response: Response) -> Color {
+        self.canvas.card(
+            rect.offset(Vec2::splat(3.0)),
+            CUT,
+            theme::INK.with_alpha(0.5),
+        );
         if response.focused {
-            self.canvas.rounded(
+            self.canvas.card(
                 rect,
-                RADIUS,
+                CUT,
                 theme::mix(
                     theme::accent(),
                     theme::TEXT,
@@ -85,16 +98,15 @@ impl Ui {
             },
         );
         self.canvas.text(
-            rect,
+            rect.inset(5.0, 0.0),
             label,
             Style::display(17.0)
                 .color(if open { theme::TEXT } else { theme::muted() })
                 .centre(),
         );
         if open {
-            self.canvas.rounded(
-                rect.inset(rect.w * 0.35, 4.0).cut_bottom(3.0, 0.0),
-                1.5,
+            self.canvas.plate(
+                rect.inset(rect.w * 0.3, 3.0).cut_bottom(4.0, 0.0),
                 theme::accent(),
             );
         }
@@ -129,11 +141,8 @@ impl Ui {
             theme::muted()
         };
         if self.by_touch {
-            self.canvas.rounded(
-                rect.inset(3.0, 5.0),
-                RADIUS,
-                theme::control().with_alpha(0.7),
-            );
+            self.canvas
+                .card(rect.inset(3.0, 5.0), CUT, theme::control().with_alpha(0.7));
         }
         self.canvas.text(
             rect,
@@ -179,6 +188,84 @@ impl Ui {
         response.activated
     }
 
+    /// An entry with a picture, whose line of explanation may be empty.
+    pub(crate) fn pictured_entry(
+        &mut self,
+        id: Id,
+        rect: Rect,
+        emblem: Emblem<'_>,
+        (title, detail): (&str, &str),
+    ) -> bool {
+        let response = self.control(id, rect);
+        let ink = self.button_ground(rect, response);
+        let is_narrow = rect.w < 200.0;
+        let mut inner = rect.inset(if is_narrow { 9.0 } else { 15.0 }, rect.h * 0.12);
+        let side = (rect.h * 0.52).min(if is_narrow { 22.0 } else { 36.0 });
+        let picture = inner.cut_left(side, if is_narrow { 7.0 } else { 13.0 });
+        self.canvas.drawing(
+            picture,
+            emblem.drawing,
+            if response.focused { ink } else { emblem.color },
+        );
+        let style = Style::display(if is_narrow { 16.0 } else { 20.0 }).color(ink);
+        if detail.is_empty() || rect.h < 46.0 {
+            match style.width(title) * 0.8 > inner.w && title.contains(' ') {
+                true => self.canvas.fitted_paragraph(
+                    inner.centred(inner.w, 42.0),
+                    title,
+                    Style::display(15.0).color(ink),
+                ),
+                false => self.canvas.text(inner, title, style),
+            }
+            return response.activated;
+        }
+        let heading = inner.cut_top(inner.h * 0.58, 0.0);
+        self.canvas.text(
+            heading,
+            title,
+            Style::display((rect.h * 0.4).min(26.0)).color(ink),
+        );
+        let faint = if response.focused {
+            ink
+        } else {
+            theme::muted()
+        };
+        self.canvas
+            .text(inner, detail, Style::body(14.0).color(faint));
+        response.activated
+    }
+
+    /// One of several things that can each be chosen or not.
+    pub(crate) fn toggle(&mut self, id: Id, rect: Rect, label: &str, is_on: bool) -> bool {
+        let response = self.control(id, rect);
+        self.frame(
+            rect,
+            response,
+            if is_on { theme::line() } else { theme::panel() },
+        );
+        let mut inner = rect.inset(8.0, 0.0);
+        if is_on {
+            self.canvas.icon(
+                Icon::Tick,
+                inner.cut_left(13.0, 3.0).center(),
+                13.0,
+                theme::accent(),
+            );
+        }
+        let color = if is_on { theme::TEXT } else { theme::muted() };
+        self.canvas
+            .text(inner, label, Style::display(16.0).color(color).centre());
+        response.activated
+    }
+
+    /// Whether the pointer is on a control or, if it has not moved last, the focus is.
+    pub(crate) fn is_regarded(&self, id: Id, rect: Rect) -> bool {
+        match self.is_pointing {
+            true => rect.contains(self.pointer.at),
+            false => self.focus == Some(id),
+        }
+    }
+
     /// A large button on which the caller draws.
     pub(crate) fn tile(&mut self, id: Id, rect: Rect) -> bool {
         let response = self.control(id, rect);
@@ -188,9 +275,9 @@ impl Ui {
             0.0
         };
         self.canvas
-            .rounded(rect, 16.0, theme::mix(theme::control(), theme::line(), lit));
+            .card(rect, 16.0, theme::mix(theme::control(), theme::line(), lit));
         if response.focused {
-            self.canvas.outline(rect, 16.0, 3.0, theme::accent());
+            self.canvas.card_outline(rect, 16.0, 3.0, theme::accent());
         }
         response.activated
     }
@@ -285,7 +372,7 @@ impl Ui {
     pub(crate) fn fact(&mut self, rect: Rect, label: &str, value: &str) {
         let mut inner = rect.inset(16.0, 0.0);
         self.canvas
-            .rounded(rect, RADIUS, theme::control().with_alpha(0.4));
+            .card(rect, CUT, theme::control().with_alpha(0.4));
         self.canvas.text(
             inner.cut_left(inner.w * 0.45, 0.0),
             label,
@@ -314,13 +401,13 @@ impl Ui {
     /// How much of a job is done, from 0 to 1.
     pub(crate) fn progress(&mut self, rect: Rect, label: &str, done: f32) {
         self.canvas
-            .rounded(rect, RADIUS, theme::control().with_alpha(0.4));
-        self.canvas.rounded(
+            .card(rect, CUT, theme::control().with_alpha(0.4));
+        self.canvas.card(
             Rect {
-                w: (rect.w * done).max(2.0 * RADIUS),
+                w: (rect.w * done).max(2.0 * CUT),
                 ..rect
             },
-            RADIUS,
+            CUT,
             theme::accent().with_alpha(0.3),
         );
         self.canvas.text(

@@ -165,6 +165,25 @@ impl Ui {
         None
     }
 
+    /// A dial from 0 to 100, in fives. Returns whether it was changed.
+    pub(crate) fn percent(&mut self, id: Id, rect: Rect, label: &str, percent: &mut u16) -> bool {
+        let reading = Reading {
+            label,
+            shown: &format!("{percent}%"),
+            figure: f64::from(*percent),
+            unit: "%",
+            usual_most: 100.0,
+            most: 100.0,
+        };
+        let wanted = match self.dial(id, rect, &reading) {
+            Some(Turned::Typed(figure)) => figure.round() as u16,
+            Some(Turned::By(step)) => percent.saturating_add_signed(5 * step as i16).min(100),
+            Some(Turned::To(share)) => 5 * (share * 20.0).round() as u16,
+            None => return false,
+        };
+        std::mem::replace(percent, wanted) != wanted
+    }
+
     pub(crate) fn switch(&mut self, id: Id, rect: Rect, label: &str, value: &mut bool) {
         self.pick(
             id,

@@ -8,6 +8,7 @@ mod dial;
 mod field;
 mod grid;
 mod list;
+mod outlook;
 mod page;
 
 use std::ops::Range;
@@ -18,9 +19,10 @@ use macroquad::math::{Rect, Vec2, vec2};
 
 pub(crate) use crate::input::Intent;
 use crate::input::{Bindings, Control, Device, Inbox, Input, Motion, Push};
-use crate::paint::Canvas;
+use crate::paint::{Canvas, Weather};
 use crate::platform::{self, StorageTrouble};
 use crate::sound::{Cue, SoundRequest};
+pub(crate) use controls::Emblem;
 pub(crate) use dial::{Reading, Turned};
 pub(crate) use field::Field;
 pub(crate) use grid::Grid;
@@ -74,6 +76,11 @@ pub(crate) struct Ui {
     pub(crate) by_pad: bool,
     /// What is to be heard of this frame.
     pub(crate) sounds: Vec<SoundRequest>,
+    /// What this frame asks of the landscape, and what that has come to.
+    pub(crate) weather: Weather,
+    sky: Weather,
+    /// Whether the pointer has moved since the last intent.
+    is_pointing: bool,
     playing: bool,
     /// When play last went on, unless the player ended it.
     played_at: Option<Duration>,
@@ -109,6 +116,9 @@ impl Ui {
             by_touch: platform::is_for_touch(),
             by_pad: false,
             sounds: Vec::new(),
+            weather: Weather::default(),
+            sky: Weather::default(),
+            is_pointing: false,
             playing: false,
             played_at: None,
             marks: Vec::new(),
@@ -183,6 +193,7 @@ impl Ui {
                 _ => {}
             }
         }
+        self.is_pointing = (self.is_pointing || pointer.moved) && self.intent.is_none();
         self.pointer = pointer;
     }
 

@@ -1,4 +1,4 @@
-//! What screens have in common: the backdrop, a titled page, a panel and a dialog.
+//! What screens have in common: a titled page, a panel and a dialog.
 
 use macroquad::color::Color;
 use macroquad::math::Rect;
@@ -22,17 +22,6 @@ impl Rows {
 }
 
 impl Ui {
-    pub(crate) fn backdrop(&mut self) {
-        let all = self.canvas.bounds();
-        self.canvas
-            .gradient(all, theme::sky_top(), theme::sky_bottom());
-        let light = |x: f32| Rect::new(all.w * (x - 0.45), all.h * 0.25, all.w * 0.9, all.h * 1.5);
-        self.canvas
-            .glow(light(0.05), theme::accent().with_alpha(0.05));
-        self.canvas
-            .glow(light(0.95), theme::rival().with_alpha(0.06));
-    }
-
     /// A heading with a way back, over a column at most `width` wide. Returns the column, and
     /// whether the player asked to go back.
     pub(crate) fn page(&mut self, title: &str, width: f32) -> (Rect, bool) {
@@ -51,18 +40,22 @@ impl Ui {
         };
         let arrow = heading.cut_left(size, 12.0).centred(size, size);
         self.mark("back", arrow);
-        self.canvas.rounded(
-            arrow,
-            size / 2.0,
-            if self.live && arrow.contains(self.pointer.at) {
-                theme::line()
-            } else {
-                theme::control()
-            },
+        let is_lit = self.live && arrow.contains(self.pointer.at);
+        self.canvas.plate(
+            arrow.inset(-4.0, 0.0),
+            if is_lit { theme::TEXT } else { theme::accent() },
         );
         self.canvas
-            .icon(Icon::Left, arrow.center(), 16.0, theme::TEXT);
-        self.canvas.text(heading, title, Style::display(34.0));
+            .icon(Icon::Left, arrow.center(), 18.0, theme::INK);
+        let style = Style::display(29.0);
+        let width = (style.width(title) + 48.0).min(heading.w + 12.0);
+        let banner = Rect {
+            x: heading.x - 12.0,
+            w: width,
+            ..arrow
+        };
+        self.canvas.plate(banner, theme::well());
+        self.canvas.text(banner.inset(23.0, 0.0), title, style);
         (
             column,
             self.clicked(arrow.inset(-12.0, -6.0))
@@ -127,7 +120,7 @@ impl Ui {
 
     /// Returns the room inside it.
     pub(crate) fn panel(&mut self, rect: Rect) -> Rect {
-        self.canvas.rounded(rect, 16.0, theme::panel());
+        self.canvas.card(rect, 16.0, theme::panel());
         rect.inset(14.0, 14.0)
     }
 
@@ -153,8 +146,15 @@ impl Ui {
             108.0 + text_height + text_gap + rows as f32 * (self.target(ROW) + GAP) - GAP,
         );
         self.canvas.fill(all, theme::well().with_alpha(0.72));
-        self.canvas.rounded(rect, 18.0, theme::panel());
-        self.canvas.outline(rect, 18.0, 1.0, theme::line());
+        self.canvas.card(rect, 18.0, theme::panel());
+        self.canvas.card_outline(rect, 18.0, 1.0, theme::line());
+        let stripe = if color == theme::TEXT {
+            theme::accent()
+        } else {
+            color
+        };
+        self.canvas
+            .plate(rect.inset(rect.w * 0.36, -3.0).cut_top(7.0, 0.0), stripe);
         let mut inner = rect.inset(28.0, 26.0);
         self.canvas.text(
             inner.cut_top(40.0, 16.0),

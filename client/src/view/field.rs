@@ -7,8 +7,9 @@ use macroquad::color::Color;
 use macroquad::math::Rect;
 
 use super::SeatView;
+use super::effects::weather::heartbeat;
 use super::layout::{HEADROOM, Place};
-use crate::paint::{Canvas, Cut, Icon, Style, theme};
+use crate::paint::{Canvas, Cut, Icon, Joins, Style, theme};
 
 const ROWS_DRAWN: usize = VISIBLE_HEIGHT + HEADROOM as usize;
 /// A stack this high, counting the garbage that waits, is in danger.
@@ -18,22 +19,15 @@ pub(super) fn is_in_danger(seat: &Seat) -> bool {
     seat.exit().is_none() && seat.load() >= DANGER_HEIGHT
 }
 
-pub(super) fn draw(
-    canvas: &mut Canvas,
-    place: &Place,
-    rules: &Rules,
-    shown: &SeatView<'_>,
-    color: Color,
-    seconds: f32,
-) {
-    let seat = shown.seat;
+/// The well, with nothing in it.
+pub(super) fn ground(canvas: &mut Canvas, place: &Place, seat: &Seat, color: Color, seconds: f32) {
     let pulse = if canvas.look.reduced_motion {
         0.0
     } else {
-        (seconds * 7.0).sin()
+        heartbeat(seconds)
     };
     let alarm = if is_in_danger(seat) {
-        0.7 + 0.3 * pulse
+        0.65 + 0.35 * pulse
     } else {
         0.0
     };
@@ -44,71 +38,64 @@ pub(super) fn draw(
             theme::AMBER.with_alpha(strength),
         );
     }
-    well(
-        canvas,
-        place,
-        if seat.exit().is_some() {
-            theme::line()
-        } else {
-            theme::mix(color, theme::RED, alarm * 2.0)
-        },
-        alarm,
+    let rim = match seat.exit() {
+        Some(_) => theme::line(),
+        None => theme::mix(color, theme::RED, alarm * 2.0),
+    };
+    let housing = place.rect(-0.7, 0.0, 10.7, 20.0);
+    // Pieces appear above the well, and must be as plain there as in it.
+    let above = place.rect(-0.7, -HEADROOM, 10.7, HEADROOM);
+    canvas.gradient(
+        above,
+        theme::well().with_alpha(0.0),
+        theme::well().with_alpha(0.85),
     );
-    stack(canvas, place, seat);
+    canvas.fill(housing, theme::well());
+    if alarm > 0.0 {
+        warning(canvas, place, alarm);
+    }
+    grid(canvas, place);
+    walls(canvas, place, housing, rim);
+}
+
+pub(super) fn contents(canvas: &mut Canvas, place: &Place, rules: &Rules, shown: &SeatView<'_>) {
+    stack(canvas, place, shown.seat);
     shape(canvas, place, shown.shape);
     plan(canvas, place, shown.seat, shown.plan);
     piece(canvas, place, rules, shown);
     meter(canvas, place, rules, shown);
 }
 
-fn well(canvas: &mut Canvas, place: &Place, rim: Color, alarm: f32) {
-    let well = place.well();
-    let hair = 1.0 / canvas.pixels_per_unit();
-    let wall = (place.cell * 0.09).max(hair);
-    let housing = place.rect(-0.7, 0.0, 10.7, 20.0);
-    canvas.fill(housing, theme::well());
-    canvas.gradient(
-        Rect {
-            h: well.h * 0.4,
-            ..well
-        },
-        theme::RED.with_alpha(0.24 * alarm),
-        theme::RED.with_alpha(0.0),
-    );
-    if alarm > 0.0 {
-        // Behind the stack, so it hides nothing.
-        let sign = theme::RED.with_alpha(0.6 * alarm);
-        [1.6, 8.4].into_iter().for_each(|x| {
-            canvas.icon(
-                Icon::Warning,
-                place.rect(x, 1.6, 0.0, 0.0).point(),
-                place.cell * 2.2,
-                sign,
-            )
-        });
+/// Stripes along the skyline, and two signs.
+fn warning(canvas: &mut Canvas, place: &Place, alarm: f32) {
+    let red = |strength: f32| theme::RED.with_alpha(strength * alarm);
+    canvas.gradient(place.rect(0.0, 0.0, 10.0, 9.0), red(0.26), red(0.0));
+    for x in 0..10u8 {
+        let at = |right: f32, down: f32| place.rect(f32::from(x) + right, down, 0.0, 0.0).point();
+        canvas.shard(
+            [at(0.4, -0.4), at(0.95, -0.4), at(0.6, 0.0), at(0.05, 0.0)],
+            red(0.9),
+        );
     }
+    for x in [1.6, 8.4] {
+        let centre = place.rect(x, 1.8, 0.0, 0.0).point();
+        canvas.icon(Icon::Warning, centre, place.cell * 2.2, red(0.55));
+    }
+}
+
+fn grid(canvas: &mut Canvas, place: &Place) {
+    let (well, hair) = (
+        place.well(),
+        (place.cell / 40.0).max(1.0 / canvas.pixels_per_unit()),
+    );
+    let line = theme::line().with_alpha(f32::from(canvas.look.grid) / 100.0);
     if place.cell > 9.0 * hair {
-        let line = theme::line().with_alpha(0.3);
-        (1..10).for_each(|x| {
-            canvas.fill(
-                Rect {
-                    x: well.x + x as f32 * place.cell,
-                    w: hair,
-                    ..well
-                },
-                line,
-            )
-        });
-        (0..20).for_each(|y| {
-            canvas.fill(
-                Rect {
-                    y: well.y + y as f32 * place.cell,
-                    h: hair,
-                    ..well
-                },
-                line,
-            )
-        });
+        for x in (1..10u8).map(|x| well.x + f32::from(x) * place.cell) {
+            canvas.fill(Rect { x, w: hair, ..well }, line);
+        }
+        for y in (0..20u8).map(|y| well.y + f32::from(y) * place.cell) {
+            canvas.fill(Rect { y, h: hair, ..well }, line);
+        }
     }
     canvas.fill(
         Rect {
@@ -118,49 +105,39 @@ fn well(canvas: &mut Canvas, place: &Place, rim: Color, alarm: f32) {
         },
         theme::line(),
     );
-    let faded = rim.with_alpha(0.35);
-    canvas.gradient(
-        Rect {
-            x: housing.x - wall,
-            w: wall,
-            ..housing
-        },
-        faded,
-        rim,
-    );
-    canvas.gradient(
-        Rect {
-            x: housing.right(),
-            w: wall,
-            ..housing
-        },
-        faded,
-        rim,
-    );
+}
+
+fn walls(canvas: &mut Canvas, place: &Place, housing: Rect, color: Color) {
+    let w = (place.cell * 0.15).max(1.0 / canvas.pixels_per_unit());
+    for x in [housing.x - w, housing.right()] {
+        canvas.gradient(
+            Rect { x, w, ..housing },
+            theme::mix(color, theme::well(), 0.45),
+            color,
+        );
+    }
     canvas.fill(
-        Rect::new(
-            housing.x - wall,
-            housing.bottom(),
-            housing.w + 2.0 * wall,
-            wall,
-        ),
-        rim,
+        Rect::new(housing.x - w, housing.bottom(), housing.w + 2.0 * w, w),
+        color,
     );
 }
 
+/// A board knows what each cell is made of and not which piece it was, so like joins like.
 fn stack(canvas: &mut Canvas, place: &Place, seat: &Seat) {
     let lost = seat
         .exit()
         .is_some_and(|exit| exit.cause != ExitCause::Finished);
-    let greyed = if lost { 0.68 } else { 0.0 };
-    for (row, y) in seat.stack().blocks()[..ROWS_DRAWN].iter().zip(0..) {
+    let wash = (theme::line(), if lost { 0.68 } else { 0.0 });
+    let rows = &seat.stack().blocks()[..ROWS_DRAWN];
+    let at = |x: i8, y: i8| *rows.get(y as usize)?.get(x as usize)?;
+    for (row, y) in rows.iter().zip(0..) {
         for (block, x) in row
             .iter()
             .zip(0..)
             .filter_map(|(block, x)| Some(((*block)?, x)))
         {
-            let color = theme::mix(canvas.look.of_block(block), theme::line(), greyed);
-            canvas.tinted_block(place.cell_at(x, y), Some(block), color);
+            let joins = || Joins::by(|right, down| at(x + right, y - down) == Some(block));
+            canvas.joined_block(place.cell_at(x, y), block, joins, wash);
         }
     }
 }
@@ -219,24 +196,33 @@ fn piece(canvas: &mut Canvas, place: &Place, rules: &Rules, shown: &SeatView<'_>
         return;
     };
     let at = falling.placement();
-    let color = canvas.look.of_piece(falling.placement().piece);
     let in_view = |&(_, y): &(i8, i8)| (y as usize) < ROWS_DRAWN;
-    let ghost = shown
-        .fate
-        .unwrap_or_else(|| seat.stack().board().landing(at));
-    for (x, y) in ghost.cells().into_iter().filter(in_view) {
-        canvas.ghost(place.cell_at(x, y), canvas.look.of_piece(ghost.piece));
+    // In a replay it tells where the piece is going, which is no matter of taste.
+    let (ghost, strength) = match shown.fate {
+        Some(fate) => (fate, 0.8),
+        None => (
+            seat.stack().board().landing(at),
+            f32::from(canvas.look.ghost) / 100.0,
+        ),
+    };
+    let (cells, color) = (
+        ghost.cells(),
+        canvas.look.of_piece(ghost.piece).with_alpha(strength),
+    );
+    for (x, y) in cells.into_iter().filter(in_view) {
+        canvas.ghost(place.cell_at(x, y), || Joins::among(&cells, (x, y)), color);
     }
     // It dims as its lock delay runs out.
     let spent = falling.rested_ticks() as f32 / seat.rules_in_force(rules).lock.delay_ticks as f32;
-    let lit = theme::mix(
-        theme::mix(color, theme::TEXT, 0.14),
-        theme::well(),
-        0.4 * spent,
-    );
-    at.cells().into_iter().filter(in_view).for_each(|(x, y)| {
-        canvas.tinted_block(place.cell_at(x, y), Some(Block::Piece(at.piece)), lit)
-    });
+    let wash = match 0.54 * spent - 0.14 {
+        dimmed @ 0.0.. => (theme::well(), dimmed),
+        lit => (theme::TEXT, -lit),
+    };
+    let cells = at.cells();
+    for (x, y) in cells.into_iter().filter(in_view) {
+        let joins = || Joins::among(&cells, (x, y));
+        canvas.joined_block(place.cell_at(x, y), Block::Piece(at.piece), joins, wash);
+    }
 }
 
 /// One bar for each attack, oldest at the bottom: solid when it can rise, hollow while it travels.

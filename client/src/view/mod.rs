@@ -1,6 +1,7 @@
 //! Drawing and sounding a match. It reads state and events and decides nothing, so live play, spectating and
 //! replays all look the same.
 
+mod board;
 mod cards;
 mod chart;
 pub(crate) mod commentary;
@@ -8,6 +9,7 @@ mod effects;
 pub(crate) mod event;
 mod field;
 pub(crate) mod findings;
+mod gauges;
 pub(crate) mod graphs;
 pub(crate) mod habits;
 mod hud;
@@ -19,21 +21,25 @@ pub(crate) mod wall;
 use std::time::Duration;
 
 use counterstack_bot::Ghost;
-use counterstack_shared::formats::replay::Out;
 use counterstack_shared::rules::Placement;
-use counterstack_shared::sim::{Event, ExitCause, Lock, Match, Outcome, Player, Seat, Setup};
+use counterstack_shared::sim::{Event, Match, Outcome, Player, Seat, Setup};
 use counterstack_shared::{TICKS_PER_SECOND, Tick, time_of};
 use macroquad::color::Color;
 use macroquad::math::Rect;
 
-use crate::messages::{tr, tr_with};
-use crate::paint::{Canvas, Cut, Style, theme};
+use crate::messages::tr;
+use crate::paint::{Canvas, Cut, theme};
 use crate::ui::Ui;
+use board::Board;
 pub(crate) use chart::{Chart, sign, symbol};
+use effects::{attacks, callouts, ending, weather};
+pub(crate) use gauges::name as gauge_name;
 use layout::Place;
 
 /// More than a busy room produces while its effects last.
 const MOST_EVENTS: usize = 256;
+/// The seconds for which the word that starts play fades.
+const GO: f32 = 0.4;
 
 /// One seat, as it is to be drawn.
 pub(crate) struct SeatView<'a> {
@@ -109,6 +115,8 @@ pub(crate) struct MatchView {
     /// Whether names and figures are left out.
     is_bare: bool,
     recent: Vec<(Duration, Event)>,
+    /// By seat: when it last attacked, and the lines of the run of attacks that this was part of.
+    spikes: Vec<(Duration, u32)>,
     counted_down_at: Option<Duration>,
     sounds: sounds::MatchSounds,
     /// The last layout and what it was made from, since finding one takes hundreds of trials.
@@ -125,6 +133,19 @@ impl MatchView {
     }
 
     pub(crate) fn observe(&mut self, now: Duration, event: Event) {
+        if let Event::Locked { seat, lock } = event
+            && lock.sent + lock.cancelled > 0
+        {
+            self.spikes
+                .resize(self.spikes.len().max(seat + 1), (now, 0));
+            let (at, lines) = self.spikes[seat];
+            let before = if age(at, now) <= callouts::SPIKE_GAP {
+                lines
+            } else {
+                0
+            };
+            self.spikes[seat] = (now, before.saturating_add(lock.sent + lock.cancelled));
+        }
         if self.recent.len() < MOST_EVENTS {
             self.recent.push((now, event));
             self.sounds.unheard.push(event);
@@ -143,7 +164,7 @@ impl MatchView {
         };
         let featured = scene.own.filter(|&own| !long_out(&scene.seats[own]));
         let places = self.places((
-            area,
+            sized(&ui.canvas, area),
             scene.seats.len(),
             featured,
             scene.setup.has_cards(),
@@ -173,23 +194,49 @@ impl MatchView {
         scene: &Scene<'_>,
         look: impl Fn(usize) -> (Color, bool),
     ) {
-        let (canvas, now) = (&mut ui.canvas, ui.now);
+        let now = ui.now;
         self.recent
             .retain(|&(at, _)| age(at, now) < effects::LONGEST);
-        let travel = time_of(scene.setup.rules().garbage.travel_ticks).as_secs_f32();
-        for &(at, event) in &self.recent {
-            if let Event::Sent { from, to, lines } = event {
-                effects::attack(
-                    canvas,
-                    (&places[from], &places[to]),
-                    lines,
-                    age(at, now),
-                    travel,
-                );
-            }
+        let recent = Vec::from_iter(self.recent.iter().map(|&(at, event)| (age(at, now), event)));
+        let seconds = (now.as_millis() % 900_000) as f32 / 1000.0;
+        if !self.is_bare {
+            ui.weather = weather::of(&ui.canvas, scene, places, &recent);
+            let danger = ui.danger();
+            weather::vignette(&mut ui.canvas, danger, seconds);
         }
-        for (seat, place) in places.iter().enumerate() {
-            self.draw_seat(canvas, place, (scene, seat), look(seat), now);
+        let canvas = &mut ui.canvas;
+        let boards = Vec::from_iter(places.iter().enumerate().map(|(index, place)| {
+            let (color, in_a_crowd) = look(index);
+            let spike = self
+                .spikes
+                .get(index)
+                .map(|&(at, lines)| (age(at, now), lines));
+            Board {
+                scene,
+                index,
+                place,
+                color,
+                in_a_crowd,
+                recent: &recent,
+                spike,
+                is_bare: self.is_bare,
+            }
+        }));
+        // Everything that flies goes between the wells and the blocks, so it is seen and hides nothing.
+        boards
+            .iter()
+            .for_each(|board| board.ground(canvas, seconds));
+        boards.iter().for_each(|board| board.flourishes(canvas));
+        let travel = time_of(scene.setup.rules().garbage.travel_ticks).as_secs_f32();
+        attacks::draw(canvas, places, &recent, travel, |seat| look(seat).0);
+        // The burst of one who is out passes behind the blocks of those who play on.
+        for is_out in [true, false] {
+            let is_due =
+                |board: &&Board<'_>| scene.seats[board.index].seat.exit().is_some() == is_out;
+            boards
+                .iter()
+                .filter(is_due)
+                .for_each(|board| board.contents(canvas));
         }
         let pan_of = |seat: usize| (places[seat].well().center().x - area.center().x) / area.w;
         self.sounds.hear(scene, pan_of, &mut ui.sounds);
@@ -203,84 +250,6 @@ impl MatchView {
             .clone()
     }
 
-    fn draw_seat(
-        &self,
-        canvas: &mut Canvas,
-        place: &Place,
-        (scene, index): (&Scene<'_>, usize),
-        (color, in_a_crowd): (Color, bool),
-        now: Duration,
-    ) {
-        let shown = &scene.seats[index];
-        let locks = self.recent.iter().filter_map(|(at, event)| match event {
-            Event::Locked { seat, lock } if *seat == index => Some((lock, age(*at, now))),
-            _ => None,
-        });
-        let mut well = *place;
-        let scale = canvas.pixels_per_unit();
-        if place.full && !canvas.look.reduced_motion {
-            let cells: f32 = locks
-                .clone()
-                .map(|(lock, age)| effects::jolt(lock, age))
-                .sum();
-            well.origin.y += (cells.clamp(-0.4, 0.3) * place.cell * scale).round() / scale;
-        }
-        field::draw(
-            canvas,
-            &well,
-            scene.setup.rules(),
-            shown,
-            color,
-            (now.as_millis() % 900_000) as f32 / 1000.0,
-        );
-        if !self.is_bare {
-            hud::name_plate(canvas, place, shown, color);
-        }
-        cards::hand(canvas, place, shown);
-        locks
-            .clone()
-            .for_each(|(lock, age)| effects::lock(canvas, &well, lock, age));
-        if place.full {
-            hud::sides(canvas, &place.panels(), scene.setup.rules(), shown);
-            if !self.is_bare {
-                hud::figures(canvas, &place.panels(), scene.setup, shown);
-            }
-            cards::terms(
-                canvas,
-                &place.panels(),
-                shown,
-                if in_a_crowd { -1.3 } else { -0.15 },
-            );
-            // Words have one place each, so only the latest of a kind is shown.
-            let latest = |wanted: fn(&Lock) -> bool| locks.clone().rfind(|(lock, _)| wanted(lock));
-            if let Some((lock, age)) = latest(effects::has_name) {
-                effects::clear_name(canvas, &place.panels(), lock, age);
-            }
-            if let Some((lock, age)) = latest(|lock| lock.cancelled > 0) {
-                effects::offset(canvas, place, lock.cancelled, age);
-            }
-            if let Some((_, age)) = latest(|lock| lock.sent > 0) {
-                let burst = locks.filter(|(_, older)| *older < age + effects::BURST);
-                effects::spike(canvas, place, burst.map(|(lock, _)| lock.sent).sum(), age);
-            }
-        }
-        if in_a_crowd {
-            let standing = scene
-                .seats
-                .iter()
-                .filter(|other| other.seat.exit().is_none())
-                .count();
-            hud::crowd(canvas, &place.panels(), shown.seat.aim(), standing);
-        }
-        for &(at, event) in &self.recent {
-            if matches!(event, Event::Out { seat, exit } if seat == index && exit.cause != ExitCause::Finished)
-            {
-                effects::knock_out(canvas, place, age(at, now));
-            }
-        }
-        verdict(canvas, place, scene, index);
-    }
-
     fn countdown(
         &mut self,
         canvas: &mut Canvas,
@@ -288,35 +257,21 @@ impl MatchView {
         scene: &Scene<'_>,
         now: Duration,
     ) {
-        let (text, color, strength) = match (scene.countdown, self.counted_down_at) {
+        let (text, color, age) = match (scene.countdown, self.counted_down_at) {
             (Some(left), _) => {
                 self.counted_down_at = Some(now + left);
                 let seconds = left.as_secs_f32();
-                (
-                    seconds.ceil().max(1.0).to_string(),
-                    theme::TEXT,
-                    (0.35 + seconds.fract()).min(1.0),
-                )
+                let whole = seconds.ceil().max(1.0);
+                (whole.to_string(), theme::TEXT, whole - seconds)
             }
-            (None, Some(at)) if at <= now => (
-                tr("go").to_owned(),
-                theme::accent(),
-                1.0 - (now - at).as_secs_f32() * 2.5,
-            ),
+            (None, Some(at)) if at <= now && age(at, now) < GO => {
+                let color = theme::accent().with_alpha(1.0 - age(at, now) / GO);
+                (tr("go").to_owned(), color, age(at, now))
+            }
             _ => return,
         };
-        for place in places.iter().filter(|_| strength > 0.0) {
-            canvas.glow(
-                place.rect(0.0, 4.0, 10.0, 10.0),
-                theme::accent().with_alpha(0.22 * strength),
-            );
-            canvas.text(
-                place.rect(0.0, 6.0, 10.0, 6.0),
-                &text,
-                Style::display(place.cell * 4.5)
-                    .color(color.with_alpha(strength))
-                    .centre(),
-            );
+        for place in places {
+            ending::count(canvas, place, &text, color, age);
         }
     }
 }
@@ -325,65 +280,36 @@ fn age(since: Duration, now: Duration) -> f32 {
     now.saturating_sub(since).as_secs_f32()
 }
 
-/// A band across the board of a player who is out, or has won.
-fn verdict(canvas: &mut Canvas, place: &Place, scene: &Scene<'_>, seat: usize) {
-    let won = scene
-        .outcome
-        .is_some_and(|outcome| outcome.winners.contains(&seat));
-    let (text, color) = match scene.seats[seat].seat.exit().map(|exit| exit.cause) {
-        _ if won && scene.seats.len() > 1 => (tr("verdict_winner"), theme::accent()),
-        // The winner's board in an imported duel can stop a moment before the other.
-        Some(ExitCause::Finished) if scene.setup.import().is_some() && scene.seats.len() > 1 => {
-            return;
-        }
-        Some(ExitCause::Finished) => (tr("verdict_finished"), theme::accent()),
-        Some(ExitCause::Card) => (tr("verdict_card"), theme::RED),
-        Some(ExitCause::Forfeit) => (tr("verdict_forfeit"), theme::muted()),
-        Some(_) => (tr("verdict_out"), theme::RED),
-        None => return,
-    };
-    let band = place.rect(0.0, 3.6, 10.0, 2.6);
-    canvas.fill(band, theme::well().with_alpha(0.8));
-    let top_out = scene.seats[seat]
-        .seat
-        .exit()
-        .filter(|exit| exit.cause.is_a_top_out());
-    if let Some(out) = top_out.and_then(|exit| Out::of(exit.cause)) {
-        let line = place.rect(0.0, 2.0, 10.0, 1.6);
-        let style = Style::display(place.cell);
-        canvas.fill(line, theme::well().with_alpha(0.8));
-        canvas.text(line, &commentary::out(out).to_uppercase(), style.centre());
-    }
-    canvas.text(
-        band.inset(place.cell * 0.3, 0.0),
-        text,
-        Style::display(place.cell * 1.6).color(color).centre(),
+/// `area` at the size that the player wants their boards.
+fn sized(canvas: &Canvas, area: Rect) -> Rect {
+    let share = f32::from(canvas.look.board_size) / 100.0;
+    area.centred(area.w * share, area.h * share)
+}
+
+/// A board with all that stands round it, for choosing how that looks.
+pub(crate) fn draw_sample(canvas: &mut Canvas, area: Rect, game: &Match, is_solo: bool) {
+    let (scene, rules) = (Scene::of(game, None), game.setup().rules());
+    let place = layout::arrange(
+        sized(canvas, area),
+        1,
+        None,
+        false,
+        canvas.pixels_per_unit(),
+    )[0];
+    let shown = &scene.seats[0];
+    field::ground(canvas, &place, shown.seat, theme::accent(), 0.0);
+    field::contents(canvas, &place, rules, shown);
+    hud::trays(canvas, &place.panels(), rules, shown);
+    hud::queues(canvas, &place.panels(), rules, shown);
+    gauges::draw(
+        canvas,
+        &place.panels(),
+        game.setup(),
+        shown,
+        is_solo,
+        4,
+        true,
     );
-    if let Some(exit) = scene.seats[seat]
-        .seat
-        .exit()
-        .filter(|_| scene.seats.len() > 2 && scene.seats[seat].player.team.is_none())
-    {
-        let outlasted = |other: &&SeatView<'_>| {
-            other
-                .seat
-                .exit()
-                .is_none_or(|theirs| theirs.tick > exit.tick)
-        };
-        let rank = tr_with(
-            "verdict_place",
-            &[("place", &(1 + scene.seats.iter().filter(outlasted).count()))],
-        );
-        canvas.fill(
-            place.rect(0.0, 6.2, 10.0, 2.0),
-            theme::well().with_alpha(0.8),
-        );
-        canvas.text(
-            place.rect(0.0, 6.0, 10.0, 1.8),
-            &rank,
-            Style::display(place.cell * 1.4).centre(),
-        );
-    }
 }
 
 /// One seat's board by itself, as large as fits.
@@ -396,12 +322,7 @@ pub(crate) fn draw_board(
 ) {
     let scene = Scene::of(game, own);
     let place = layout::alone(area, canvas.pixels_per_unit());
-    field::draw(
-        canvas,
-        &place,
-        game.setup().rules(),
-        &scene.seats[seat],
-        color_of(game.setup(), own, seat),
-        0.0,
-    );
+    let (shown, color) = (&scene.seats[seat], color_of(game.setup(), own, seat));
+    field::ground(canvas, &place, shown.seat, color, 0.0);
+    field::contents(canvas, &place, game.setup().rules(), shown);
 }

@@ -19,8 +19,8 @@ use crate::input::{Motion, PadChange};
 use crate::messages::{explain, tr, tr_with};
 use crate::paint::window_icon;
 use crate::platform::{self, Gamepads, Speakers};
-use crate::profile::Profile;
 use crate::profile::settings::Settings;
+use crate::profile::{Profile, skins};
 use crate::screens::{Alert, Menu, Screen, Screens, Shell, Welcome};
 use crate::ui::Ui;
 use crate::{messages, sound};
@@ -44,6 +44,12 @@ pub(crate) fn open(
     }
     for mistake in &mistakes {
         shell.report(mistake);
+    }
+    let look = &mut shell.profile.settings.look;
+    if look.own_skin.is_none()
+        && let Err(error) = skins::load(&shell.profile.home, look)
+    {
+        shell.report(&error);
     }
     let mut screens: Vec<Box<dyn Screen>> = vec![Box::new(Menu::new(&shell))];
     match first(&mut shell)? {
@@ -170,7 +176,8 @@ fn take_input(
     ui.begin(now, playing);
     let look = &mut shell.profile.settings.look;
     look.full_screen ^= !platform::IS_BROWSER && ui.pressed(KeyCode::F11);
-    if std::mem::replace(&mut ui.canvas.look, *look).full_screen != look.full_screen {
+    if ui.canvas.look.full_screen != look.full_screen {
         platform::set_full_screen(look.full_screen);
     }
+    ui.canvas.wear(look);
 }

@@ -41,7 +41,7 @@ pub(crate) fn project(link: Result<ScreenLink, Cause>) -> anyhow::Result<()> {
 async fn frames(mut projector: Projector, options: ScreenOptions, settings: Settings) {
     input::prevent_quit();
     let mut ui = Ui::new();
-    ui.canvas.look = settings.look;
+    ui.canvas.wear(&settings.look);
     let mut speakers = options.sound.then(|| Speakers::open(sound::BANK));
     let mut is_full_screen = false;
     if !IS_BROWSER {

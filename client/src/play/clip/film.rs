@@ -3,7 +3,7 @@
 use counterstack_shared::formats::replay::Playback;
 use counterstack_shared::{TICKS_PER_SECOND, Tick, time_of};
 
-use crate::paint::{Canvas, Cut, Look, Raster, theme};
+use crate::paint::{Canvas, Cut, Look, Raster, Weather};
 use crate::ui::Ui;
 use crate::view::{MatchView, Scene};
 
@@ -53,10 +53,11 @@ impl Film {
             }
         }
         ui.now = time_of(tick);
-        // The window's gradient would show as bands, and take colours from the pieces.
+        ui.canvas.look.theme.apply();
+        // It stands still, since a GIF pays for every pixel that changes.
+        ui.canvas
+            .scenery(&Weather::over_boards(playback.game().seats().len()));
         let all = ui.canvas.bounds();
-        let sky = theme::mix(theme::sky_top(), theme::sky_bottom(), 0.5);
-        ui.canvas.fill(all, sky);
         let scene = Scene::of(playback.game(), self.followed);
         view.draw(ui, all.inset(10.0, 8.0), &scene);
         ui.sounds.clear();

@@ -79,7 +79,9 @@ impl Subject {
     fn film(&self, quality: Quality) -> Film {
         let look = Look {
             reduced_motion: self.look.reduced_motion || quality.is_calm,
-            ..self.look
+            // A clip has no room to spare.
+            board_size: 100,
+            ..self.look.clone()
         };
         Film::new(
             self.playback.clone(),

@@ -12,6 +12,8 @@ use toml_edit::{DocumentMut, Item, Value};
 use super::{Settings, VERSION};
 use crate::bad_setting::BadSetting;
 use crate::input::{ButtonPlace, Control, Handling, KeySet, Millis, Moved, Unit};
+use crate::paint::Gauges;
+use crate::profile::skins;
 
 pub(super) const TEMPLATE: &str = include_str!("../../../assets/settings.toml");
 
@@ -37,6 +39,10 @@ fn word(variant: impl Debug) -> Option<Value> {
         .chars()
         .flat_map(|c| c.is_uppercase().then_some('_').into_iter().chain([c]));
     plain(spaced.skip(1).collect::<String>().to_lowercase())
+}
+
+fn words(gauges: &Gauges) -> Option<Value> {
+    Some(gauges.0.iter().filter_map(word).collect())
 }
 
 fn spots(moved: &Moved) -> Option<Value> {
@@ -76,10 +82,11 @@ impl Settings {
     /// Reads the file, first writing the defaults there if there is none.
     pub(crate) fn load(home: &Home) -> Result<Self, FileError> {
         let path = Self::path(home);
-        Self::parse(
-            &path,
-            &files::read_or_create(&path, || TEMPLATE.to_owned())?,
-        )
+        let text = files::read_or_create(&path, || TEMPLATE.to_owned())?;
+        let mut settings = Self::parse(&path, &text)?;
+        // The rest holds without it, and the window tells why it is missing.
+        _ = skins::load(home, &mut settings.look);
+        Ok(settings)
     }
 
     pub(super) fn parse(path: &Path, text: &str) -> Result<Self, FileError> {
@@ -126,6 +133,15 @@ impl Settings {
             ("touch.swipe", number(touch.swipe.into())),
             ("touch.portrait", spots(&touch.portrait)),
             ("touch.landscape", spots(&touch.landscape)),
+            ("look.theme", word(look.theme)),
+            ("look.scenery", plain(look.scenery)),
+            ("look.skin", plain(look.skin.name())),
+            ("look.board_size", number(look.board_size.into())),
+            ("look.ghost", number(look.ghost.into())),
+            ("look.grid", number(look.grid.into())),
+            ("look.shake", number(look.shake.into())),
+            ("look.figures", words(&look.figures)),
+            ("look.solo_figures", words(&look.solo_figures)),
             ("look.palette", word(look.palette)),
             ("look.patterns", plain(look.patterns)),
             ("look.reduced_motion", plain(look.reduced_motion)),

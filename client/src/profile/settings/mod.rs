@@ -177,6 +177,19 @@ impl Settings {
         self.keys.check()?;
         self.touch.check()?;
         self.sound.check()?;
+        let look = &self.look;
+        BadSetting::within(
+            "look.board_size",
+            look.board_size,
+            Look::SMALLEST_BOARD..=100,
+        )?;
+        for (key, percent) in [
+            ("look.ghost", look.ghost),
+            ("look.grid", look.grid),
+            ("look.shake", look.shake),
+        ] {
+            BadSetting::within(key, percent, 0..=100)?;
+        }
         BadSetting::within(
             "cpu.first_to",
             self.cpu.first_to,

@@ -144,6 +144,16 @@ fn change_everything(settings: &mut Settings) {
         patterns: true,
         reduced_motion: true,
         full_screen: true,
+        theme: crate::paint::theme::Theme::Reef,
+        scenery: false,
+        skin: crate::paint::SkinChoice::File("gone.png".into()),
+        own_skin: None,
+        board_size: 70,
+        ghost: 0,
+        grid: 100,
+        shake: 5,
+        figures: crate::paint::Gauges(Vec::new()),
+        solo_figures: crate::paint::Gauges(crate::paint::Gauge::ALL[5..].to_vec()),
     };
     settings.sound = Volumes {
         volume: 1,

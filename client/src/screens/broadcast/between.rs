@@ -54,7 +54,7 @@ pub(super) fn draw(
 }
 
 fn poster(canvas: &mut Canvas, rect: Rect, WayIn(text, qr): &WayIn) {
-    canvas.rounded(rect, 16.0, ground());
+    canvas.card(rect, 16.0, ground());
     let mut inner = rect.inset(16.0, 12.0);
     inner = inner.centred(inner.w, inner.w + 130.0);
     canvas.text(
@@ -142,7 +142,7 @@ fn standings(canvas: &mut Canvas, mut area: Rect, room: &Room) {
         heading + pitch * rows.len().div_ceil(columns) as f32,
     );
     let top = area.cut_top(heading, 0.0);
-    canvas.rounded(top, 16.0, ground());
+    canvas.card(top, 16.0, ground());
     let ink = |style: Style| style.color(theme::AMBER).centre();
     wall::name(canvas, top.inset(20.0, 8.0), &title(room, &rows), ink);
 

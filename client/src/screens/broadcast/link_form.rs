@@ -88,7 +88,7 @@ impl Screen for ScreenLinkForm {
                 platform::copy(&text);
                 shell.inform(tr("screen_copied"));
             }
-            ui.canvas.rounded(rect, 10.0, theme::well());
+            ui.canvas.card(rect, 10.0, theme::well());
             ui.canvas.text(
                 rect.inset(12.0, 0.0),
                 &text,

@@ -133,7 +133,7 @@ fn card(ui: &mut Ui, id: &'static str, title: &str, detail: &str) {
     let width = (canvas.bounds().w - 40.0).min(760.0);
     let text = style.wrap(detail, width - 60.0).len() as f32 * style.line_height();
     let rect = canvas.bounds().centred(width, 130.0 + text);
-    canvas.rounded(rect, 18.0, ground());
+    canvas.card(rect, 18.0, ground());
     let mut inner = rect.inset(30.0, 28.0);
     canvas.text(
         inner.cut_top(70.0, 0.0),

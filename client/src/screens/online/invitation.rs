@@ -37,7 +37,7 @@ fn copyable(ui: &mut Ui, id: Id, mut rect: Rect, text: &str, label: &str) -> Opt
         return asked.then(|| RoomAction::Copy(text.to_owned()));
     }
     let asked = ui.button(id, rect.cut_right((rect.w * 0.34).min(150.0), GAP), label);
-    ui.canvas.rounded(rect, 10.0, theme::well());
+    ui.canvas.card(rect, 10.0, theme::well());
     ui.canvas.text(
         rect.inset(12.0, 0.0),
         text,

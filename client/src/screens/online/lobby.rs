@@ -51,8 +51,7 @@ impl Lobby {
         if let Some(refusal) = game.refusal() {
             let banner = column.cut_top(60.0, GAP);
             let style = Style::body(18.0).color(theme::CORAL).centre();
-            ui.canvas
-                .rounded(banner, 10.0, theme::CORAL.with_alpha(0.16));
+            ui.canvas.card(banner, 10.0, theme::CORAL.with_alpha(0.16));
             ui.canvas
                 .text(banner.inset(16.0, 0.0), &sentence(&explain(refusal)), style);
         }

@@ -51,6 +51,14 @@ pub(super) struct Replays {
     dialog: Option<Dialog>,
 }
 
+/// By the platform's own dialog, where it has one.
+pub(super) fn choose_files(shell: &mut Shell) -> Next {
+    match platform::ask_for_file() {
+        true => Next::Stay,
+        false => Next::open(Browse::new(shell)),
+    }
+}
+
 impl Replays {
     pub(super) fn new(shell: &mut Shell) -> Self {
         shell.profile.library.refresh();
@@ -84,8 +92,8 @@ impl Replays {
         let [open, trends] = line.cut_right((line.w * 0.52).min(290.0), 6.0).columns(6.0);
         ui.field("filter", line, &mut self.filter, tr("replays_filter"));
         let mut next = Next::Stay;
-        if ui.button("open", open, tr("replays_open")) && !platform::ask_for_file() {
-            next = Next::open(Browse::new(shell));
+        if ui.button("open", open, tr("replays_open")) {
+            next = choose_files(shell);
         }
         if ui.button("trends", trends, tr("progress")) {
             next = Next::open(super::progress::ProgressScreen::new(shell));

@@ -8,7 +8,7 @@ use counterstack_shared::formats::replay::{Playback, Summary};
 
 use macroquad::color::Color;
 use macroquad::input::KeyCode;
-use macroquad::math::Rect;
+use macroquad::math::{Rect, vec2};
 
 use super::{Next, Viewer, keys};
 use crate::input::{Bindings, Control, KeySet};
@@ -63,8 +63,14 @@ pub(super) fn headline(summary: &Summary) -> String {
 
 /// The large words at the top of a result.
 pub(super) fn banner(canvas: &mut Canvas, rect: Rect, title: &str, color: Color) {
-    canvas.glow(rect.inset(-40.0, -70.0), color.with_alpha(0.2));
-    canvas.text(rect, title, Style::display(60.0).color(color).centre());
+    let band = rect.inset(0.0, 5.0).offset(vec2(0.0, -4.0));
+    canvas.plate(band.offset(vec2(6.0, 6.0)), theme::INK.with_alpha(0.6));
+    canvas.plate(band, color);
+    canvas.text(
+        band.inset(24.0, 0.0),
+        title,
+        Style::display(52.0).color(theme::INK).centre(),
+    );
 }
 
 impl ResultView {

@@ -1,11 +1,11 @@
-//! Name, language and sound, and the look.
+//! Name, language and sound.
 
 use counterstack_shared::{Name, text};
 use macroquad::math::Rect;
 
 use super::LINE;
 use crate::messages::{self, tr, tr_with};
-use crate::paint::{Cut, Look, Palette, Style};
+use crate::paint::{Cut, Style};
 use crate::platform::IS_BROWSER;
 use crate::profile::settings::Settings;
 use crate::screens::Next;
@@ -102,48 +102,5 @@ pub(super) fn show(
         &file,
         Style::body(14.0).muted().centre(),
     );
-    Next::Stay
-}
-
-pub(super) fn look(ui: &mut Ui, mut column: Rect, look: &mut Look) -> Next {
-    const SAMPLE: [&str; 5] = [
-        ".T...OO.J.....L",
-        "TTT..OO.JJJ.LLL",
-        "...............",
-        ".SS.ZZ...IIII..",
-        "SS...ZZ.GGGG.GG",
-    ];
-    let palettes = [
-        (Palette::Standard, tr("palette_standard")),
-        (Palette::RedGreen, tr("palette_red_green")),
-        (Palette::BlueYellow, tr("palette_blue_yellow")),
-    ];
-    ui.pick(
-        "palette",
-        column.cut_top(ui.target(ROW), GAP),
-        tr("settings_palette"),
-        &mut look.palette,
-        &palettes,
-    );
-    ui.switch(
-        "patterns",
-        column.cut_top(ui.target(ROW), GAP),
-        tr("settings_patterns"),
-        &mut look.patterns,
-    );
-    ui.switch(
-        "motion",
-        column.cut_top(ui.target(ROW), GAP),
-        tr("settings_reduced_motion"),
-        &mut look.reduced_motion,
-    );
-    let place = column.cut_top(ui.target(ROW), GAP);
-    let label = ui.with_key(tr("full_screen"), "F11");
-    match IS_BROWSER {
-        true => look.full_screen ^= ui.button("full screen", place, tr("full_screen")),
-        false => ui.switch("full screen", place, &label, &mut look.full_screen),
-    }
-    let inner = ui.panel(column.cut_top(column.h.min(200.0), 0.0));
-    ui.canvas.mosaic(inner, &SAMPLE);
     Next::Stay
 }

@@ -2,6 +2,7 @@
 
 mod general;
 mod handling;
+mod look;
 mod rebinding;
 mod touch;
 mod touch_layout;
@@ -15,6 +16,8 @@ use crate::paint::Cut;
 use crate::screens::shell::Shell;
 use crate::ui::{Field, GAP, Ui};
 use handling::TestBoard;
+use look::LookForm;
+pub(super) use look::import_skin;
 use rebinding::Rebinding;
 
 /// The height of a row, which lets nine of them fit a short window.
@@ -26,6 +29,7 @@ enum Tab {
     Handling,
     Keys,
     Look,
+    Display,
 }
 
 pub(super) struct SettingsForm {
@@ -35,6 +39,7 @@ pub(super) struct SettingsForm {
 
     test_board: TestBoard,
     rebinding: Rebinding,
+    look: LookForm,
 }
 
 impl SettingsForm {
@@ -46,6 +51,7 @@ impl SettingsForm {
                 .map(|name| Field::new(name, Name::MAX_CHARS)),
             test_board: TestBoard::new(name),
             rebinding: Rebinding::new(),
+            look: LookForm::new(shell),
         }
     }
 
@@ -71,12 +77,13 @@ impl SettingsForm {
                 },
             ),
             (Tab::Look, "look tab", tr("settings_look")),
+            (Tab::Display, "display tab", tr("settings_display")),
         ];
         ui.prefer_focus(tabs[self.tab as usize].1);
         ui.gather_focus(&tabs.map(|it| it.1), tabs[self.tab as usize].1);
         for ((tab, id, label), place) in tabs
             .into_iter()
-            .zip(area.cut_top(ui.target(42.0), GAP).columns::<4>(6.0))
+            .zip(area.cut_top(ui.target(42.0), GAP).columns::<5>(6.0))
         {
             if ui.tab(id, place, label, self.tab == tab)
                 || (ui.focus() == Some(id) && ui.has_moved_sideways())
@@ -103,7 +110,10 @@ impl SettingsForm {
                 area.centred(720.0, area.h),
                 &mut shell.profile.settings.keys,
             ),
-            Tab::Look => general::look(ui, narrow, &mut shell.profile.settings.look),
+            Tab::Look => self.look.look(shell, ui, area),
+            Tab::Display => self
+                .look
+                .display(ui, area, &mut shell.profile.settings.look),
         };
         next.or(Next::back_if(back))
     }

@@ -142,7 +142,7 @@ impl Viewer {
             playback,
             stretch,
             followed: Some(self.seat),
-            look: ui.canvas.look,
+            look: ui.canvas.look.clone(),
         };
         Next::open(SavingClip::start(subject, title))
     }

@@ -30,7 +30,7 @@ pub(crate) fn draw(canvas: &mut Canvas, mut area: Rect, event: &LiveEvent, now: 
         Stage::Paused => tr("event_paused").to_owned(),
         Stage::Complete | Stage::Stopped => verdict(event),
     };
-    canvas.rounded(top, 16.0, ground());
+    canvas.card(top, 16.0, ground());
     let (mut words, style) = (top.inset(20.0, 0.0), Style::display(top.h * 0.55));
     let width = style.width(&note).min(words.w * 0.6) + 1.0;
     canvas.text(
@@ -40,7 +40,7 @@ pub(crate) fn draw(canvas: &mut Canvas, mut area: Rect, event: &LiveEvent, now: 
     );
     canvas.text(words, title, style);
 
-    canvas.rounded(area, 16.0, ground());
+    canvas.card(area, 16.0, ground());
     area = area.inset(GAP, GAP);
     if plan.format.eliminates() && tournament.stage() != Stage::Entry {
         let pages = bracket::pages(tournament, area, 1.1);
@@ -125,7 +125,7 @@ fn standing(canvas: &mut Canvas, rect: Rect, event: &LiveEvent, line: &Line) {
         1 if line.wins > 0 => theme::AMBER,
         _ => theme::TEXT,
     };
-    canvas.rounded(rect, 10.0, theme::control());
+    canvas.card(rect, 10.0, theme::control());
     let (mut row, style) = (
         rect.inset(rect.h * 0.25, 0.0),
         Style::display(rect.h * 0.58).color(color),

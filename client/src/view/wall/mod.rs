@@ -96,6 +96,7 @@ impl Wall {
         let canvas = &mut ui.canvas;
         for (seat, (tile, shown)) in tiles.iter().zip(&scene.seats).enumerate() {
             if !tile.place.full {
+                hud::trays(canvas, &tile.place.panels(), scene.setup.rules(), shown);
                 hud::queues(canvas, &tile.place.panels(), scene.setup.rules(), shown);
             }
             // A duel's two scores meet in the middle.
@@ -145,14 +146,14 @@ fn heading(canvas: &mut Canvas, strip: Rect, scene: &Scene<'_>, billing: &Billin
     let style = Style::display(22.0).color(ink).centre();
     let width = billing.mark.map_or(style.width(&text) + 40.0, |_| f32::MAX);
     let pill = strip.centred(width, strip.h);
-    canvas.rounded(pill, 10.0, ground);
+    canvas.card(pill, 10.0, ground);
     canvas.text(pill.inset(10.0, 0.0), &text, style);
 }
 
 /// The figure is rounded to five points and is never certain, since the forecast is no better than that.
 fn chances(canvas: &mut Canvas, strip: Rect, chance: f32, colors: [Color; 2]) {
     let first = ((chance * 20.0).round() as u8).clamp(1, 19) * 5;
-    canvas.rounded(strip, 10.0, ground());
+    canvas.card(strip, 10.0, ground());
     let mut inner = strip.inset(10.0, 0.0);
     let style = Style::display(24.0);
     let [left, right] = [first, 100 - first].map(|percent| format!("{percent}%"));

@@ -124,9 +124,9 @@ pub(super) fn draw(canvas: &mut Canvas, rect: Rect, scene: Scene<'_>) {
     };
     let is_awaited =
         matches!(scene.prospect, Prospect::Due(..)) && scene.room.me().is_some_and(|me| !me.ready);
-    canvas.rounded(rect, 12.0, theme::well());
+    canvas.card(rect, 12.0, theme::well());
     if is_awaited || scene.event.floor.is_unsaved {
-        canvas.outline(rect, 12.0, 2.0, theme::AMBER);
+        canvas.card_outline(rect, 12.0, 2.0, theme::AMBER);
     }
     let mut inner = rect.centred(rect.w - 24.0, if detail.is_empty() { 26.0 } else { 46.0 });
     canvas.text(
