@@ -280,10 +280,10 @@ fn a_key_that_comes_up_in_another_window_is_not_left_held() {
 fn a_key_and_a_time_set_in_the_game_outlive_a_kill_and_a_menu_key_can_play() {
     let desk = Desk::new(&format!("welcomed = true\n{STEADY}"));
     let mut game = desk.launch(&[]);
+    desk.press(&["shift+Tab"; 2]);
     desk.press(
         &[
-            &["Down"; 6][..],
-            &["Return", "Right", "Down", "Left", "Up", "Right"],
+            &["Return", "Right", "Down", "Left", "Up", "Right"][..],
             &["Down"; 5],
             &["Return"],
         ]
@@ -318,7 +318,8 @@ fn two_players_share_the_keyboard() {
         "welcomed = true\nguest.handling.das_ms = 1000\n{STEADY}"
     ));
     let _game = desk.launch(&[]);
-    desk.press(&["Down", "Down", "Down", "Down", "Return", "Return"]);
+    desk.tab_to("pair");
+    desk.press(&["Return", "Return"]);
     desk.wait_for_go(1);
     desk.press(&["a", "Right", "v", "comma"]);
     let replay = desk.top_out("Up");

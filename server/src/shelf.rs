@@ -257,7 +257,11 @@ impl Shelf {
             .expect(UNPOISONED)
             .get(&id)
             .is_some_and(|it| it.from_file.is_some());
-        let spent = self.replay_bytes.entry(id).or_default();
+        let spent = self.replay_bytes.entry(id).or_insert_with(|| {
+            let kept = files::list(&self.catalogue.replays_of(id)).unwrap_or_default();
+            let sizes = kept.iter().filter_map(|path| path.metadata().ok());
+            sizes.map(|it| it.len() as usize).sum()
+        });
         let is_allowed = self.is_a_players_own || is_from_file || *spent < EVENT_REPLAY_BYTES;
         if is_allowed && file.len() <= KEPT_REPLAY_BYTES {
             files::write(&self.catalogue.replay_path(id, take), &file)?;

@@ -152,7 +152,7 @@ impl Skin {
         let square = |half, radius| within(super::shapes::rounded_square(at, half, radius));
         let brightness = match self {
             Self::Paper => {
-                let face = 0.9 + 0.055 * square(0.5, 0.1);
+                let face = 0.88 + 0.1 * square(0.48, 0.1);
                 let cut = if light > 0.0 { 1.0 } else { 0.68 };
                 face + (cut - face) * rim(if light > 0.0 { 0.14 } else { 0.22 })
             }

@@ -19,6 +19,11 @@ pub(super) fn is_in_danger(seat: &Seat) -> bool {
     seat.exit().is_none() && seat.load() >= DANGER_HEIGHT
 }
 
+pub(super) fn has_lost(seat: &Seat) -> bool {
+    seat.exit()
+        .is_some_and(|exit| exit.cause != ExitCause::Finished)
+}
+
 /// The well, with nothing in it.
 pub(super) fn ground(canvas: &mut Canvas, place: &Place, seat: &Seat, color: Color, seconds: f32) {
     let pulse = if canvas.look.reduced_motion {
@@ -123,11 +128,9 @@ fn walls(canvas: &mut Canvas, place: &Place, housing: Rect, color: Color) {
 }
 
 /// A board knows what each cell is made of and not which piece it was, so like joins like.
+/// Garbage joins only along its row, so that rows can be counted.
 fn stack(canvas: &mut Canvas, place: &Place, seat: &Seat) {
-    let lost = seat
-        .exit()
-        .is_some_and(|exit| exit.cause != ExitCause::Finished);
-    let wash = (theme::line(), if lost { 0.68 } else { 0.0 });
+    let wash = (theme::line(), if has_lost(seat) { 0.68 } else { 0.0 });
     let rows = &seat.stack().blocks()[..ROWS_DRAWN];
     let at = |x: i8, y: i8| *rows.get(y as usize)?.get(x as usize)?;
     for (row, y) in rows.iter().zip(0..) {
@@ -136,7 +139,10 @@ fn stack(canvas: &mut Canvas, place: &Place, seat: &Seat) {
             .zip(0..)
             .filter_map(|(block, x)| Some(((*block)?, x)))
         {
-            let joins = || Joins::by(|right, down| at(x + right, y - down) == Some(block));
+            let is_joined = |right, down| {
+                (down == 0 || block != Block::Garbage) && at(x + right, y - down) == Some(block)
+            };
+            let joins = || Joins::by(is_joined);
             canvas.joined_block(place.cell_at(x, y), block, joins, wash);
         }
     }

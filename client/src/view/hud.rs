@@ -34,7 +34,7 @@ pub(super) fn name_plate(canvas: &mut Canvas, place: &Place, shown: &SeatView<'_
         canvas.plate(beside, theme::well());
         canvas.text(beside.inset(margin, 0.0), &shown.note, note_style);
     }
-    let faded = if shown.seat.exit().is_some() {
+    let faded = if super::field::has_lost(shown.seat) {
         0.35
     } else {
         0.0

@@ -16,6 +16,8 @@ mod hud;
 mod layout;
 pub(crate) mod puzzles;
 mod sounds;
+#[cfg(test)]
+mod tests;
 pub(crate) mod wall;
 
 use std::time::Duration;

@@ -48,7 +48,7 @@ for (const size of ["upright", "sideways"]) {
   test(`on a phone held ${size}, the trainers are played by touch and a link opens a position to save`, async (t) => {
     const [host, tab] = [await staticHost(t), await new Rig(t).tab(SCREENS[size])];
     await tab.arrive(host.url);
-    const way = ["today", "back", "practice", "puzzles", "back", "trainers", "openers", "start", "corner", "back", "finesse", "stack"];
+    const way = ["today", "back", "puzzles", "back", "trainers", "openers", "start", "corner", "back", "finesse", "stack"];
     for (const control of [...way, "left", "right", "hard_drop", "corner"]) {
       await tab.tap(control);
       assert.deepEqual(await tab.hardToHit(), [], control);

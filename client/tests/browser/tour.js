@@ -33,6 +33,7 @@ for (const size of only ? [only] : Object.keys(SCREENS)) {
     await show("test-board", "try");
     await tab.tap(hasTouch ? "corner" : "try");
     await show("look", "look tab");
+    await show("display", "display tab");
     await show("keys", "keys tab");
     if (hasTouch) {
       await show("touch-layout", "layout");
@@ -40,9 +41,9 @@ for (const size of only ? [only] : Object.keys(SCREENS)) {
     }
     if (!hasTouch) await show("pair", "back", "pair");
     await show("join", "back", "join");
+    await show("editor", "back", "editor");
     await show("practice", "back", "practice");
-    await show("editor", "editor");
-    await tab.taps("back", "sprint");
+    await tab.tap("sprint");
     await tab.topOut();
     await tab.at("leave");
     await show("trial-result");
@@ -78,7 +79,7 @@ for (const size of only ? [only] : Object.keys(SCREENS)) {
     await show("coach", "back", "back", "coach");
     await show("today", "back", "today");
     await show("drill", "drill");
-    await show("puzzles", "corner", "back", "practice", "puzzles");
+    await show("puzzles", "corner", "back", "puzzles");
     await show("puzzle", "t-spin");
     await tab.tap("give up");
     await page.waitForTimeout(600);

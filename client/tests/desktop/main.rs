@@ -36,19 +36,6 @@ impl Desk {
             .unwrap()
     }
 
-    fn tab_to(&self, id: &str) {
-        eventually(id, || {
-            // The last key may have just missed the frame that was under way, and the next.
-            let seen = self.frames().len();
-            let frame = eventually("frames", || self.frames().into_iter().nth(seen + 2));
-            let is_there = frame.focus.as_deref() == Some(id);
-            if !is_there {
-                self.press(&["Tab"]);
-            }
-            is_there.then_some(())
-        });
-    }
-
     /// Another program, which holds the clipboard for as long as it runs.
     fn copy(&self, text: &str) -> Process {
         let mut xclip = Command::new("xclip");

@@ -89,17 +89,7 @@ impl Drop for Program {
 
 impl Desk {
     pub(crate) fn choose(&self, control: &str) {
-        eventually(control, || {
-            let is_there = self.last_frame()?.focus.as_deref() == Some(control);
-            if !is_there {
-                let before = self.last_frame()?.focus;
-                self.press(&["Tab"]);
-                eventually("the focus to move", || {
-                    self.last_frame().filter(|frame| frame.focus != before)
-                });
-            }
-            is_there.then_some(())
-        });
+        self.tab_to(control);
         self.press(&["Return"]);
     }
 }

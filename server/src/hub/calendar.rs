@@ -153,7 +153,7 @@ impl Hub {
         self.submit_to_shelf(Shelving::Save(record));
     }
 
-    fn discard_event(&mut self, id: EventId) {
+    pub(super) fn discard_event(&mut self, id: EventId) {
         self.calendar.records.remove(&id);
         self.submit_to_shelf(Shelving::Remove(id));
     }
@@ -185,10 +185,10 @@ impl Hub {
     }
 
     /// A server that is full lets its oldest event go, of those that nobody is at or coming back to.
-    /// A player's own keeps them all.
-    pub(super) fn make_way_for_event(&mut self, id: ConnectionId) -> Result<(), Refusal> {
+    /// A player's own keeps them all. Returns the one to discard, if a new one does begin.
+    pub(super) fn way_for_event(&mut self, id: ConnectionId) -> Result<Option<EventId>, Refusal> {
         if self.owner.is_some() {
-            return Ok(());
+            return Ok(None);
         } else if !self.spend(id, NEW_EVENTS, |it| &mut it.events) {
             return Err(TournamentError::TooManyEvents.into());
         }
@@ -199,7 +199,7 @@ impl Hub {
                 .filter(|it| it.from_file.is_none())
         };
         if players_own().count() < self.context.limits.events {
-            return Ok(());
+            return Ok(None);
         }
         let attended = Vec::from_iter(self.rooms.each(Room::event_id).flatten());
         let is_stale = |it: &EventRecord| self.context.unix_time() > it.changed_at + STALE_SECONDS;
@@ -208,8 +208,7 @@ impl Hub {
         let oldest = spare
             .min_by_key(|it| it.changed_at)
             .ok_or(TournamentError::TooManyEvents)?;
-        self.discard_event(oldest.id);
-        Ok(())
+        Ok(Some(oldest.id))
     }
 
     pub(super) fn fetch_event_replay(&mut self, id: ConnectionId, (event, take): (EventId, u32)) {

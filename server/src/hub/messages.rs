@@ -202,12 +202,16 @@ impl Hub {
             && !self.is_at_an_event(id);
         let allowance = match (allowed, begins_event) {
             (false, _) => Err(Refusal::TooManyMessages),
-            (true, true) => self.make_way_for_event(id),
-            (true, false) => Ok(()),
+            (true, true) => self.way_for_event(id),
+            (true, false) => Ok(None),
         };
-        let result = allowance.and_then(|()| {
+        let result = allowance.and_then(|spare| {
             self.in_room(id, |room, context| room.request(context, id, request))
-                .unwrap_or(Err(Refusal::NotInRoom))
+                .unwrap_or(Err(Refusal::NotInRoom))?;
+            if let Some(spare) = spare {
+                self.discard_event(spare);
+            }
+            Ok(())
         });
         self.report(id, ServerMessage::Refused, result);
     }

@@ -438,6 +438,12 @@ fn a_full_server_lets_only_a_finished_event_go_and_keeps_none_that_never_began()
     world.ask(first, join("club"));
     world.rule(Ruling::Stop);
     everyone_leaves(&mut world);
+    world.ask(first, EventRequest::Plan(Plan::default()));
+    assert_eq!(
+        world.shelf.len(),
+        1,
+        "a plan that is refused costs no event"
+    );
     world.ask(third, EventRequest::Plan(Plan::default()));
     assert_eq!(
         Vec::from_iter(world.shelf.values().map(|it| it.room.as_str())),

@@ -52,12 +52,8 @@ impl Drop for Seated {
 
 /// It is not the host's, so that banning it does not ban them. It is the same each time, so that it
 /// can go back to its place in an event.
-fn key_of(home: &Home, opponent: &Opponent) -> Option<PlayerKey> {
-    Some(
-        load_or_create_key(home)
-            .ok()?
-            .of_program(&Name::new(opponent.name())),
-    )
+fn key_of(host: &PlayerKey, opponent: &Opponent) -> PlayerKey {
+    host.of_program(&Name::new(opponent.name()))
 }
 
 impl Cpus {
@@ -69,28 +65,35 @@ impl Cpus {
         programs: &[(Name, [u8; 4])],
         opponents: &[Opponent],
     ) {
-        if !self.0.is_empty() {
+        let Some(host) = self.0.is_empty().then(|| self.key(home)).flatten() else {
             return;
-        }
+        };
         for opponent in opponents {
-            let id = key_of(home, opponent).map(|key| key.id());
-            let own = programs
-                .iter()
-                .filter(|(_, mark)| id.is_some_and(|id| id.0.starts_with(mark)));
+            let id = key_of(&host, opponent).id();
+            let own = programs.iter().filter(|(_, mark)| id.0.starts_with(mark));
             own.for_each(|(name, _)| {
                 self.seat(invite.clone(), home, opponent.clone(), name.clone())
             });
         }
     }
 
+    /// If it cannot be read, the next update says why.
+    fn key(&mut self, home: &Home) -> Option<PlayerKey> {
+        let fail = |error: files::FileError| {
+            let cause = error.explain();
+            self.0.push(Poller::start(move || Some(Err(cause.clone()))));
+        };
+        load_or_create_key(home).map_err(fail).ok()
+    }
+
     pub(super) fn seat(&mut self, invite: Invite, home: &Home, opponent: Opponent, name: Name) {
-        let Some((room, key)) = invite.room.clone().zip(key_of(home, &opponent)) else {
+        let Some((room, host)) = invite.room.clone().zip(self.key(home)) else {
             return;
         };
         let rating = opponent.rating();
         let profile = Profile {
             name,
-            key,
+            key: key_of(&host, &opponent),
             cpu: true,
         };
         let player = RoomPlayer::new(

@@ -19,11 +19,16 @@ pub(super) struct Moving {
     /// The player stays where they are until this is in its room.
     next: Option<Box<OnlineGame>>,
     /// What the host is taking along. Someone who follows has none.
-    settings: Option<RoomSettings>,
-    plan: Option<Plan>,
+    luggage: Option<Luggage>,
     /// As of the last update, since their leaving comes with their last words.
     host: Option<Name>,
     moved_to: Option<Invite>,
+}
+
+struct Luggage {
+    settings: RoomSettings,
+    plan: Option<Plan>,
+    is_sent: bool,
 }
 
 impl OnlineGame {
@@ -39,14 +44,15 @@ impl OnlineGame {
             let why = TournamentError::HasBegun.explain();
             return self.events.push(OnlineEvent::Failed(why));
         }
-        (self.moving.plan, self.moving.settings) = (
-            event.map(|it| it.plan().clone()),
-            Some(RoomSettings {
+        self.moving.luggage = Some(Luggage {
+            settings: RoomSettings {
                 // Listing it for the people at home was no wish to have strangers in.
                 listed: false,
                 ..room.settings.clone()
-            }),
-        );
+            },
+            plan: event.map(|it| it.plan().clone()),
+            is_sent: false,
+        });
         self.set_out(profile, server, LobbyRequest::Create);
     }
 
@@ -60,7 +66,7 @@ impl OnlineGame {
             && let Some((room, here)) = invite.room.clone().zip(self.session().room())
         {
             let watch = here.only_watches();
-            self.moving.settings = None;
+            self.moving.luggage = None;
             self.set_out(profile, invite, LobbyRequest::Join { room, watch });
         }
     }
@@ -90,25 +96,34 @@ impl OnlineGame {
         };
         next.update(profile);
         let error = next.session().error().map(Explain::explain);
-        if let Some(cause) = error.or(next.refusal().map(Explain::explain)) {
+        let refused = next.events.iter().find_map(|event| match event {
+            OnlineEvent::Refused(refusal) => Some(refusal),
+            _ => None,
+        });
+        if let Some(cause) = error.or(next.refusal().or(refused).map(Explain::explain)) {
             return self.events.push(OnlineEvent::Failed(cause));
         } else if next.place == Place::Connecting {
             return self.moving.next = Some(next);
         }
-        if let Some(settings) = self.moving.settings.take() {
-            if settings != RoomSettings::default() {
-                let configure = RoomRequest::Configure(Box::new(settings));
-                next.client.session_mut().request(configure);
+        if let Some(luggage) = &mut self.moving.luggage {
+            let session = next.client.session_mut();
+            if !std::mem::replace(&mut luggage.is_sent, true) {
+                if luggage.settings != RoomSettings::default() {
+                    session.request(RoomRequest::Configure(Box::new(luggage.settings.clone())));
+                }
+                if let Some(plan) = luggage.plan.clone() {
+                    session.request(EventRequest::Plan(plan));
+                }
             }
-            let plan = self.moving.plan.take();
-            if let Some(plan) = plan.clone() {
-                next.client.session_mut().request(EventRequest::Plan(plan));
+            // The event here is closed only once that server has taken the plan.
+            let has_event = luggage.plan.is_some();
+            if has_event && session.room().is_none_or(|it| it.event.is_none()) {
+                return self.moving.next = Some(next);
             }
             self.tell_of_move(&next);
-            if plan.is_some() {
-                self.client
-                    .session_mut()
-                    .request(EventRequest::Rule(Ruling::Close));
+            if has_event {
+                let close = EventRequest::Rule(Ruling::Close);
+                self.client.session_mut().request(close);
             }
         }
         // The note of the last room may already be the next one's.
@@ -174,6 +189,10 @@ mod tests {
 
     impl Evening {
         fn new() -> Self {
+            Self::with(Config::default())
+        }
+
+        fn with(config: Config) -> Self {
             let folder = tempfile::tempdir().unwrap();
             let [mut ann, bo] = ["Ann", "Bo"].map(|name| {
                 let mut profile = Profile::at(&folder.path().join(name));
@@ -182,7 +201,7 @@ mod tests {
             });
             let config = Config {
                 listen: "127.0.0.1:0".parse().unwrap(),
-                ..Config::default()
+                ..config
             };
             let server = Server::start(&config, &Home::at(folder.path())).unwrap();
             ann.settings.online.server = server.invite().to_string();
@@ -280,6 +299,21 @@ mod tests {
         assert!(evening.game(0).is_hosted_here());
         assert_eq!(evening.room(0).roster.members.len(), 2);
         assert_eq!(evening.game(1).moved_to(), None);
+    }
+
+    #[test]
+    fn an_event_moves_if_the_saved_server_takes_it_and_otherwise_stays() {
+        for room_for in [1, 0] {
+            let mut config = Config::default();
+            config.limits.events = room_for;
+            let mut evening = Evening::with(config);
+            evening.ask(0, RoomRequest::Event(EventRequest::Plan(Plan::default())));
+            evening.until(|it| it.room(0).event.is_some());
+            evening.move_host();
+            evening.until(|it| !it.game(0).is_moving());
+            assert_eq!(evening.game(0).is_hosted_here(), room_for == 0);
+            assert!(evening.room(0).event.is_some());
+        }
     }
 
     #[test]

@@ -74,7 +74,13 @@ pub(in crate::view) fn draw(
             is_large: places[from].full && places[to].full,
         })
     };
-    let flights = Vec::from_iter(recent.iter().filter_map(flight));
+    let mut flights = Vec::from_iter(recent.iter().filter_map(flight));
+    // A surge leaves in parts, which fly as one.
+    flights.dedup_by(|next, first| {
+        let is_part = (next.age, next.to, next.path.from) == (first.age, first.to, first.path.from);
+        first.lines += if is_part { next.lines } else { 0 };
+        is_part
+    });
     // How far an attack had come when the answer of a lock of this age reached it.
     let met_at = |flight: &Flight, seat: usize, age: f32| {
         let along = (flight.age - age + PARRY) / duration;
