@@ -4,11 +4,8 @@
 const services = (() => {
   // Over the size of any file that the game reads, which can then say so itself.
   const MOST_READ = (64 << 20) + 1;
-  const ASSET_RETRY_MS = 10_000;
   let opened = [];
   let picker;
-  // One that is on its way is null.
-  const assets = new Map();
 
   // Each is read only once the game is ready for it, so that any number can be opened at once.
   let [lent, isReading] = [undefined, false];
@@ -89,16 +86,8 @@ const services = (() => {
     ...devices,
     field: fields.show,
 
-    // It is handed over once, and the game keeps it.
-    asset(path) {
-      const bytes = assets.get(path);
-      if (bytes === undefined) {
-        assets.set(path, null);
-        const retry = () => setTimeout(() => assets.delete(path), ASSET_RETRY_MS);
-        download(`asset-@MARK@.${path.split("/").slice(-2).join(".")}.gz`).then((bytes) => assets.set(path, bytes), retry);
-      } else if (bytes) assets.delete(path);
-      return bytes ?? undefined;
-    },
+    asset: assets.take,
+    language: (code) => language.show([code]),
 
     copy(text) {
       (navigator.clipboard?.writeText(text) ?? Promise.reject()).catch(() => copyBySelecting(text));

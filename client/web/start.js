@@ -1,5 +1,6 @@
 // Downloads the game, joins it to the page's services and to miniquad's gl.js, and runs it.
 
+const LONGEST_WAIT_FOR_WORDS_MS = 8000;
 const cover = document.getElementById("cover");
 // How to reach the server that the page came from. A static host has none.
 let server = null;
@@ -73,7 +74,11 @@ async function start() {
     const progress = (bytes) => (document.getElementById("loading").value = bytes);
     const files = Promise.all([download("game-@MARK@.wasm.xz", progress), download("unpack-@MARK@.wasm.gz")]);
     const game = files.then(unpackGame).then((bytes) => WebAssembly.compile(bytes));
-    [program] = await Promise.all([game, storage.open(), claims.callTheRoll(), findServer()]);
+    const stored = storage.open();
+    const words = stored.then(language.fetch);
+    [program] = await Promise.all([game, stored, claims.callTheRoll(), findServer()]);
+    // The game starts in English rather than never.
+    await Promise.race([words, new Promise((resolve) => setTimeout(resolve, LONGEST_WAIT_FOR_WORDS_MS))]);
   } catch (error) {
     // A download is checked as it is unpacked, so this is a browser without vector instructions.
     if (error instanceof WebAssembly.CompileError) return fail("old");
@@ -85,13 +90,14 @@ async function start() {
   if (!canDraw()) return fail("webgl");
   wasm_memory = wasm_exports.memory;
   jobs.use(program);
+  assets.prefetchSoon();
   cover.dataset.state = "playing";
   wasm_exports.main();
   new ResizeObserver(() => window.onresize?.()).observe(canvas);
   canvas.focus();
 }
 
-document.documentElement.lang = navigator.language.startsWith("ja") ? "ja" : "en";
+language.show(navigator.languages);
 document.getElementById("reload").onclick = () => location.reload();
 // A phone takes the graphics from a page that it has put aside. The game returns to its room or its saved match.
 canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());

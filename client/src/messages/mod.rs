@@ -1,11 +1,14 @@
 //! Every word that the screens show comes from a message file, by key.
 
 mod causes;
+mod locale;
+mod offers;
+mod script;
 #[cfg(test)]
 mod tests;
 mod worded;
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::sync::LazyLock;
@@ -13,27 +16,23 @@ use std::sync::LazyLock;
 use counterstack_bot::Opponent;
 use counterstack_bot::book::Opener;
 use counterstack_shared::cards::{Card, Phrases};
-use counterstack_shared::files::{self, FileError, Home};
 use counterstack_shared::{Explain, text};
+pub(crate) use offers::{
+    Offer, add_own_languages, is_a_languages_name, is_awaited, keep_up, language_for, languages,
+    speak,
+};
+pub(crate) use script::Script;
 use serde::Deserialize;
 
 type Table = BTreeMap<String, String>;
-
-/// Keys that translations made for release 0.1 have, with what they are now called.
-const RENAMED: [(&str, &str); 4] = [
-    ("draft_once", "draft_firings_one"),
-    ("editor_each_piece", "editor_pieces_one"),
-    ("hud_line", "hud_lines_one"),
-    ("reason_hole", "reason_holes_one"),
-];
 
 /// One message file. What it lacks is shown in English.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Language {
-    /// Its file's name, as in `ja` or `pt-BR`.
+    /// There is none for Latin letters.
     #[serde(skip)]
-    pub(crate) code: String,
+    pub(crate) script: Option<Script>,
     /// What its speakers call it.
     pub(crate) name: String,
     messages: Table,
@@ -48,81 +47,12 @@ pub(crate) struct Language {
     library_causes: Table,
 }
 
-static SHIPPED: LazyLock<Vec<Language>> = LazyLock::new(|| {
-    let files: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/languages.rs"));
-    let read = |&(code, file): &(&str, &str)| Language {
-        code: code.to_owned(),
-        ..text::from_toml(file).expect("the message files are tested")
-    };
-    files.iter().map(read).collect()
-});
-
-static ENGLISH: LazyLock<&Language> = LazyLock::new(|| {
-    SHIPPED
-        .iter()
-        .find(|it| it.code == "en")
-        .expect("English is shipped")
+static ENGLISH: LazyLock<Language> = LazyLock::new(|| {
+    text::from_toml(include_str!("../../assets/messages/en.toml")).expect("the file is tested")
 });
 
 thread_local! {
     static SPOKEN: Cell<&'static Language> = Cell::new(&ENGLISH);
-    static ON_OFFER: RefCell<Vec<&'static Language>> = RefCell::new(SHIPPED.iter().collect());
-}
-
-/// Reads the files in the player's `messages` folder, where a translator can try one without
-/// building the game. Returns the mistakes of those that could not be read.
-pub(crate) fn add_own_languages(home: &Home) -> Vec<FileError> {
-    let paths = files::list(&home.path("messages")).unwrap_or_default();
-    let add = |path: &std::path::Path| {
-        let (mut read, code): (Language, _) = (
-            files::read_toml(path)?,
-            path.file_stem().unwrap_or_default().to_string_lossy(),
-        );
-        for (old, new) in RENAMED {
-            let text = read.messages.remove(old);
-            read.messages
-                .extend(text.map(|text| (new.to_owned(), text)));
-        }
-        let name = text::plain(
-            if read.name.is_empty() {
-                &code
-            } else {
-                &read.name
-            },
-            40,
-        );
-        ON_OFFER.with_borrow_mut(|languages| {
-            languages.retain(|other| !other.code.eq_ignore_ascii_case(&code));
-            languages.push(Box::leak(Box::new(Language {
-                code: code.into_owned(),
-                name,
-                ..read
-            })));
-        });
-        Ok(())
-    };
-    let is_messages = |path: &&std::path::PathBuf| {
-        path.extension()
-            .is_some_and(|it| it.eq_ignore_ascii_case("toml"))
-    };
-    paths
-        .iter()
-        .filter(is_messages)
-        .filter_map(|path| add(path).err())
-        .collect()
-}
-
-pub(crate) fn languages() -> Vec<&'static Language> {
-    ON_OFFER.with_borrow(Vec::clone)
-}
-
-/// With no `code`, or one that is not on offer, the game follows the system.
-pub(crate) fn speak(code: Option<&str>) {
-    SPOKEN.set(best_for(
-        code.map(str::to_owned)
-            .into_iter()
-            .chain(crate::platform::locales()),
-    ));
 }
 
 /// Each thread has its own language, and starts with English.
@@ -132,18 +62,6 @@ pub(crate) fn spoken() -> &'static Language {
 
 pub(crate) fn speak_in(language: &'static Language) {
     SPOKEN.set(language);
-}
-
-fn best_for(locales: impl IntoIterator<Item = String>) -> &'static Language {
-    let find = |code: &str| {
-        languages()
-            .into_iter()
-            .find(|it| it.code.replace('_', "-").eq_ignore_ascii_case(code))
-    };
-    let nearest = |locale: String| {
-        find(&locale.replace('_', "-")).or_else(|| find(locale.split(['-', '_', '.']).next()?))
-    };
-    locales.into_iter().find_map(nearest).unwrap_or(&ENGLISH)
 }
 
 pub(crate) fn tr(key: &'static str) -> &'static str {
@@ -167,7 +85,7 @@ pub(crate) fn tr_with(key: &'static str, values: &[(&str, &dyn Display)]) -> Str
         .first()
         .filter(|value| value.1 == "1")
         .map(|_| format!("{key}_one"));
-    let template = [SPOKEN.get(), *ENGLISH].into_iter().find_map(|language| {
+    let template = [SPOKEN.get(), &*ENGLISH].into_iter().find_map(|language| {
         singular
             .as_ref()
             .and_then(|key| language.messages.get(key))
@@ -239,14 +157,29 @@ pub(crate) fn stopwatch(ticks: counterstack_shared::Tick) -> String {
 
 /// A phrase as a sentence on a screen.
 pub(crate) fn sentence(phrase: &str) -> String {
-    let mut text = phrase.to_owned();
+    let words = phrase.trim_start_matches(['¿', '¡']);
+    let first_word = words.split([' ', ',']).next().unwrap_or_default();
+    let mut letters = first_word.trim_end_matches(['?', '!']).chars();
     // A path keeps its case.
-    if text
-        .split([' ', ','])
-        .next()
-        .is_some_and(|word| !word.is_empty() && word.chars().all(|c| c.is_ascii_lowercase()))
-    {
-        text[..1].make_ascii_uppercase();
+    match letters.next().filter(|c| c.is_lowercase()) {
+        Some(first) if letters.all(char::is_lowercase) => {
+            phrase.replacen(first, &first.to_uppercase().to_string(), 1)
+        }
+        _ => phrase.to_owned(),
     }
-    text
+}
+
+/// A sentence as it is written in brackets within another.
+pub(crate) fn in_brackets(sentence: &str) -> String {
+    let words = sentence.trim_end_matches(['.', '。']);
+    let mut letters = words.chars();
+    match (letters.next(), letters.next()) {
+        // T-spin and B2B keep their capitals, as does a piece's letter among other writing.
+        (Some(first), Some(second))
+            if spoken().script.is_none() && (second.is_lowercase() || second == ' ') =>
+        {
+            words.replacen(first, &first.to_lowercase().to_string(), 1)
+        }
+        _ => words.to_owned(),
+    }
 }

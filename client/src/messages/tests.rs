@@ -2,11 +2,13 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use counterstack_shared::cards::Handicap;
+use counterstack_shared::files::{self, Home};
 use counterstack_shared::net::{Refusal, SessionError};
 
 use counterstack_shared::formats::fumen;
 use counterstack_shared::rules::Rules;
 
+use super::offers::{SHIPPED, best_for};
 use super::*;
 use counterstack_shared::Cause;
 use proc_macro2::{TokenStream, TokenTree};
@@ -22,8 +24,18 @@ fn sources(path: &str) -> String {
     read(&Path::new(env!("CARGO_MANIFEST_DIR")).join(path))
 }
 
+fn shipped() -> impl Iterator<Item = &'static Language> {
+    SHIPPED.iter().map(|offer| {
+        offer.language().unwrap_or_else(|| {
+            let file = sources(&format!("assets/messages/{}.toml", offer.code));
+            let mistake = text::from_toml::<Language>(&file).err();
+            panic!("{}: {mistake:?}", offer.code)
+        })
+    })
+}
+
 fn translations() -> impl Iterator<Item = &'static Language> {
-    SHIPPED.iter().filter(|language| language.code != "en")
+    shipped().skip(1)
 }
 
 fn placeholders(text: &str) -> BTreeSet<&str> {
@@ -34,14 +46,19 @@ fn placeholders(text: &str) -> BTreeSet<&str> {
 }
 
 #[track_caller]
-fn assert_has_just<'a>(table: &'a Table, wanted: impl IntoIterator<Item = &'a str>) {
+fn assert_has_just<'a>(
+    language: &Language,
+    table: &'a Table,
+    wanted: impl IntoIterator<Item = &'a str>,
+) {
     let (written, wanted): (BTreeSet<&str>, BTreeSet<&str>) = (
         table.keys().map(String::as_str).collect(),
         wanted.into_iter().collect(),
     );
     assert!(
         written == wanted,
-        "missing: {:?}, not used: {:?}",
+        "{} lacks {:?}, and has no use for {:?}",
+        language.name,
         &wanted - &written,
         &written - &wanted
     );
@@ -72,6 +89,7 @@ fn the_code_and_the_english_file_have_the_same_keys() {
     let keys = calls.iter().flat_map(|call| code.match_indices(call));
     let keys = keys.filter(|(at, _)| !code[..*at].ends_with(['s', '_']));
     assert_has_just(
+        &ENGLISH,
         &without_singulars(&ENGLISH.messages),
         keys.filter_map(|(at, call)| code[at + call.len()..].split('"').next()),
     );
@@ -87,31 +105,48 @@ fn every_translation_is_whole_and_has_the_same_placeholders() {
             (&language.messages, &ENGLISH.messages),
             (&language.phrases, Card::phrases()),
         ] {
-            let table = &without_singulars(table);
-            let english = without_singulars(english);
-            assert_has_just(table, english.keys().map(String::as_str));
-            english.iter().for_each(|(key, text)| {
-                assert_eq!(placeholders(&table[key]), placeholders(text), "{key}")
-            });
+            let keys = without_singulars(english);
+            assert_has_just(
+                language,
+                &without_singulars(table),
+                keys.keys().map(String::as_str),
+            );
+            for (key, text) in table {
+                let (used, place) = (placeholders(text), format!("{}: {key}", language.name));
+                match keys.get(key) {
+                    Some(english) => assert_eq!(used, placeholders(english), "{place}"),
+                    // A singular may spell its count out.
+                    None => {
+                        let plural = &keys[key.trim_end_matches("_one")];
+                        assert!(used.is_subset(&placeholders(plural)), "{place}");
+                    }
+                }
+            }
         }
         language
             .causes
             .iter()
             .chain(&language.library_causes)
             .for_each(|(english, text)| {
-                assert_eq!(placeholders(text), placeholders(english), "{english}")
+                assert_eq!(placeholders(text), placeholders(english), "{text}")
             });
         assert_has_just(
+            language,
             &language.cards,
             cards.iter().map(|card| card.name().as_str()),
         );
         assert_has_just(
+            language,
             &language.openers,
             counterstack_bot::book::openers()
                 .iter()
                 .map(|it| it.about.as_str()),
         );
-        assert_has_just(&language.opponents, ladder.iter().map(Opponent::about));
+        assert_has_just(
+            language,
+            &language.opponents,
+            ladder.iter().map(Opponent::about),
+        );
     }
 }
 
@@ -149,13 +184,13 @@ fn every_cause_is_translated_and_every_translation_has_its_cause() {
     let code = ["src", "../shared/src", "../server/src", "../bot/src"].map(sources);
     let keys = cause_keys(&code.concat());
     for language in translations() {
-        assert_has_just(&language.causes, keys.iter().map(String::as_str));
+        assert_has_just(language, &language.causes, keys.iter().map(String::as_str));
     }
 }
 
 #[test]
-fn every_character_has_a_glyph_in_the_embedded_font() {
-    for language in SHIPPED.iter() {
+fn every_character_has_a_glyph_in_its_languages_small_font() {
+    for language in shipped() {
         let Language {
             name,
             messages,
@@ -186,31 +221,94 @@ fn every_character_has_a_glyph_in_the_embedded_font() {
         .chain([name]);
         let missing: BTreeSet<char> = texts
             .flat_map(|text| text.chars())
-            .filter(|&c| c != '\n' && !crate::paint::has_glyph(c))
+            .filter(|&c| c != '\n' && !crate::paint::has_glyph(language.script, c))
             .collect();
         assert_eq!(
             String::from_iter(missing),
             "",
-            "run client/assets/fonts/subset"
+            "{name}: run client/assets/fonts/subset"
         );
     }
 }
 
 #[test]
 fn the_first_locale_that_has_a_file_is_spoken() {
-    let spoken = |locales: &[&str]| {
-        best_for(locales.iter().map(|&it| it.to_owned()))
-            .code
-            .as_str()
-    };
+    for (locales, code) in [
+        ("fr-FR ja_JP.UTF-8 en", "ja"),
+        ("en-GB ja", "en"),
+        ("C", "en"),
+        ("", "en"),
+        ("pt-BR", "pt"),
+        ("pt_PT@euro", "pt"),
+        ("es-419", "es"),
+        ("ko_KR.UTF-8", "ko"),
+        ("kok-IN", "en"),
+        ("zh", "zh-CN"),
+        ("zh-Hans-CN", "zh-CN"),
+        ("zh_SG", "zh-CN"),
+        ("zh-Hans-HK", "zh-CN"),
+        ("zh-TW zh ja", "ja"),
+        ("zh-Hant", "en"),
+        ("zh_HK.UTF-8 zh-CN", "zh-CN"),
+    ] {
+        assert_eq!(best_for(locales.split(' ')).code, code, "{locales}");
+    }
+}
+
+#[test]
+fn a_players_file_for_a_region_goes_before_the_games_own() {
+    let folder = tempfile::tempdir().unwrap();
+    let home = Home::at(folder.path());
+    for code in ["pt_PT", "zh-TW", "ko"] {
+        files::write(&home.path(&format!("messages/{code}.toml")), b"").unwrap();
+    }
+    assert!(add_own_languages(&home).is_empty());
+    let offers = ["pt-PT", "pt-BR", "zh-HK", "zh", "ko", "en"].map(|it| best_for([it]));
     assert_eq!(
-        [
-            spoken(&["fr-FR", "ja_JP.UTF-8", "en"]),
-            spoken(&["en-GB", "ja"]),
-            spoken(&["C"])
-        ],
-        ["ja", "en", "en"]
+        offers.map(|it| it.code),
+        ["pt_PT", "pt", "zh-TW", "zh-CN", "ko", "en"]
     );
+    assert_eq!(
+        offers.map(Offer::is_by_a_model),
+        [false, true, false, true, false, false]
+    );
+}
+
+#[test]
+fn the_page_has_its_own_notices_in_every_language() {
+    let [page, style] = ["web/index.html", "web/page.css"].map(sources);
+    let count = |code| page.matches(&format!(" lang=\"{code}\"")).count();
+    for Offer { code, .. } in &SHIPPED[1..] {
+        // The page itself starts in English.
+        assert_eq!(count(*code), count("en") - 1, "{code}");
+        assert!(style.contains(&format!("[lang=\"{code}\"]")), "{code}");
+    }
+}
+
+#[test]
+fn a_sentence_starts_with_a_capital_unless_it_starts_with_a_path() {
+    for (phrase, expected) in [
+        ("él salió", "Él salió"),
+        ("não há sala", "Não há sala"),
+        ("¿qué pasó?", "¿Qué pasó?"),
+        ("¡último!", "¡Último!"),
+        ("año.toml no existe", "año.toml no existe"),
+        ("방이 없습니다", "방이 없습니다"),
+        ("¿", "¿"),
+        ("", ""),
+    ] {
+        assert_eq!(sentence(phrase), expected);
+    }
+}
+
+#[test]
+fn a_sentence_in_brackets_loses_its_capital_and_its_stop() {
+    assert_eq!(
+        ["Covers a hole.", "É um erro.", "B2B ends.", ""].map(in_brackets),
+        ["covers a hole", "é um erro", "B2B ends", ""]
+    );
+    speak(Some("zh"));
+    assert_eq!(in_brackets("T 块被浪费。"), "T 块被浪费");
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod blocks;
 mod canvas;
 mod drawing;
 mod figures;
+mod fonts;
 mod gauges;
 mod geometry;
 #[cfg(test)]

@@ -1,37 +1,18 @@
 //! Measuring, wrapping and drawing text.
 
-use std::sync::{LazyLock, OnceLock};
-
 use ab_glyph::{Font, FontRef, PxScale};
 use macroquad::color::Color;
 use macroquad::math::{Rect, Vec2, vec2};
 
 use super::atlas::{Key, Picture};
-use super::{Canvas, Icon, theme};
-use crate::platform::asset;
-
-/// Between them these have every glyph of the game's own words.
-static FONTS: LazyLock<[FontRef<'static>; 2]> = LazyLock::new(|| {
-    let files: [&[u8]; 2] = [
-        include_bytes!("../../assets/fonts/Oxanium-Bold.ttf"),
-        include_bytes!("../../assets/fonts/MPLUS1-Subset.ttf"),
-    ];
-    files.map(|file| FontRef::try_from_slice(file).expect("the embedded fonts are valid"))
-});
+pub(super) use super::fonts::Face;
+use super::{Canvas, Icon, fonts, theme};
 
 const CAP_HEIGHT: f32 = 0.71;
 const LINE_HEIGHT: f32 = 1.4;
 /// A line that does not fit shrinks this far before it is cut short.
 const SMALLEST_FIT: f32 = 0.7;
 const LARGEST_PIXELS: f32 = 900.0;
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Face {
-    /// For headings, labels and figures. Its digits all have one width.
-    Display,
-    /// For sentences, and for whatever the display face lacks.
-    Body,
-}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Style {
@@ -84,7 +65,10 @@ impl Style {
     }
 
     fn advance(self, c: char) -> f32 {
-        let Some(font) = arrow(c).is_none().then(|| font_for(self.face, c)).flatten() else {
+        if let Some(ems) = arrow(c).map(|_| 1.0).or_else(|| fonts::fixed_width(c)) {
+            return ems * self.size;
+        }
+        let Some((_, font)) = fonts::find(self.face, self.face, c) else {
             return self.size;
         };
         font.h_advance_unscaled(font.glyph_id(c)) * self.size / units_per_em(font)
@@ -119,13 +103,16 @@ impl Style {
     }
 }
 
-/// Before a space or a slash. Japanese breaks almost anywhere, but some marks must not start a
-/// line and others must not end one.
+/// Before a space or a slash, which is all that Korean allows. Japanese and Chinese break almost
+/// anywhere, but some marks must not start a line and others must not end one.
 fn may_break(before: char, after: char) -> bool {
-    let is_wide = |c: char| c >= '\u{3000}';
-    let clings = "、。）」』！？：・ーっゃゅょッャュョァィゥェォ%,.)".contains(after)
-        || "（「『(".contains(before);
-    matches!(after, ' ' | '/' | '\\') || ((is_wide(before) || is_wide(after)) && !clings)
+    let clings = || {
+        "、。，；：！？）」』》〉】”’…—·・％～々ーっゃゅょッャュョァィゥェォ%,.:;!?)"
+            .contains(after)
+            || "（「『《〈【“‘(".contains(before)
+    };
+    let is_square = fonts::is_square(before) || fonts::is_square(after);
+    matches!(after, ' ' | '/' | '\\') || (is_square && !clings())
 }
 
 /// The fonts lack these four, so they are drawn as icons.
@@ -135,28 +122,13 @@ fn arrow(c: char) -> Option<Icon> {
         .then(|| Icon::Arrow((u32::from(c) - u32::from('←')) as u8))
 }
 
-/// There is none while the font for a rare glyph is on its way to a browser.
-fn font_for(face: Face, c: char) -> Option<&'static FontRef<'static>> {
-    static WHOLE: OnceLock<FontRef<'static>> = OnceLock::new();
-    let mut embedded = [face, Face::Body]
-        .into_iter()
-        .map(|face| &FONTS[face as usize]);
-    embedded
-        .find(|font| font.glyph_id(c).0 != 0)
-        .or(WHOLE.get())
-        .or_else(|| {
-            let font = FontRef::try_from_slice(asset!("fonts/MPLUS1-Medium.ttf").bytes()?).ok()?;
-            Some(WHOLE.get_or_init(|| font))
-        })
-}
-
 fn units_per_em(font: &FontRef<'_>) -> f32 {
     font.units_per_em().unwrap_or(1000.0)
 }
 
 #[cfg(test)]
-pub(crate) fn has_glyph(c: char) -> bool {
-    FONTS[Face::Body as usize].glyph_id(c).0 != 0 || arrow(c).is_some()
+pub(crate) fn has_glyph(script: Option<crate::messages::Script>, c: char) -> bool {
+    fonts::is_at_hand(script, c) || arrow(c).is_some()
 }
 
 fn rasterise(font: &FontRef<'_>, c: char, pixels_per_em: f32) -> Picture {
@@ -196,6 +168,7 @@ impl Canvas {
             // In steps, so that a changing figure does not need new glyphs on every frame.
             style.size *= ((rect.w / natural * 20.0).floor() / 20.0).max(SMALLEST_FIT);
         }
+        let han = fonts::han_face(text);
         let mut shortened = None;
         if style.width(text) > rect.w + 0.5 {
             let mut room = rect.w - style.advance('…');
@@ -221,15 +194,15 @@ impl Canvas {
                     style.color,
                 );
             }
-            let Some(font) = arrow(c)
+            let Some((face, font)) = arrow(c)
                 .is_none()
-                .then(|| font_for(style.face, c))
+                .then(|| fonts::find(style.face, han, c))
                 .flatten()
             else {
                 pen.x += style.advance(c);
                 continue;
             };
-            let sprite = self.sprite(Key::Glyph(style.face, c, quarter_pixels as u16), || {
+            let sprite = self.sprite(Key::Glyph(face, c, quarter_pixels as u16), || {
                 rasterise(font, c, quarter_pixels / 4.0)
             });
             let corner = (pen * scale).round() + sprite.offset;
@@ -298,5 +271,14 @@ mod tests {
         }
         assert_eq!(style.wrap("A あいう。え", 42.0), ["A あい", "う。え"]);
         assert_eq!(style.wrap("ab", 0.0), ["a", "b"]);
+    }
+
+    #[test]
+    fn korean_breaks_at_spaces_and_chinese_keeps_its_marks_with_their_words() {
+        let wrap = |text| Style::body(10.0).wrap(text, 42.0);
+        assert_eq!(wrap("다시 도전하기 T스핀"), ["다시", "도전하기", "T스핀"]);
+        assert_eq!(wrap("消除四行，获胜"), ["消除四", "行，获胜"]);
+        assert_eq!(wrap("请选择“对战”"), ["请选择", "“对战”"]);
+        assert_eq!(wrap("请打开《规则》"), ["请打开", "《规则》"]);
     }
 }

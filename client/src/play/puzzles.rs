@@ -12,7 +12,7 @@ use super::table::Table;
 use super::{pick, session};
 use crate::input::Controls;
 use crate::profile::Profile;
-use crate::profile::progress::{Grade, Part, Progress, Source, Try};
+use crate::profile::progress::{Grade, Part, Progress, Source, Try, shipped_puzzles};
 
 pub(crate) const RUSH_TIME: Duration = Duration::from_secs(180);
 pub(crate) const RUSH_MISSES: u32 = 3;
@@ -103,7 +103,7 @@ pub(crate) fn due(progress: &Progress, now: i64) -> Vec<Card> {
 
 impl Course {
     fn cards(self, progress: &Progress, now: i64) -> Vec<Card> {
-        let all = puzzle::shipped();
+        let all = shipped_puzzles();
         // Those that are yet to be solved come first.
         let shipped = |theme: Option<Theme>| {
             let own = all

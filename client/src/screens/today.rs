@@ -24,7 +24,7 @@ const USUAL_HABIT: Habit = Habit::CoveringCells;
 pub(super) struct TodayScreen {
     today: Today,
     /// The puzzles that are due, with the edition of the coaching that they were counted in.
-    due: Option<(u32, usize)>,
+    due: Option<((u32, bool), usize)>,
     is_fresh: bool,
 }
 
@@ -39,7 +39,8 @@ impl TodayScreen {
     }
 
     fn wording(&mut self, shell: &Shell, habit: Option<Habit>) -> [(&'static str, String); 3] {
-        let edition = shell.coaching.edition();
+        let are_awaited = crate::profile::progress::shipped_puzzles().is_empty();
+        let edition = (shell.coaching.edition(), are_awaited);
         self.due.take_if(|it| it.0 != edition);
         let count = || {
             (
@@ -48,6 +49,7 @@ impl TodayScreen {
             )
         };
         let puzzles = match self.due.get_or_insert_with(count).1 {
+            0 if are_awaited => tr("loading").to_owned(),
             0 => tr("today_puzzles_none").to_owned(),
             due => tr_with("today_puzzles_due", &[("count", &due)]),
         };

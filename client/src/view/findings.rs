@@ -30,15 +30,7 @@ fn of_a_move(judgement: &Judgement, goal: Goal) -> String {
         .reasons
         .first()
         .map_or(String::new(), |&it| commentary::reason(it));
-    // It goes in brackets.
-    let mut letters = fact.trim_end_matches('.').chars();
-    let fact = String::from_iter(
-        letters
-            .next()
-            .map(|it| it.to_ascii_lowercase())
-            .into_iter()
-            .chain(letters),
-    );
+    let fact = crate::messages::in_brackets(&fact);
     let (number, cost) = (judgement.piece + 1, commentary::cost(judgement, goal));
     let values: &Values = &[("number", &number), ("cost", &cost), ("fact", &fact)];
     match judgement.kind {

@@ -115,6 +115,7 @@ async fn frames(mut shell: Shell, mut screens: Screens) {
         if platform::went_back(screens.len() > 1, screens.has_unkept_work()) {
             ui.go_back();
         }
+        messages::keep_up();
         ui.backdrop();
         screens.frame(&mut shell, &mut ui);
         // A page can be closed at any moment, so nothing waits for the end but a slider in motion.

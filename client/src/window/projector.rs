@@ -63,6 +63,7 @@ async fn frames(mut projector: Projector, options: ScreenOptions, settings: Sett
         } else {
             ui.backdrop();
         }
+        messages::keep_up();
         projector.frame(&mut ui);
         ui.end();
         if let Some(speakers) = &mut speakers {

@@ -140,20 +140,6 @@ test("no WebGL, a failed download and a wrong version each have a page that says
   assert.match(await tab.page.locator("section.shown").innerText(), /different versions/);
 });
 
-test("a Japanese browser gets the game in Japanese from the first load alone", async (t) => {
-  const rig = new Rig(t);
-  const [host, tab] = [await staticHost(t), await rig.tab(SCREENS.upright, { locale: "ja-JP" })];
-  await tab.page.goto(host.url);
-  await tab.tap("lesson");
-  await tab.taps("corner", "join");
-  await tab.taps("back", "settings", "handling tab", "back", "cpu", "start");
-  await tab.topOut();
-  await tab.at("rematch");
-  assert.ok(!host.asked.some((name) => name.includes(".fonts.")));
-  await tab.taps("leave", "back", "replays");
-  assert.equal(await tab.page.locator("input").getAttribute("placeholder"), "絞り込み");
-});
-
 test("a gamepad that is plugged in steers the menus, plays with sound, and pauses when it is pulled out", async (t) => {
   const rig = new Rig(t);
   const [host, tab] = [await staticHost(t), await rig.tab(SCREENS.desktop)];

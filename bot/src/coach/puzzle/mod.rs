@@ -15,8 +15,6 @@ mod tests;
 mod text;
 mod variation;
 
-use std::sync::LazyLock;
-
 use counterstack_shared::Name;
 use counterstack_shared::formats::fumen::{self, Page};
 use counterstack_shared::rules::{Placement, Preset, Spin};
@@ -59,18 +57,25 @@ pub struct Shipped {
     pub puzzle: Puzzle,
 }
 
-/// The easiest first.
-pub fn shipped() -> &'static [Shipped] {
-    static READ: LazyLock<Vec<Shipped>> = LazyLock::new(|| {
+impl Shipped {
+    /// The lines of `assets/puzzles.txt`, which a page fetches. There are none if one is faulty.
+    pub fn read_all(text: &str) -> Option<Vec<Self>> {
         let read = |line: &str| {
             let (rating, puzzle) = line.split_once(' ')?;
-            Some(Shipped {
+            Some(Self {
                 rating: rating.parse().ok()?,
                 puzzle: puzzle.parse().ok()?,
             })
         };
-        let lines = include_str!("../../../assets/puzzles.txt").lines();
-        Vec::from_iter(lines.map(|line| read(line).expect("the file is tested")))
+        text.lines().map(read).collect()
+    }
+}
+
+/// The easiest first.
+#[cfg(not(target_family = "wasm"))]
+pub fn shipped() -> &'static [Shipped] {
+    static READ: std::sync::LazyLock<Vec<Shipped>> = std::sync::LazyLock::new(|| {
+        Shipped::read_all(include_str!("../../../assets/puzzles.txt")).expect("the file is tested")
     });
     &READ
 }

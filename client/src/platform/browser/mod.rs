@@ -102,6 +102,10 @@ pub(crate) fn locales() -> Vec<String> {
     FACTS.locales.clone()
 }
 
+pub(crate) fn note_language(code: &str) {
+    tell(json!(["language", code]));
+}
+
 pub(crate) fn watch_keyboard() {
     tell(json!(["watchKeyboard"]));
 }

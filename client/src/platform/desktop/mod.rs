@@ -69,6 +69,9 @@ pub(crate) fn locales() -> Vec<String> {
     sys_locale::get_locales().collect()
 }
 
+/// A page words its own notices, and draws its text fields, in the language that is spoken.
+pub(crate) fn note_language(_: &str) {}
+
 /// With no sound device they take the same calls, and are silent.
 pub(crate) struct Speakers(mpsc::Sender<Sound>);
 

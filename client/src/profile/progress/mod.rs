@@ -4,19 +4,21 @@
 
 mod history;
 mod schedule;
+mod shipped;
 #[cfg(test)]
 mod tests;
 pub(crate) mod transfer;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use counterstack_bot::puzzle::{self, Puzzle};
+use counterstack_bot::puzzle::Puzzle;
 use counterstack_shared::Name;
 use counterstack_shared::rules::{Piece, WIDTH};
 use counterstack_shared::sim::Barrage;
 pub(crate) use history::{History, Played, Reviewed};
 pub(crate) use schedule::{Grade, Try};
 use serde::{Deserialize, Serialize};
+pub(crate) use shipped::shipped_puzzles;
 
 use super::library::Title;
 use super::notebook::Noted;
@@ -200,7 +202,7 @@ impl Progress {
             .iter()
             .rev()
             .map(|it| (&it.puzzle, Some(&it.source)));
-        let shipped = puzzle::shipped().iter().map(|it| (&it.puzzle, None));
+        let shipped = shipped_puzzles().iter().map(|it| (&it.puzzle, None));
         let mut all = BTreeMap::new();
         for (place, (puzzle, source)) in own.chain(shipped).enumerate() {
             let tries = self.tries.get(&puzzle.id());

@@ -2,7 +2,7 @@
 
 mod solving;
 
-use counterstack_bot::puzzle::{self, Theme};
+use counterstack_bot::puzzle::Theme;
 use counterstack_shared::files::{self, Precision};
 pub(super) use solving::Solving;
 
@@ -11,14 +11,14 @@ use crate::messages::{tr, tr_with};
 use crate::paint::Cut;
 use crate::play::coaching::Reach;
 use crate::play::puzzles::Course;
-use crate::profile::progress::Progress;
+use crate::profile::progress::{Progress, shipped_puzzles};
 use crate::screens::shell::Shell;
 use crate::ui::{GAP, Ui};
 use crate::view::puzzles;
 
 pub(super) struct Puzzles {
-    /// With the edition of the coaching that they were counted in.
-    details: Option<(u32, [String; 7])>,
+    /// With the edition of the coaching that they were counted in, and whether a page still lacked the game's own.
+    details: Option<((u32, bool), [String; 7])>,
 }
 
 impl Puzzles {
@@ -46,7 +46,7 @@ fn own_detail(progress: &Progress) -> String {
 
 fn details(progress: &Progress) -> [String; 7] {
     let [a, b, c, d, e] = Theme::SHIPPED.map(|theme| {
-        let own = puzzle::shipped()
+        let own = shipped_puzzles()
             .iter()
             .filter(|it| it.puzzle.task.theme() == theme);
         let solved = own
@@ -68,7 +68,8 @@ fn details(progress: &Progress) -> [String; 7] {
 impl Screen for Puzzles {
     fn frame(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
         shell.coaching.poll(&mut shell.profile, Reach::Latest);
-        let edition = shell.coaching.edition();
+        let are_awaited = shipped_puzzles().is_empty();
+        let edition = (shell.coaching.edition(), are_awaited);
         self.details.take_if(|it| it.0 != edition);
         let (_, details) = self
             .details
@@ -87,7 +88,9 @@ impl Screen for Puzzles {
         ];
         let mut next = Next::back_if(back);
         for ((id, title, course), detail) in others.into_iter().chain(themes).zip(details) {
-            if ui.entry(id, rows.take(), title, detail) {
+            if are_awaited && course != Course::Due {
+                ui.entry(id, rows.take(), title, tr("loading"));
+            } else if ui.entry(id, rows.take(), title, detail) {
                 next = match Solving::start(shell, course) {
                     Some(screen) => Next::open(screen),
                     None => Next::open(Alert::notice(

@@ -4,7 +4,7 @@ use counterstack_shared::{Name, text};
 use macroquad::math::Rect;
 
 use super::LINE;
-use crate::messages::{self, tr, tr_with};
+use crate::messages::{tr, tr_with};
 use crate::paint::{Cut, Style};
 use crate::platform::IS_BROWSER;
 use crate::profile::settings::Settings;
@@ -36,21 +36,7 @@ pub(super) fn show(
     );
     settings.import.me = imported_name.text();
     settings.name = Name::new(&name.text());
-    let languages = messages::languages()
-        .into_iter()
-        .map(|it| (Some(it.code.clone()), it.name.as_str()));
-    let options = Vec::from_iter([(None, tr("settings_system"))].into_iter().chain(languages));
-    let before = settings.language.clone();
-    ui.pick(
-        "language",
-        column.cut_top(ui.target(ROW), if ui.by_touch { GAP } else { 2.5 * GAP }),
-        tr("settings_language"),
-        &mut settings.language,
-        &options,
-    );
-    if settings.language != before {
-        messages::speak(settings.language.as_deref());
-    }
+    let next = super::language::row(ui, column.cut_top(ui.target(ROW), GAP));
     let Volumes {
         volume,
         moves,
@@ -102,5 +88,5 @@ pub(super) fn show(
         &file,
         Style::body(14.0).muted().centre(),
     );
-    Next::Stay
+    next
 }

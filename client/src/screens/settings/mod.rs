@@ -2,6 +2,7 @@
 
 mod general;
 mod handling;
+mod language;
 mod look;
 mod rebinding;
 mod touch;
