@@ -18,10 +18,9 @@ const TRANSLATIONS: &[(&str, &str, Asset)] = include!(concat!(env!("OUT_DIR"), "
 const PROOFREAD: [&str; 0] = [];
 
 /// Keys that translations made for release 0.1 have, with what they are now called.
-const RENAMED: [(&str, &str); 4] = [
+const RENAMED: [(&str, &str); 3] = [
     ("draft_once", "draft_firings_one"),
     ("editor_each_piece", "editor_pieces_one"),
-    ("hud_line", "hud_lines_one"),
     ("reason_hole", "reason_holes_one"),
 ];
 

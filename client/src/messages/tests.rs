@@ -341,7 +341,7 @@ fn a_translators_file_is_on_offer_with_english_for_the_rest_and_a_broken_one_is_
     let home = Home::at(folder.path());
     files::write(
         &home.path("messages/de.toml"),
-        "\u{feff}name = 'Deutsch'\r\n[messages]\r\nback = 'Zurück'\r\nhud_line = '1 Reihe'"
+        "\u{feff}name = 'Deutsch'\r\n[messages]\r\nback = 'Zurück'\r\neditor_each_piece = 'Jeder Stein'"
             .as_bytes(),
     )
     .unwrap();
@@ -353,7 +353,7 @@ fn a_translators_file_is_on_offer_with_english_for_the_rest_and_a_broken_one_is_
     );
     speak(Some("de-AT"));
     assert_eq!([tr("back"), tr("cancel")], ["Zurück", "Cancel"]);
-    assert_eq!(tr_with("hud_lines", &[("lines", &1)]), "1 Reihe");
+    assert_eq!(tr_with("editor_pieces", &[("count", &1)]), "Jeder Stein");
 }
 
 #[test]
@@ -399,8 +399,8 @@ fn a_count_of_one_is_never_followed_by_a_plural() {
             "{key}"
         );
     }
-    let lines = |count: u32| tr_with("hud_lines", &[("lines", &count)]);
-    assert_eq!([0, 1, 2].map(lines), ["0 lines", "1 line", "2 lines"]);
+    let lines = |count: u32| tr_with("editor_pieces", &[("count", &count)]);
+    assert_eq!([0, 1, 2].map(lines), ["0 pieces", "piece", "2 pieces"]);
     speak(Some("ja"));
     assert_eq!(lines(1), lines(2).replace('2', "1"));
 }

@@ -81,8 +81,27 @@ fn is_only_chinese(c: char) -> bool {
         .is_some_and(|bits| bits >> (place % 8) & 1 == 0)
 }
 
+/// In ems. A frame measures each of its figures several times, so ASCII's are kept to hand.
+pub(super) fn width(face: Face, c: char) -> f32 {
+    fn looked_up(face: Face, c: char) -> f32 {
+        let advance = |(_, font): Found| font.h_advance_unscaled(font.glyph_id(c)) / units_per_em(font);
+        fixed_width(c).or_else(|| find(face, face, c).map(advance)).unwrap_or(1.0)
+    }
+    static ASCII: LazyLock<[[f32; 95]; 2]> = LazyLock::new(|| {
+        [Face::Display, Face::Body].map(|face| std::array::from_fn(|at| looked_up(face, char::from(b' ' + at as u8))))
+    });
+    match c {
+        ' '..='~' => ASCII[usize::from(face != Face::Display)][c as usize - usize::from(b' ')],
+        _ => looked_up(face, c),
+    }
+}
+
+pub(super) fn units_per_em(font: &FontRef<'_>) -> f32 {
+    font.units_per_em().unwrap_or(1000.0)
+}
+
 /// In ems, where it is known with no font. So measuring fetches nothing, and nothing moves when a font arrives.
-pub(super) fn fixed_width(c: char) -> Option<f32> {
+fn fixed_width(c: char) -> Option<f32> {
     match c {
         '\u{3099}' | '\u{309a}' => Some(0.0),
         _ if is_square(c) => Some(1.0),

@@ -65,13 +65,7 @@ impl Style {
     }
 
     fn advance(self, c: char) -> f32 {
-        if let Some(ems) = arrow(c).map(|_| 1.0).or_else(|| fonts::fixed_width(c)) {
-            return ems * self.size;
-        }
-        let Some((_, font)) = fonts::find(self.face, self.face, c) else {
-            return self.size;
-        };
-        font.h_advance_unscaled(font.glyph_id(c)) * self.size / units_per_em(font)
+        self.size * arrow(c).map_or_else(|| fonts::width(self.face, c), |_| 1.0)
     }
 
     /// Breaks text where [`may_break`] allows or, if that is nowhere in a line, between any characters.
@@ -122,17 +116,13 @@ fn arrow(c: char) -> Option<Icon> {
         .then(|| Icon::Arrow((u32::from(c) - u32::from('←')) as u8))
 }
 
-fn units_per_em(font: &FontRef<'_>) -> f32 {
-    font.units_per_em().unwrap_or(1000.0)
-}
-
 #[cfg(test)]
 pub(crate) fn has_glyph(script: Option<crate::messages::Script>, c: char) -> bool {
     fonts::is_at_hand(script, c) || arrow(c).is_some()
 }
 
 fn rasterise(font: &FontRef<'_>, c: char, pixels_per_em: f32) -> Picture {
-    let scale = PxScale::from(pixels_per_em * font.height_unscaled() / units_per_em(font));
+    let scale = PxScale::from(pixels_per_em * font.height_unscaled() / fonts::units_per_em(font));
     let Some(outline) = font.outline_glyph(font.glyph_id(c).with_scale(scale)) else {
         return Picture {
             width: 0,
