@@ -175,7 +175,7 @@ fn a_second_copy_is_not_offered_a_live_game_and_a_killed_one_plays_and_resumes()
     let _second = desk.launch(&[]);
     desk.wait_for_focus("cpu");
     desk.press(&["Up", "Down"]);
-    desk.wait_for_focus("practice");
+    desk.wait_for_focus("run");
 
     first.0.kill().unwrap();
     eventually("the offer", || {

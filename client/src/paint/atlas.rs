@@ -69,8 +69,8 @@ pub(super) struct Atlas {
     /// In as many rows of [`SIDE`] as it takes.
     pub(super) texels: Vec<[u8; 4]>,
     sprites: HashMap<Key, Sprite, FixedState>,
-    /// Pictures go side by side on shelves: the next free corner, and the top of the next shelf.
-    cursor: (usize, usize),
+    /// The free corner and the height of each row of pictures.
+    shelves: Vec<(usize, usize, usize)>,
     next_shelf: usize,
 }
 
@@ -89,7 +89,7 @@ impl Atlas {
             texture: None,
             texels: Vec::new(),
             sprites: HashMap::default(),
-            cursor: (0, 0),
+            shelves: Vec::new(),
             next_shelf: 0,
         }
     }
@@ -103,16 +103,20 @@ impl Atlas {
         // A clear border keeps filtering from picking up a neighbour.
         let width = picture.width + 2;
         let height = picture.height + 2;
-        let (x, y) = if self.cursor.0 + width > SIDE {
-            (0, self.next_shelf)
-        } else {
-            self.cursor
+        // Like heights share a shelf, or one tall picture would waste most of a row of small ones.
+        let fresh = height.next_multiple_of(8);
+        let has_room = width <= SIDE && (self.next_shelf + fresh <= SIDE || self.texture.is_none());
+        let suits = |&(x, _, tall): &(usize, usize, usize)| {
+            x + width <= SIDE && height <= tall && (tall <= fresh * 3 / 2 || !has_room)
         };
-        if x + width > SIDE || (y + height > SIDE && self.texture.is_some()) {
-            return None;
+        if has_room && !self.shelves.iter().any(suits) {
+            self.shelves.push((0, self.next_shelf, fresh));
+            self.next_shelf += fresh;
         }
-        self.cursor = (x + width, y);
-        self.next_shelf = self.next_shelf.max(y + height);
+        let shelves = self.shelves.iter_mut().filter(|shelf| suits(shelf));
+        let shelf = shelves.min_by_key(|shelf| shelf.2)?;
+        let (x, y) = (shelf.0, shelf.1);
+        shelf.0 += width;
 
         let mut bytes = [255, 255, 255, 0].repeat(width * height);
         for (index, pixel) in picture.pixels.iter().enumerate() {

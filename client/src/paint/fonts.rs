@@ -84,11 +84,15 @@ fn is_only_chinese(c: char) -> bool {
 /// In ems. A frame measures each of its figures several times, so ASCII's are kept to hand.
 pub(super) fn width(face: Face, c: char) -> f32 {
     fn looked_up(face: Face, c: char) -> f32 {
-        let advance = |(_, font): Found| font.h_advance_unscaled(font.glyph_id(c)) / units_per_em(font);
-        fixed_width(c).or_else(|| find(face, face, c).map(advance)).unwrap_or(1.0)
+        let advance =
+            |(_, font): Found| font.h_advance_unscaled(font.glyph_id(c)) / units_per_em(font);
+        fixed_width(c)
+            .or_else(|| find(face, face, c).map(advance))
+            .unwrap_or(1.0)
     }
     static ASCII: LazyLock<[[f32; 95]; 2]> = LazyLock::new(|| {
-        [Face::Display, Face::Body].map(|face| std::array::from_fn(|at| looked_up(face, char::from(b' ' + at as u8))))
+        [Face::Display, Face::Body]
+            .map(|face| std::array::from_fn(|at| looked_up(face, char::from(b' ' + at as u8))))
     });
     match c {
         ' '..='~' => ASCII[usize::from(face != Face::Display)][c as usize - usize::from(b' ')],

@@ -314,6 +314,11 @@ impl LocalGame {
             .is_some_and(|own| self.play.act(own, action, on_event))
     }
 
+    #[cfg(test)]
+    pub(super) fn act_as(&mut self, seat: usize, action: Action) {
+        self.play.act(seat, action, &mut drop);
+    }
+
     pub(crate) fn ask_for_hint(&mut self) {
         if let Some(own) = self.mode.own().filter(|_| self.mode.allows_help())
             && self.act(Action::Helped(Help::Hint), &mut drop)
@@ -404,15 +409,20 @@ impl LocalGame {
         })
     }
 
+    /// For the player, once the game is over.
+    pub(crate) fn verdict(&self) -> Option<Verdict> {
+        Some(match self.game().outcome()?.winners[..] {
+            [] => Verdict::Draw,
+            [winner] if Some(winner) == self.mode.own() => Verdict::Win,
+            _ => Verdict::Loss,
+        })
+    }
+
     /// What goes in the records, once a duel with a CPU is over.
     pub(crate) fn duel(&self) -> Option<Duel> {
         let stakes = self.stakes()?;
         let seat = self.own_seat()?;
-        let verdict = match self.game().outcome()?.winners[..] {
-            [] => Verdict::Draw,
-            [winner] if Some(winner) == self.mode.own() => Verdict::Win,
-            _ => Verdict::Loss,
-        };
+        let verdict = self.verdict()?;
         let gave_up = seat
             .exit()
             .is_some_and(|exit| exit.cause == ExitCause::Forfeit);

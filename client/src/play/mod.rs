@@ -16,6 +16,7 @@ pub(crate) mod puzzles;
 pub(crate) mod retry;
 #[cfg(test)]
 mod review_tests;
+pub(crate) mod run;
 mod saved_game;
 pub(crate) mod session;
 pub(crate) mod set_review;

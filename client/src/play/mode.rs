@@ -19,6 +19,8 @@ pub(crate) enum Mode {
     Watch(Vec<Cpu>),
     /// Two people at one machine. This is the second.
     Pair(Name),
+    /// A match of a run up the ladder. It has one result, however it is left.
+    Run(Box<Cpu>),
     Trial(Trial),
     Free,
     /// A replay that the player has taken over in `seat` at tick `from`, with `cpu` in every other.
@@ -41,6 +43,7 @@ impl Mode {
     pub(crate) fn cpus(&self) -> &[Cpu] {
         match self {
             Self::Versus { cpus, .. } | Self::Watch(cpus) => cpus,
+            Self::Run(cpu) => std::slice::from_ref(cpu),
             Self::Retry { cpu, .. } => cpu.as_deref().map_or(&[], std::slice::from_ref),
             Self::Pair(_) | Self::Trial(_) | Self::Free => &[],
         }
@@ -61,7 +64,7 @@ impl Mode {
     }
 
     /// Each of `seats` that is not the player's, with its CPU.
-    pub(super) fn seating(&self, seats: usize) -> impl Iterator<Item = (usize, &Cpu)> {
+    pub(crate) fn seating(&self, seats: usize) -> impl Iterator<Item = (usize, &Cpu)> {
         (0..seats)
             .filter(|&seat| Some(seat) != self.own())
             .zip(self.cpus().iter().cycle())
@@ -70,6 +73,10 @@ impl Mode {
     /// Whether its games follow each other as the rounds of a set.
     pub(crate) fn is_a_set(&self) -> bool {
         matches!(self, Self::Versus { .. } | Self::Watch(_) | Self::Pair(_))
+    }
+
+    pub(crate) fn is_a_run(&self) -> bool {
+        matches!(self, Self::Run(_))
     }
 
     /// The seats that people play in.

@@ -23,6 +23,9 @@ pub(crate) struct SavedGame {
     origin: Option<Vec<u8>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) first_to: Option<u8>,
+    /// Whether it is a match of a run.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    in_a_run: bool,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -52,7 +55,7 @@ impl SavedGame {
             pace: cpu.pieces_per_second(),
         };
         let kind = match *local.mode() {
-            Mode::Versus { .. } => Kind::Versus,
+            Mode::Versus { .. } | Mode::Run(_) => Kind::Versus,
             Mode::Watch(_) => Kind::Watch,
             Mode::Pair(_) => Kind::Pair,
             Mode::Trial(trial) => Kind::Trial(trial),
@@ -65,6 +68,7 @@ impl SavedGame {
             cpus: local.mode().cpus().iter().map(seated).collect(),
             origin: local.origin.as_ref().map(Replay::to_bytes),
             first_to: local.first_to,
+            in_a_run: local.mode().is_a_run(),
         }
     }
 
@@ -95,6 +99,7 @@ impl SavedGame {
         let mut cpus: Vec<Cpu> = self.cpus.iter().map(seat).collect::<Result<_, _>>()?;
         let players = replay.setup().players();
         let mode = match self.kind {
+            Kind::Versus if self.in_a_run && cpus.len() == 1 => Mode::Run(Box::new(cpus.remove(0))),
             Kind::Versus => Mode::Versus {
                 cpus,
                 teamed: players[0].team.is_some(),

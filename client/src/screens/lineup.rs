@@ -10,6 +10,7 @@ use crate::paint::{Cut, Style};
 use crate::play::{LocalGame, Mode};
 use crate::screens::shell::Shell;
 use crate::ui::{GAP, Id, ROW, Ui, cycle};
+use crate::view::faces::{Face, Mood};
 
 /// One for each CPU that can be faced at once.
 const SEATS: [Id; 5] = ["first", "second", "third", "fourth", "fifth"];
@@ -163,7 +164,7 @@ pub(super) fn picker(ui: &mut Ui, id: Id, mut rect: Rect, roster: &[Opponent], c
     let face = fits_beside_the_face.then(|| rect.cut_left(rect.h.min(FACE), GAP));
     let mut row = rect.cut_top(row_height, 4.0);
     let face = face.unwrap_or_else(|| row.cut_left(row_height, GAP));
-    ui.canvas.mosaic(face, opponent.face());
+    Face::of(opponent).live(&mut ui.canvas, face, Mood::Calm, ui.now);
     let step = ui.stepper(
         id,
         row,

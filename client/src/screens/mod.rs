@@ -23,6 +23,7 @@ mod quit;
 mod replays;
 mod result;
 mod rules;
+mod run;
 mod settings;
 mod shell;
 mod today;

@@ -39,10 +39,6 @@ impl List {
         self.selected = index;
         self.centring = true;
     }
-
-    pub(crate) fn select(&mut self, index: usize) {
-        self.selected = index;
-    }
 }
 
 impl Ui {

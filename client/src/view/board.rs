@@ -21,6 +21,8 @@ pub(super) struct Board<'a> {
     /// The age and the lines of its latest run of attacks.
     pub(super) spike: Option<(f32, u32)>,
     pub(super) is_bare: bool,
+    /// Whether one stands under its next queue.
+    pub(super) has_a_face: bool,
 }
 
 impl Board<'_> {
@@ -87,7 +89,7 @@ impl Board<'_> {
                     shown,
                     setup.players().len() == 1,
                     on_the_left,
-                    true,
+                    !self.has_a_face,
                 );
                 setup
                     .drill()

@@ -7,17 +7,20 @@ mod chart;
 pub(crate) mod commentary;
 mod effects;
 pub(crate) mod event;
+pub(crate) mod faces;
 mod field;
 pub(crate) mod findings;
 mod gauges;
 pub(crate) mod graphs;
 pub(crate) mod habits;
 mod hud;
+pub(crate) mod journey;
 mod layout;
 pub(crate) mod puzzles;
 mod sounds;
 #[cfg(test)]
 mod tests;
+pub(crate) mod versus;
 pub(crate) mod wall;
 
 use std::time::Duration;
@@ -56,6 +59,8 @@ pub(crate) struct SeatView<'a> {
     pub(crate) shape: (&'a [Ghost], f32),
     /// In a replay, where the piece in play is going to lock.
     pub(crate) fate: Option<Placement>,
+    /// If a CPU is known to sit here.
+    pub(crate) face: Option<faces::Face>,
 }
 
 pub(crate) struct Scene<'a> {
@@ -70,7 +75,7 @@ pub(crate) struct Scene<'a> {
 
 impl<'a> Scene<'a> {
     pub(crate) fn of(game: &'a Match, own: Option<usize>) -> Self {
-        let shown = |(player, seat)| SeatView {
+        let shown = |(index, (player, seat))| SeatView {
             player,
             seat,
             tick: game.tick(),
@@ -78,12 +83,14 @@ impl<'a> Scene<'a> {
             plan: &[],
             shape: (&[], 0.0),
             fate: None,
+            face: faces::Face::in_record(game.setup(), index, own),
         };
         let seats = game
             .setup()
             .players()
             .iter()
             .zip(game.seats())
+            .enumerate()
             .map(shown)
             .collect();
         Self {
@@ -222,12 +229,15 @@ impl MatchView {
                 recent: &recent,
                 spike,
                 is_bare: self.is_bare,
+                has_a_face: (0..places.len())
+                    .any(|seat| faces::host(scene, places, seat) == Some(index)),
             }
         }));
         // Everything that flies goes between the wells and the blocks, so it is seen and hides nothing.
         boards
             .iter()
             .for_each(|board| board.ground(canvas, seconds));
+        self.faces(canvas, places, scene, now);
         boards.iter().for_each(|board| board.flourishes(canvas));
         let travel = time_of(scene.setup.rules().garbage.travel_ticks).as_secs_f32();
         attacks::draw(canvas, places, &recent, travel, |seat| look(seat).0);

@@ -12,7 +12,7 @@ const SCREEN = { viewport: { width: 640, height: 400 } };
 
 async function placeAPiece(tab) {
   await tab.waitForPlay();
-  await tab.page.waitForTimeout(3500);
+  await tab.page.waitForTimeout(4200);
   await tab.page.keyboard.press("Space");
   await tab.frames();
 }

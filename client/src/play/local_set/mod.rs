@@ -46,6 +46,8 @@ pub(crate) enum Phase {
 pub(crate) enum Intent {
     Pause,
     Resume,
+    /// Count down at double speed, from the start.
+    Hurry,
     /// Or unfreeze.
     Freeze,
     Hint,
@@ -112,6 +114,11 @@ impl LocalSet {
         &self.round
     }
 
+    #[cfg(test)]
+    pub(super) fn round_mut(&mut self) -> &mut LocalGame {
+        &mut self.round
+    }
+
     /// The hint for the piece in play, once it has come.
     pub(crate) fn hint(&mut self) -> Vec<counterstack_bot::Ghost> {
         self.round.hint()
@@ -168,12 +175,13 @@ impl LocalSet {
 
     /// Whether leaving would leave anything to resume.
     pub(crate) fn can_be_resumed(&self) -> bool {
-        self.is_under_way() || self.is_mid_set()
+        self.is_under_way() || self.is_mid_set() || self.round.mode().is_a_run()
     }
 
     /// Whether the round can end early only as a loss.
     pub(crate) fn is_at_stake(&self) -> bool {
-        self.is_under_way() && matches!(self.round.mode(), Mode::Versus { .. })
+        let mode = self.round.mode();
+        mode.is_a_run() || (self.is_under_way() && matches!(mode, Mode::Versus { .. }))
     }
 
     fn is_past_its_round(&self) -> bool {
@@ -243,6 +251,8 @@ impl LocalSet {
                 self.end_draft(profile);
             }
             (Intent::EndDraft, _) => self.end_draft(profile),
+            (Intent::Hurry, Phase::Countdown { .. }) => self.count_down(QUICK_COUNTDOWN),
+            (Intent::PlayAgain | Intent::Quit, _) if self.round.mode().is_a_run() => {}
             (Intent::PlayAgain, Phase::Drafting { .. } | Phase::Closed) => {}
             (Intent::PlayAgain, _) => self.play_again(profile),
             (Intent::Save, _) => self.save_progress(profile),

@@ -3,8 +3,8 @@
 use counterstack_bot::Opponent;
 use counterstack_shared::files;
 
-use crate::play::{FinishedRound, LocalGame, Mode, Unrated};
-use crate::profile::records::{Rating, RecordEntry, Run, Trial};
+use crate::play::{FinishedRound, LocalGame, Mode, Unrated, run};
+use crate::profile::records::{Climb, Honours, Rating, RecordEntry, Run, Trial};
 use crate::profile::{Profile, library};
 
 pub(crate) struct RoundResult {
@@ -13,6 +13,10 @@ pub(crate) struct RoundResult {
     pub(crate) rating: Option<RatingChange>,
     /// For a trial that counts.
     pub(crate) run: Option<Run>,
+    /// For a match of a run up the ladder, that run as it now stands.
+    pub(crate) climb: Option<Climb>,
+    /// For a duel with one of the twelve, what had been earned from them before it and after.
+    pub(crate) honours: Option<[Honours; 2]>,
 }
 
 #[derive(Debug)]
@@ -34,12 +38,23 @@ impl RoundResult {
             Mode::Trial(trial) => record_run(profile, trial, &round),
             _ => None,
         };
+        let replay = round.file.as_deref().filter(|_| game.mode().is_a_run());
+        let climb = replay.and_then(|replay| run::count(profile, replay, game));
+        let rating = record_duel(profile, game);
+        let is_a_rung = rating.is_some() && is_a_rung(game.mode().cpus()[0].name());
+        let seed = is_a_rung.then(|| game.game().setup().seed());
         Self {
-            rating: record_duel(profile, game),
+            honours: seed.and_then(|seed| profile.records().honours_around(seed)),
+            rating,
+            climb,
             run,
             round,
         }
     }
+}
+
+fn is_a_rung(name: &str) -> bool {
+    Opponent::all().iter().any(|rung| rung.is_called(name))
 }
 
 fn record_duel(profile: &mut Profile, game: &LocalGame) -> Option<RatingChange> {
@@ -54,10 +69,8 @@ fn record_duel(profile: &mut Profile, game: &LocalGame) -> Option<RatingChange> 
     }
     let &[before, after] = profile.records().ratings().last_chunk()?;
     let next = profile.records().suggestion();
-    let is_a_rung = Opponent::all()
-        .iter()
-        .any(|rung| rung.is_called(opponent.as_str()));
-    let suggestion = (is_a_rung && !next.is_called(opponent.as_str())).then(|| Box::new(next));
+    let is_another = is_a_rung(opponent.as_str()) && !next.is_called(opponent.as_str());
+    let suggestion = is_another.then(|| Box::new(next));
     Some(RatingChange::Rated {
         before,
         after,

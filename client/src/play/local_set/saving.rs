@@ -57,6 +57,10 @@ impl LocalSet {
         self.go_on(profile);
     }
 
+    pub(in crate::play) fn replay(&self) -> Option<&Path> {
+        self.recorder.path()
+    }
+
     /// Whether another tab has resumed it. Nothing more is saved from here.
     pub(crate) fn is_taken_over(&self) -> bool {
         self.recorder.is_lost()
@@ -118,7 +122,7 @@ impl LocalSet {
     }
 
     /// Throws away a round that is not over.
-    pub(super) fn drop_round(&mut self, profile: &mut Profile) {
+    pub(in crate::play) fn drop_round(&mut self, profile: &mut Profile) {
         if !self.is_past_its_round() {
             self.note_as_finished(profile);
             self.recorder.discard();
@@ -140,7 +144,7 @@ impl LocalSet {
             self.phase = Phase::Closed;
             return;
         }
-        if !self.round.has_begun() && !self.is_mid_set() {
+        if !self.round.has_begun() && !self.is_mid_set() && !self.round.mode().is_a_run() {
             return self.drop_round(profile);
         }
         self.round.settle();

@@ -103,6 +103,23 @@ fn a_loss_is_rated_and_a_rematch_joins_its_file_and_its_score() {
 }
 
 #[test]
+fn a_result_has_what_it_earned_and_no_more() {
+    let mut desk = Desk::new();
+    let mut set = desk.duel(Preset::Standard);
+    let earned = [(); 4].map(|()| {
+        set.round.act_as(1, Action::Forfeit);
+        desk.drop_pieces(&mut set, 1);
+        let Phase::Over(result) = &set.phase else {
+            panic!("the round is not over")
+        };
+        let stars = result.honours.unwrap().map(|it| it.stars);
+        desk.ask(&mut set, &[Intent::PlayAgain]);
+        stars
+    });
+    assert_eq!(earned, [[0, 1], [1, 2], [2, 3], [3, 3]]);
+}
+
+#[test]
 fn a_pause_stops_the_clock_and_resuming_counts_down_again() {
     let mut desk = Desk::new();
     let mut set = desk.duel(Preset::Standard);

@@ -1,11 +1,15 @@
-//! What the player has achieved: every duel with a CPU, and their personal bests.
+//! What the player has achieved: every duel with a CPU, every run up the ladder, and their personal bests.
 
+mod climb;
+mod honours;
 mod rating;
 mod store;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+pub(crate) use climb::{Climb, Stage, Step};
 use counterstack_shared::Name;
+pub(crate) use honours::Honours;
 pub(crate) use rating::Rating;
 use serde::{Deserialize, Serialize};
 pub(crate) use store::RecordBook;
@@ -22,6 +26,12 @@ pub(crate) struct Records {
     duels: Vec<Duel>,
     /// Best first.
     bests: BTreeMap<Trial, Vec<Run>>,
+    /// Oldest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    climbs: Vec<Climb>,
+    /// The opponent whose crest the player has chosen to wear.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    crest: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -63,6 +73,9 @@ pub(crate) struct Run {
 pub(crate) enum RecordEntry {
     Duel(Duel),
     Run(Trial, Run),
+    /// A run up the ladder, as it now stands.
+    Climb(Climb),
+    Crest(String),
     /// All of another device's.
     Brought(Records),
 }
@@ -72,6 +85,8 @@ impl Records {
     fn add(&mut self, entry: RecordEntry) {
         match entry {
             RecordEntry::Brought(other) => self.take_in(other),
+            RecordEntry::Climb(climb) => self.add_climb(climb),
+            RecordEntry::Crest(opponent) => self.crest = Some(opponent),
             RecordEntry::Duel(duel) => {
                 if duel.seed.is_none() || self.duels.iter().all(|known| known.seed != duel.seed) {
                     self.duels.push(duel);
@@ -111,6 +126,8 @@ impl Records {
             let place = self.duels.partition_point(|it| it.at <= duel.at);
             self.duels.insert(place, duel);
         }
+        other.climbs.into_iter().for_each(|it| self.add_climb(it));
+        self.crest = self.crest.take().or(other.crest);
         for (trial, runs) in other.bests {
             for run in runs {
                 if self

@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use counterstack_shared::files::{FileError, Home};
+use counterstack_shared::files::{self, FileError, Home};
 
 use super::{RecordEntry, Records};
+use crate::profile::Profile;
 use crate::profile::stored::Stored;
 
 impl Stored for Records {
@@ -16,6 +17,20 @@ pub(crate) struct RecordBook {
     records: Records,
     /// In `records`, but not yet in the file.
     unsaved: Vec<RecordEntry>,
+}
+
+impl Profile {
+    /// Takes up what another copy of the game has added. Whatever is wrong with the file is told
+    /// when it is next written.
+    pub(crate) fn read_records_again(&mut self) {
+        let book = &mut self.records;
+        if book.is_saved()
+            && files::exists(&book.path)
+            && let Ok(stored) = Records::read(&book.path)
+        {
+            book.records = stored;
+        }
+    }
 }
 
 impl RecordBook {

@@ -1,6 +1,7 @@
 //! Choosing an opponent, its pace and the rules.
 
 mod history;
+mod map;
 
 use counterstack_bot::{Opponent, slowest_pace};
 use counterstack_shared::cards::Handicap;
@@ -11,16 +12,16 @@ use macroquad::math::Rect;
 
 use super::lineup::Lineup;
 use super::{Alert, Next, Offline, Screen, keys, rules};
-use crate::messages::{about, explain, tr, tr_with};
-use crate::paint::{Canvas, Cut, Style, theme};
+use crate::messages::{explain, tr, tr_with};
+use crate::paint::{Cut, Style};
 use crate::play::{LocalGame, Mode, Unrated};
-use crate::profile::records::{Rating, Records};
+use crate::profile::records::{Honours, Rating};
 use crate::profile::rulebook;
 use crate::profile::settings::CpuSettings;
 use crate::screens::shell::Shell;
-use crate::ui::{GAP, List, Ui, cycle};
+use crate::ui::{GAP, Ui, cycle};
 
-const LINE: f32 = 44.0;
+const LINE: f32 = 42.0;
 /// The rating points of one step of the dial.
 const NOTCH: u16 = 50;
 
@@ -28,7 +29,7 @@ pub(super) struct Ladder {
     roster: Vec<Opponent>,
     /// Why some of the player's own files are not in it.
     mistakes: Vec<String>,
-    list: List,
+    selected: usize,
     /// That of the selected opponent, if it is not its own.
     pace: Option<f64>,
     /// The CPU's level of handicap or, below zero, the player's.
@@ -37,6 +38,10 @@ pub(super) struct Ladder {
     held_back: (usize, Handicap),
     suggestion: Opponent,
     ratings: Vec<Rating>,
+    /// For each of the twelve.
+    honours: Vec<Honours>,
+    /// The rung whose crest is worn.
+    crest: Option<usize>,
 }
 
 impl Ladder {
@@ -71,7 +76,12 @@ impl Ladder {
             pace: Some(last.pieces_per_second())
                 .filter(|_| last.rating().is_none())
                 .filter(|&pace| pace != roster[selected].pieces_per_second()),
-            list: List::selecting(selected),
+            selected,
+            honours: roster[..rungs]
+                .iter()
+                .map(|it| shell.profile.records().honours(it.name()))
+                .collect(),
+            crest: shell.profile.records().crest(),
             roster,
             mistakes: errors.iter().map(|error| explain(&error)).collect(),
             handicap: 0,
@@ -82,84 +92,56 @@ impl Ladder {
     }
 
     fn opponent(&self) -> Opponent {
-        let own = &self.roster[self.list.selected()];
+        let own = &self.roster[self.selected];
         self.pace
             .and_then(|pace| own.clone().at_pace(pace).ok())
             .unwrap_or_else(|| own.clone())
     }
 
-    /// Returns whether the opponent that was already selected was chosen again.
-    fn choose(&mut self, records: &Records, ui: &mut Ui, column: &mut Rect) -> bool {
-        let before = self.list.selected();
-        let count = self.roster.len();
-        let mut chosen = None;
-        if column.w >= 800.0 {
-            let rect = column.cut_left(column.w * 0.42, 20.0);
-            chosen = ui.list(
-                "opponent",
-                rect,
-                &mut self.list,
-                (count, LINE),
-                |canvas, row, index| {
-                    let opponent = &self.roster[index];
-                    draw_row(canvas, row, opponent, records, *opponent == self.suggestion);
-                },
-            );
-        } else if let Some(step) = ui.stepper(
-            "opponent",
-            column.cut_top(ui.target(LINE), GAP),
-            tr("opponent"),
-            self.roster[before].name(),
-        ) {
-            self.list.select(cycle(before, step, count));
+    /// Places for the map, the card, the terms, and whatever else there is room for.
+    fn arrange(&self, ui: &Ui, mut column: Rect) -> [Rect; 4] {
+        let extras =
+            (ui.target(LINE - 4.0) + GAP) * if self.mistakes.is_empty() { 1.0 } else { 2.0 };
+        let needed = 3.0 * ui.target(LINE) + 46.0 + ui.target(54.0) + extras;
+        if column.w < 760.0 {
+            let spare = column.h - needed - 2.0 * GAP;
+            let has_rating = self.ratings.len() > 1 && spare > 340.0;
+            let rest = column.cut_bottom(if has_rating { history::LINE + GAP } else { 0.0 }, 0.0);
+            let terms = column.cut_bottom(needed, GAP);
+            let card = column.cut_bottom((column.h * 0.36).clamp(132.0, 156.0), GAP);
+            [column, card, terms, rest.inset(0.0, rest.h.min(GAP) / 2.0)]
+        } else if ui.canvas.is_short() {
+            let [mut left, mut right] = column.columns(20.0);
+            let card = left.cut_bottom(146.0, GAP);
+            [left, card, right.cut_top(needed, GAP), right]
+        } else {
+            let [mut left, terms] = column.cut_bottom(needed.max(316.0), GAP).columns(20.0);
+            [column, left.cut_top(132.0, 6.0), terms, left]
         }
-        self.pace.take_if(|_| self.list.selected() != before);
-        chosen == Some(before)
     }
 
-    fn card(&self, records: &Records, ui: &mut Ui, rect: Rect) {
-        let opponent = &self.roster[self.list.selected()];
-        let mut inner = ui.panel(rect);
-        ui.canvas
-            .mosaic(inner.cut_left(inner.h, 18.0), opponent.face());
-        let mut heading = inner.cut_top(34.0, 2.0);
-        if *opponent == self.suggestion {
-            suggested(&mut ui.canvas, heading.cut_right(96.0, 4.0));
+    /// The rating, and the keys. A newcomer needs those more than a graph of two points.
+    fn footnotes(&self, shell: &Shell, ui: &mut Ui, mut rect: Rect) {
+        if self.ratings.len() > 1 && rect.h >= history::LINE {
+            let has_graph = self.ratings.len() > 3 || ui.by_touch;
+            let height = if has_graph { rect.h } else { history::LINE };
+            history::draw(
+                ui,
+                rect.cut_top(height, 4.0),
+                &self.ratings,
+                &Opponent::all(),
+            );
         }
-        ui.canvas.text(
-            heading,
-            opponent.name(),
-            Style::display(30.0).color(theme::rival()),
-        );
-        let [wins, losses] = records.score_against(opponent.name());
-        let facts = [
-            opponent
-                .rating()
-                .map(|rating| tr_with("ladder_rating", &[("rating", &rating)])),
-            opponent
-                .rank()
-                .map(|rank| tr_with("ladder_rank", &[("rank", &rank)])),
-            (wins + losses > 0)
-                .then(|| tr_with("ladder_record", &[("wins", &wins), ("losses", &losses)])),
-        ];
-        let facts = facts
-            .into_iter()
-            .flatten()
-            .collect::<Vec<_>>()
-            .join("  ·  ");
-        ui.canvas.text(
-            inner.cut_bottom(20.0, 0.0),
-            &facts,
-            Style::body(14.0).muted(),
-        );
-        ui.canvas
-            .paragraph(inner, about(opponent), Style::body(15.0));
+        if rect.h >= 130.0 && !ui.by_touch {
+            let bindings = (&shell.profile.settings.keys, keys::set_in_use(ui));
+            keys::guide(ui, rect, bindings, crate::input::Control::BASICS);
+        }
     }
 
     /// The dial has a level to set, of which the pace is a part. Anyone else has a pace.
     fn strength(&mut self, ui: &mut Ui, row: Rect) {
         let pps = self.opponent().pieces_per_second();
-        let own = &mut self.roster[self.list.selected()];
+        let own = &mut self.roster[self.selected];
         if let Some(level) = own.level().filter(|_| !own.is_sparring_partner()) {
             let value = format!("{level}  ·  {}", pace(pps));
             if let Some(step) = ui.stepper("pace", row, tr("ladder_level"), &value) {
@@ -175,7 +157,7 @@ impl Ladder {
     fn terms(&mut self, shell: &mut Shell, ui: &mut Ui, column: &mut Rect) -> Next {
         let row = column.cut_top(ui.target(LINE), 6.0);
         self.strength(ui, row);
-        let own = &self.roster[self.list.selected()];
+        let own = &self.roster[self.selected];
         let pps = self.opponent().pieces_per_second();
         let next = rules::offline_choice(shell, ui, column.cut_top(ui.target(LINE), 6.0));
         let names = [shell.profile.settings.name.as_str(), own.name()];
@@ -218,7 +200,7 @@ impl Ladder {
         let copy =
             (!crate::platform::IS_BROWSER).then(|| row.cut_right((row.w - 2.0 * GAP) / 3.0, GAP));
         let [watch, several] = row.columns(GAP);
-        let selected = self.list.selected();
+        let selected = self.selected;
         let mut next = Next::Stay;
         if ui.button("watch", watch, tr("lineup_watch")) {
             next = Next::open(Lineup::to_watch(self.roster.clone(), selected));
@@ -243,21 +225,12 @@ impl Ladder {
 
 impl Screen for Ladder {
     fn frame(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
-        let (mut column, back) = ui.page(
-            tr("menu_cpu"),
-            if ui.canvas.bounds().w >= 840.0 {
-                1000.0
-            } else {
-                560.0
-            },
-        );
+        let is_wide = ui.canvas.bounds().w >= 840.0;
+        let (column, back) = ui.page(tr("menu_cpu"), if is_wide { 1100.0 } else { 560.0 });
         ui.by_touch.then(|| ui.prefer_focus("start"));
-        let chosen = self.choose(shell.profile.records(), ui, &mut column);
-        // A phone on its side has no room for the card beside controls that a finger can hit.
-        let is_cramped = ui.canvas.is_short() && ui.by_touch;
-        if !is_cramped {
-            self.card(shell.profile.records(), ui, column.cut_top(150.0, GAP));
-        }
+        let [map, card, mut column, rest] = self.arrange(ui, column);
+        let chosen = self.map(ui, map);
+        self.card(shell, ui, card);
         let editor = self.terms(shell, ui, &mut column);
         let opponent = self.opponent();
         let rules = shell.profile.rules().clone();
@@ -294,33 +267,7 @@ impl Screen for Ladder {
                 ));
             }
         }
-        // A newcomer needs the keys more than a graph of two points, so the rating takes one line.
-        if self.ratings.len() > 1 {
-            let has_graph = self.ratings.len() > 3 || ui.by_touch;
-            let height = if has_graph {
-                column.h.max(history::LINE)
-            } else {
-                history::LINE
-            };
-            history::draw(
-                ui,
-                Rect {
-                    h: height,
-                    ..column
-                },
-                &self.ratings,
-                &Opponent::all(),
-            );
-            column.cut_top(height.min(column.h), 4.0);
-        }
-        if column.h >= 70.0 && !ui.by_touch {
-            keys::guide(
-                ui,
-                column,
-                (&shell.profile.settings.keys, keys::set_in_use(ui)),
-                crate::input::Control::BASICS,
-            );
-        }
+        self.footnotes(shell, ui, rest);
         if start || chosen {
             shell
                 .profile
@@ -349,7 +296,7 @@ impl Screen for Ladder {
             .iter()
             .position(|other| other.name() == selected.name())
         {
-            fresh.list = List::selecting(index);
+            fresh.selected = index;
             fresh.pace = self.pace;
         }
         let is_new = |opponent: &Opponent| {
@@ -358,7 +305,7 @@ impl Screen for Ladder {
                 .all(|known| known.name() != opponent.name())
         };
         if let Some(index) = fresh.roster.iter().position(is_new) {
-            fresh.list = List::selecting(index);
+            fresh.selected = index;
             fresh.pace = None;
         }
         *self = Self {
@@ -366,44 +313,6 @@ impl Screen for Ladder {
             ..fresh
         };
     }
-}
-
-fn draw_row(
-    canvas: &mut Canvas,
-    mut row: Rect,
-    opponent: &Opponent,
-    records: &Records,
-    is_next: bool,
-) {
-    canvas.mosaic(row.cut_left(34.0, 12.0).inset(0.0, 5.0), opponent.face());
-    let score @ [wins, losses] = records.score_against(opponent.name());
-    let place = row.cut_right(52.0, GAP);
-    if score != [0; 2] {
-        canvas.text(
-            place,
-            &format!("{wins} - {losses}"),
-            Style::display(16.0).right(),
-        );
-    }
-    canvas.text(
-        row.cut_right(30.0, 4.0),
-        opponent.rank().unwrap_or_default(),
-        Style::display(16.0).muted().centre(),
-    );
-    if is_next {
-        suggested(canvas, row.cut_right(96.0, 4.0));
-    }
-    canvas.text(row, opponent.name(), Style::display(19.0));
-}
-
-fn suggested(canvas: &mut Canvas, rect: Rect) {
-    let badge = rect.centred(rect.w, 22.0);
-    canvas.rounded(badge, 11.0, theme::AMBER);
-    canvas.text(
-        badge.inset(6.0, 0.0),
-        tr("ladder_suggested"),
-        Style::display(13.0).color(theme::INK).centre(),
-    );
 }
 
 pub(super) fn pace(pieces_per_second: f64) -> String {

@@ -16,6 +16,7 @@ use crate::screens::practice::Practice;
 use crate::screens::progress::ProgressScreen;
 use crate::screens::puzzles::Puzzles;
 use crate::screens::replays::{self, Replays};
+use crate::screens::run::Run;
 use crate::screens::today::TodayScreen;
 use crate::screens::training::Trainers;
 use crate::screens::{Next, Online, Shell};
@@ -65,6 +66,9 @@ pub(super) fn play(shell: &Shell, by_touch: bool) -> Vec<Entry> {
             tr("menu_cpu_detail"),
             |shell| Next::open(Ladder::new(shell)),
         )),
+        Some(entry("run", tr("run"), &Run::status(shell), |shell| {
+            Next::open(Run::new(shell))
+        })),
         Some(entry(
             "practice",
             tr("menu_solo"),

@@ -14,6 +14,7 @@ use crate::paint::{Canvas, Cut, SLANT, Style, Weather, theme};
 use crate::platform;
 use crate::screens::shell::Shell;
 use crate::ui::{Emblem, Ui};
+use crate::view::faces::{Face, Mood};
 use entries::Entry;
 use offers::Offers;
 pub(super) use offers::resume;
@@ -139,6 +140,12 @@ impl Screen for Menu {
         let across = ((offered.w + GAP) / offers.max(1) as f32 - GAP).min(places[0].w);
         ui.weather.sun = 1.0;
         ui.weather.lift = Weather::HORIZON - 0.88 * places[0].y / bounds.h;
+        if offers == 0 && all.h > 240.0 {
+            cast(
+                &mut ui.canvas,
+                all.cut_bottom(if is_wide { 84.0 } else { 66.0 }, 0.0),
+            );
+        }
         title(&mut ui.canvas, all);
 
         // Or the landscape would show in every gap.
@@ -178,6 +185,25 @@ impl Screen for Menu {
 
     fn uncovered(&mut self, shell: &mut Shell) {
         *self = Self::new(shell);
+    }
+}
+
+/// As many of the opponents as fit side by side, from the first to the last.
+fn cast(canvas: &mut Canvas, row: Rect) {
+    let faces = Vec::from_iter(Face::of_the_ladder());
+    let count = ((row.w / (1.1 * row.h)) as usize).clamp(2, faces.len());
+    let w = row.w / count as f32;
+    for place in 0..count {
+        let face = &faces[place * (faces.len() - 1) / (count - 1)];
+        face.draw(
+            canvas,
+            Rect {
+                x: row.x + place as f32 * w,
+                w,
+                ..row
+            },
+            Mood::Calm,
+        );
     }
 }
 

@@ -30,7 +30,7 @@ fn commands(set: &LocalSet) -> &'static [(Control, Intent)] {
         Mode::Free | Mode::Retry { .. } => &[HINT, UNDO, REDO, RESTART],
         Mode::Watch(_) => &[FREEZE, RESTART],
         Mode::Trial(_) => &[RESTART],
-        Mode::Pair(_) => &[],
+        Mode::Pair(_) | Mode::Run(_) => &[],
     }
 }
 
@@ -89,7 +89,11 @@ impl Offline {
             self.take_commands(shell, ui, strip);
         }
         self.draw(ui, area);
-        if let Some(input) = self.inputs.first().filter(|_| is_playing) {
+        if let Some(input) = self
+            .inputs
+            .first()
+            .filter(|_| is_playing && self.card.is_none())
+        {
             input.draw(ui, &shell.profile.settings, self.set.countdown().is_some());
         }
     }
@@ -127,7 +131,7 @@ impl Offline {
         let round = self.set.round();
         let own = round.mode().own();
         let mut scene = Scene::of(round.game(), own);
-        scene.countdown = self.set.countdown();
+        scene.countdown = self.set.countdown().filter(|_| self.card.is_none());
         match own {
             Some(own) => scene.seats[own].plan = &hint,
             None => {
@@ -139,6 +143,15 @@ impl Offline {
         for (seat, shown) in scene.seats.iter_mut().enumerate() {
             shown.note = note(&self.set, seat);
         }
+        for seat in round.mode().people() {
+            scene.seats[seat].face = None;
+        }
+        for (seat, cpu) in round.mode().seating(scene.seats.len()) {
+            scene.seats[seat].face = Some(super::face_of(cpu));
+        }
         self.view.draw(ui, area, &scene);
+        if let Some(card) = &self.card {
+            card.draw(ui, &scene);
+        }
     }
 }

@@ -1,11 +1,13 @@
 //! An offline game on the screen: its boards, its pause menu, its result and its draft.
 
 mod boards;
+mod card;
 mod outcome;
 mod pause;
 
 use std::path::Path;
 
+use counterstack_bot::Cpu;
 use counterstack_shared::{Cause, Name};
 
 use super::draft::{self, Choice};
@@ -20,6 +22,8 @@ use crate::play::LocalGame;
 use crate::play::local_set::{Intent, LocalSet, Phase, SetEvent};
 use crate::ui::Ui;
 use crate::view::MatchView;
+use crate::view::faces::Face;
+use card::Card;
 use outcome::Outcome;
 
 pub(crate) struct Offline {
@@ -27,21 +31,44 @@ pub(crate) struct Offline {
     /// For each person, in seat order.
     inputs: Vec<PlayerInput>,
     view: MatchView,
+    /// Until the countdown of the first round.
+    card: Option<Card>,
     /// While the set is at a result.
     outcome: Option<Outcome>,
     /// Whether it is asking before a set with rounds behind it is ended.
     is_quitting: bool,
     /// Whether the editor is the screen beneath.
     pub(super) over_editor: bool,
+    /// Whether that of a run is.
+    over_run: bool,
     /// Whether it is a run on a server's seed, so that another needs a new one.
     pub(super) is_dealt: bool,
+}
+
+fn face_of(cpu: &Cpu) -> Face {
+    cpu.opponent().map_or(Face::ROBOT, Face::of)
 }
 
 impl Offline {
     /// `round` is given the player's name.
     pub(crate) fn start(shell: &mut Shell, round: impl FnOnce(&Name) -> LocalGame) -> Self {
         let round = round(&shell.profile.settings.name);
-        Self::showing(LocalSet::start(&mut shell.profile, round))
+        let set = LocalSet::start(&mut shell.profile, round);
+        Self::introducing(shell, set)
+    }
+
+    pub(super) fn of_run(shell: &Shell, set: LocalSet) -> Self {
+        Self {
+            over_run: true,
+            ..Self::introducing(shell, set)
+        }
+    }
+
+    fn introducing(shell: &Shell, set: LocalSet) -> Self {
+        Self {
+            card: Card::of(&set, shell.profile.records()),
+            ..Self::showing(set)
+        }
     }
 
     pub(super) fn resume(shell: &mut Shell, replay: &Path, gamepads: &[u8]) -> Result<Self, Cause> {
@@ -58,9 +85,11 @@ impl Offline {
             inputs: people.iter().map(|_| PlayerInput::default()).collect(),
             set,
             view: MatchView::default(),
+            card: None,
             outcome: None,
             is_quitting: false,
             over_editor: false,
+            over_run: false,
             is_dealt: false,
         }
     }
@@ -79,6 +108,20 @@ impl Offline {
 
     /// Plays this frame's time and keys, so that they show in this frame.
     fn play(&mut self, shell: &mut Shell, ui: &mut Ui) {
+        let is_counting = self.set.countdown().is_some();
+        if self
+            .card
+            .take_if(|it| it.is_done(ui) || !is_counting)
+            .is_some()
+        {
+            self.send(shell, Intent::Hurry);
+        }
+        // Under the card no time passes, but keys can be held in readiness.
+        let from = if self.card.is_some() {
+            ui.now
+        } else {
+            ui.span.start
+        };
         let settings = &shell.profile.settings;
         let people = self.set.round().mode().people();
         let seats = self.set.round().game().seats();
@@ -88,7 +131,7 @@ impl Offline {
         }
         let mut controls = Vec::from_iter(self.inputs.iter_mut().map(|input| &mut input.controls));
         self.set
-            .advance(&mut shell.profile, ui.span.clone(), &mut controls);
+            .advance(&mut shell.profile, from..ui.span.end, &mut controls);
         for (input, seat) in self.inputs.iter_mut().zip(people) {
             input.sound(ui, Some(&self.set.round().game().seats()[seat]));
         }
@@ -175,7 +218,7 @@ impl Screen for Offline {
         if let Some(outcome) = &mut self.outcome
             && outcome.is_due(ui, &shell.profile.settings.keys)
         {
-            return outcome.show(shell, ui, &mut self.set);
+            return outcome.show(shell, ui, &mut self.set, self.over_run);
         }
 
         let was_playing = self.is_playing();

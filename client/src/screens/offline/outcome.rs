@@ -4,12 +4,15 @@ use std::time::Duration;
 
 use crate::input::Bindings;
 use crate::messages::{explain, tr, tr_with};
-use crate::play::Mode;
 use crate::play::local_set::{Intent, LocalSet, Phase, RatingChange, RoundResult};
+use crate::play::{Mode, run};
+use crate::profile::records::{Climb, Stage, Verdict};
 use crate::screens::result::{Caption, Choice, ResultView};
+use crate::screens::run::Run;
 use crate::screens::shell::Shell;
 use crate::screens::{Alert, Next, ladder, practice};
 use crate::ui::Ui;
+use crate::view::faces::Speech;
 
 pub(super) struct Outcome {
     view: ResultView,
@@ -31,17 +34,22 @@ impl Outcome {
                 &[("name", &players[seat].name), ("reason", &reason)],
             ))
         });
-        Some(Self {
-            view: ResultView::new(result.round.clone(), now),
-            forfeit,
-        })
+        let mut view = ResultView::new(result.round.clone(), now);
+        view.speech = last_word(set, result);
+        Some(Self { view, forfeit })
     }
 
     pub(super) fn is_due(&mut self, ui: &mut Ui, keys: &Bindings) -> bool {
         self.view.is_due(ui, keys)
     }
 
-    pub(super) fn show(&mut self, shell: &mut Shell, ui: &mut Ui, set: &mut LocalSet) -> Next {
+    pub(super) fn show(
+        &mut self,
+        shell: &mut Shell,
+        ui: &mut Ui,
+        set: &mut LocalSet,
+        over_run: bool,
+    ) -> Next {
         if let Some(why) = self.forfeit.take() {
             return Next::open(Alert::warning(tr("cpu_forfeit"), &why));
         }
@@ -66,6 +74,10 @@ impl Outcome {
             _ => self.view.show(ui, keys, &caption(set, result)),
         };
         match choice {
+            Some(Choice::Rematch) if over_run => Next::Back,
+            Some(Choice::Rematch) if set.round().mode().is_a_run() => {
+                Next::Replace(Box::new(Run::after(shell, result.climb.clone())))
+            }
             Some(Choice::Rematch) => {
                 set.handle(&mut shell.profile, Intent::PlayAgain);
                 ui.change_screen(None);
@@ -78,6 +90,31 @@ impl Outcome {
     }
 }
 
+/// After a duel with a CPU that someone won.
+fn last_word(set: &LocalSet, result: &RoundResult) -> Option<Speech> {
+    let round = set.round();
+    let ([cpu], 2) = (round.mode().cpus(), round.game().seats().len()) else {
+        return None;
+    };
+    let verdict = round.verdict().filter(|&it| it != Verdict::Draw)?;
+    let [before, after] = result.honours.unwrap_or_default();
+    let is_drafting = result
+        .climb
+        .as_ref()
+        .is_some_and(|it| it.stage() == Stage::Drafting);
+    let rewards = [
+        (after.stars > before.stars).then(|| tr_with("earned_star", &[("stars", &after.stars)])),
+        (after.has_crest && !before.has_crest)
+            .then(|| tr_with("earned_crest", &[("name", &cpu.name())])),
+        is_drafting.then(|| tr("earned_card").to_owned()),
+    ];
+    Some(Speech {
+        face: super::face_of(cpu),
+        has_won: verdict == Verdict::Loss,
+        reward: Vec::from_iter(rewards.into_iter().flatten()).join("  ·  "),
+    })
+}
+
 fn caption(set: &LocalSet, result: &RoundResult) -> Caption {
     let score = set.score();
     let has_cards = set.round().game().setup().rules().draft.is_some();
@@ -87,6 +124,20 @@ fn caption(set: &LocalSet, result: &RoundResult) -> Caption {
         .filter(|_| !has_cards)
         .map(rating_line);
     let (offer, remark) = match score.first_to {
+        _ if set.round().mode().is_a_run() => {
+            let standing = |climb: &Climb| {
+                format!(
+                    "{}/{}  ·  {}",
+                    climb.beaten(),
+                    Climb::RUNGS,
+                    run::lives(climb)
+                )
+            };
+            (
+                tr("run_go_on"),
+                result.climb.as_ref().map(standing).unwrap_or_default(),
+            )
+        }
         Some(_) if score.is_won() && has_cards => {
             (tr("new_set"), tr("result_cards_return").to_owned())
         }
@@ -105,7 +156,9 @@ fn caption(set: &LocalSet, result: &RoundResult) -> Caption {
     let own = result.round.own.unwrap_or(0);
     Caption {
         score: match score.wins.len() {
-            2 => format!("{} - {}", score.wins[own], score.wins[1 - own]),
+            2 if !set.round().mode().is_a_run() => {
+                format!("{} - {}", score.wins[own], score.wins[1 - own])
+            }
             _ => String::new(),
         },
         remark,

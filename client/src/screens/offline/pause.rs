@@ -33,9 +33,15 @@ impl Offline {
         };
         let restart = keys::with_key(ui, restart, &shell.profile.settings.keys, Control::Restart);
         let has_cards = self.set.round().game().setup().has_cards();
+        let is_in_a_run = self.set.round().mode().is_a_run();
+        let give_up = if is_in_a_run {
+            tr("run_concede")
+        } else {
+            tr("give_up")
+        };
         let items = [
             (true, Item::Resume, "resume", tr("resume")),
-            (true, Item::Restart, "restart", &restart),
+            (!is_in_a_run, Item::Restart, "restart", &restart),
             (has_cards, Item::Cards, "cards", tr("cards_in_play")),
             (
                 self.set.is_free_play(),
@@ -44,7 +50,7 @@ impl Offline {
                 tr("edit_position"),
             ),
             (true, Item::Settings, "settings", tr("settings")),
-            (is_at_stake, Item::GiveUp, "quit", tr("give_up")),
+            (is_at_stake, Item::GiveUp, "quit", give_up),
             (!is_at_stake, Item::Quit, "quit", tr("menu_quit")),
             (
                 self.set.can_be_resumed(),

@@ -20,6 +20,7 @@ mod room_settings;
 mod round;
 mod round_menu;
 mod server_replays;
+mod versus;
 
 use std::time::Duration;
 
@@ -192,6 +193,9 @@ impl Online {
                     .game
                     .finished()
                     .map(|round| ResultView::new(round.clone(), now));
+                if let Some(result) = &mut self.result {
+                    result.speech = versus::last_word(&self.game);
+                }
             }
             OnlineEvent::Answer(query, answer) => self.take_answer(shell, query, answer),
             OnlineEvent::RatedSetGone => {
@@ -339,8 +343,9 @@ impl Online {
             room,
             round,
             session.is_connected(),
+            shell.profile.records(),
         );
-        if self.is_playing() {
+        if self.is_playing() && versus::age(room, round).is_none() {
             let is_counting_down = matches!(round.status(), RoundStatus::Countdown(_));
             self.input.draw(ui, settings, is_counting_down);
         }

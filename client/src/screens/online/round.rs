@@ -39,6 +39,7 @@ pub(super) fn draw(
     room: &Room,
     round: &Round,
     connected: bool,
+    records: &crate::profile::records::Records,
 ) {
     let shown = |(index, player)| {
         let (seat, tick) = round.seat(index);
@@ -68,6 +69,7 @@ pub(super) fn draw(
             plan: &[],
             shape: (&[], 0.0),
             fate: None,
+            face: super::versus::face(room, id),
         }
     };
     let scene = Scene {
@@ -113,6 +115,7 @@ pub(super) fn draw(
         let wall = boards.watching.get_or_insert_default();
         wall.draw(ui, area, &scene, &billing);
     }
+    super::versus::draw(ui, &scene, room, round, records);
 
     match round.status() {
         _ if !connected => banner(

@@ -47,6 +47,8 @@ pub(super) struct ResultView {
     round: FinishedRound,
     chart: Option<Chart>,
     due_at: Duration,
+    /// The opponent's last word, if it is a CPU.
+    pub(super) speech: Option<view::faces::Speech>,
 }
 
 /// Who won, in words.
@@ -81,6 +83,7 @@ impl ResultView {
             chart: playback.ok().as_ref().map(Chart::of),
             round,
             due_at: now + LAST_LOOK,
+            speech: None,
         }
     }
 
@@ -118,7 +121,11 @@ impl ResultView {
     pub(super) fn show(&self, ui: &mut Ui, keys: &Bindings, caption: &Caption) -> Option<Choice> {
         self.show_around(ui, keys, caption.offer, |ui, mut column| {
             self.heading(ui, &mut column, caption);
-            if let Some(chart) = self.chart.as_ref().filter(|_| !ui.canvas.is_short()) {
+            if let Some(speech) = self.speech.as_ref().filter(|_| !self.has_wings(ui)) {
+                let height = if ui.canvas.is_short() { 60.0 } else { 80.0 };
+                speech.draw(&mut ui.canvas, column.cut_top(height, GAP), ui.now);
+            }
+            if let Some(chart) = self.chart.as_ref().filter(|_| column.h > 330.0) {
                 let rect = ui.panel(column.cut_bottom(92.0, GAP)).inset(0.0, -6.0);
                 ui.canvas.text(
                     Rect { h: 14.0, ..rect },
@@ -156,10 +163,21 @@ impl ResultView {
             .inset(16.0, if ui.canvas.is_short() { 6.0 } else { 20.0 });
         let players = self.round.summary.players.len();
         let mut column = all.centred(if players <= 2 { 520.0 } else { 640.0 }, 680.0);
-        if players <= 2 && all.w >= 1000.0 {
+        if self.has_wings(ui) {
+            if let Some(speech) = &self.speech {
+                let x = column.right() + 16.0;
+                let place = Rect::new(
+                    x,
+                    column.bottom() - 96.0,
+                    (all.right() - x).min(440.0),
+                    96.0,
+                );
+                speech.draw(&mut ui.canvas, place, ui.now);
+            }
             let side = Rect {
                 w: (column.x - all.x - 24.0).min(290.0),
-                ..column.inset(0.0, 60.0)
+                h: column.h - 110.0,
+                ..column
             };
             let lefts = [column.x - 24.0 - side.w, column.right() + 24.0];
             for (seat, x) in self.left_and_right().into_iter().zip(lefts).take(players) {
@@ -202,6 +220,11 @@ impl ResultView {
         ]
         .into_iter()
         .find_map(|(asked, choice)| asked.then_some(choice))
+    }
+
+    /// Whether the final boards stand on either side.
+    fn has_wings(&self, ui: &Ui) -> bool {
+        self.round.summary.players.len() <= 2 && ui.canvas.bounds().w >= 1120.0
     }
 
     fn heading(&self, ui: &mut Ui, column: &mut Rect, caption: &Caption) {
