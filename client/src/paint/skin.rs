@@ -223,7 +223,7 @@ mod tests {
 
     #[test]
     fn a_cell_reaches_its_edge_only_where_it_is_joined() {
-        let cells = Piece::T.cells(counterstack_shared::rules::Facing::North);
+        let cells = [(-1, 0), (0, 0), (1, 0), (0, 1)];
         for skin in Skin::ALL.into_iter().filter(|it| it.is_connected()) {
             let joins = Joins::among(&cells, (0, 0));
             let opacity = |x, y| skin.shade(joins, false, vec2(x, y) * 0.99, 50.0).1;

@@ -52,7 +52,7 @@ pub(crate) fn sky_top() -> Color {
 }
 
 pub(crate) fn sky_bottom() -> Color {
-    by_theme([0x3a1f5c, 0x4f1c22, 0x08414d, 0x1c1d22])
+    by_theme([0x3a1f5c, 0x4f1c22, 0x06323e, 0x1c1d22])
 }
 
 pub(crate) fn sun() -> Color {
@@ -68,7 +68,7 @@ pub(crate) fn panel() -> Color {
 }
 
 pub(crate) fn control() -> Color {
-    by_theme([0x282a5a, 0x3e212d, 0x123a4a, 0x2a2c33])
+    by_theme([0x282a5a, 0x3e212d, 0x103545, 0x2a2c33])
 }
 
 pub(crate) fn line() -> Color {
@@ -86,7 +86,7 @@ pub(crate) fn accent() -> Color {
 
 /// The other side. It is far from red, which on a board means danger.
 pub(crate) fn rival() -> Color {
-    by_theme([0xa99bff, 0xbf94ff, 0xb79bff, 0xa595ff])
+    by_theme([0xa99bff, 0xbf94ff, 0xbca4ff, 0xa595ff])
 }
 
 /// The player's own team has the player's own colour.

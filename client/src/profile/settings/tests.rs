@@ -140,7 +140,6 @@ fn change_everything(settings: &mut Settings) {
         handling: settings.handling,
     };
     settings.look = Look {
-        theme: Default::default(),
         palette: Palette::RedGreen,
         patterns: true,
         reduced_motion: true,
