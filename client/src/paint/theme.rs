@@ -52,11 +52,11 @@ pub(crate) fn sky_top() -> Color {
 }
 
 pub(crate) fn sky_bottom() -> Color {
-    by_theme([0x3a1f5c, 0x4f1c22, 0x06323e, 0x1c1d22])
+    by_theme([0x3a1f5c, 0x4f1c22, 0x052b37, 0x1c1d22])
 }
 
 pub(crate) fn sun() -> Color {
-    by_theme([0xff7e8a, 0xff8f3c, 0x58e0d2, 0xb4bacb])
+    by_theme([0xff7e8a, 0xff8f3c, 0x4cd2cc, 0xb4bacb])
 }
 
 pub(crate) fn well() -> Color {
