@@ -59,3 +59,11 @@ fn linked_screen(shell: &mut Shell) -> Option<Box<dyn Screen>> {
         },
     )
 }
+
+/// What the worker that makes sound calls instead of `main`.
+#[expect(unsafe_code, reason = "platform glue")]
+// SAFETY: nothing else in the program exports this name.
+#[unsafe(no_mangle)]
+extern "C" fn counterstack_sound(score_length: usize, which: usize, blocks: usize, rate: u32) {
+    platform::work_on_sound(crate::sound::BANK, score_length, which, blocks, rate);
+}

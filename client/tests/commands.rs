@@ -64,6 +64,25 @@ fn replay(ticks: u32) -> Vec<u8> {
 }
 
 #[test]
+fn sound_is_written_as_a_wav_file_and_a_mistake_in_a_score_names_its_line() {
+    let player = Player::new();
+    let file = player.0.path().join("a.wav");
+    let render = |music: &str| {
+        let arguments = ["sound", "--seconds", "0.25", "--music", music];
+        player.run(&arguments, Some(&file))
+    };
+    let score = player.file("a.score", "tempo 120\nswing 9");
+    let refusal = render(score.to_str().unwrap()).unwrap_err();
+    assert!(refusal.contains("line 2") && !file.exists(), "{refusal}");
+    render("kites").unwrap();
+    let bytes = std::fs::read(&file).unwrap();
+    let is_loud = |&sample| i16::from_le_bytes(sample) > 1000;
+    assert!(bytes.starts_with(b"RIFF") && bytes.len() == 44 + 48_000);
+    assert!(bytes[44..].as_chunks().0.iter().any(is_loud));
+    assert!(render("kites").unwrap_err().contains("already"));
+}
+
+#[test]
 fn verify_and_stats_report_the_match() {
     let player = Player::new();
     let (whole, cut_short) = (

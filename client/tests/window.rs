@@ -370,7 +370,7 @@ fn a_party_set_that_is_left_between_rounds_goes_on_from_its_draft() {
 
 #[test]
 fn sound_reaches_the_device() {
-    let desk = Desk::new("");
+    let desk = Desk::new("[sound]\nmusic = 0");
     let recording = desk.home.path().join("sound.raw");
     let device = format!(
         "pcm.default {{ type file; file {recording:?}; format raw; slave.pcm {{ type null }} }}"

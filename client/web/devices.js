@@ -1,8 +1,7 @@
-// The times of keys and touches, what is printed on the keys, gamepads and sound.
+// The times of keys and touches, what is printed on the keys, and gamepads.
 
 const devices = (() => {
-  const [witnessed, labels, sounds] = [[], new Map(), new Map()];
-  let speakers;
+  const [witnessed, labels] = [[], new Map()];
 
   function learnLabel(printed, code) {
     const name = code.replace(/^(Key|Digit)/, "").replace(/^Bracket(.*)/, "$1Bracket").replace("Quote", "Apostrophe").replace("Backquote", "GraveAccent");
@@ -22,16 +21,6 @@ const devices = (() => {
     return timestamp * 1000 + lag;
   }
 
-  // A page may make a sound only once the player has done something.
-  function wakeSpeakers() {
-    try {
-      speakers ??= new AudioContext({ latencyHint: "interactive" });
-      if (speakers.state !== "running") speakers.resume().catch(() => {});
-    } catch {
-      speakers = undefined;
-    }
-  }
-
   return {
     watchKeyboard() {
       const witness = (name, what, tell = wasm_exports[name]) => ({
@@ -44,7 +33,6 @@ const devices = (() => {
       // Few browsers tell the layout. In the others, a key is learnt when it is first pressed.
       navigator.keyboard?.getLayoutMap().then((layout) => layout.forEach(learnLabel), () => {});
       window.addEventListener("keydown", ({ key, code, shiftKey, altKey }) => code && !shiftKey && !altKey && learnLabel(key, code), true);
-      for (const kind of ["keydown", "mousedown", "touchend"]) window.addEventListener(kind, wakeSpeakers, true);
     },
     witnessed: () => witnessed.splice(0),
     keyLabel: (name) => labels.get(name),
@@ -58,22 +46,6 @@ const devices = (() => {
       } catch {
         return undefined;
       }
-    },
-
-    learnSound: (cue, rate, bytes) => void sounds.set(cue, { rate, samples: new Float32Array(bytes.buffer) }),
-    playSound(cue, gain, pan, playbackRate) {
-      if (!speakers && navigator.userActivation?.hasBeenActive) wakeSpeakers();
-      // OBS needs no press first. A browser does, and a screen has nothing else listening for one.
-      if (projector.isOn && (!speakers || (speakers.state === "suspended" && navigator.userActivation?.hasBeenActive))) wakeSpeakers();
-      if (speakers?.state !== "running") return;
-      const sound = sounds.get(cue);
-      if (!sound.buffer) {
-        sound.buffer = speakers.createBuffer(1, sound.samples.length, sound.rate);
-        sound.buffer.copyToChannel(sound.samples, 0);
-      }
-      const source = new AudioBufferSourceNode(speakers, { buffer: sound.buffer, playbackRate });
-      source.connect(new GainNode(speakers, { gain })).connect(new StereoPannerNode(speakers, { pan })).connect(speakers.destination);
-      source.start();
     },
   };
 })();

@@ -84,6 +84,7 @@ const services = (() => {
     cancel: jobs.cancel,
     ...links,
     ...devices,
+    ...speakers.services,
     field: fields.show,
 
     asset: assets.take,

@@ -91,6 +91,7 @@ async function start() {
   wasm_memory = wasm_exports.memory;
   jobs.use(program);
   assets.prefetchSoon();
+  speakers.use(program);
   cover.dataset.state = "playing";
   wasm_exports.main();
   new ResizeObserver(() => window.onresize?.()).observe(canvas);

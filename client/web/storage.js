@@ -59,8 +59,10 @@ const storage = (() => {
   // A browser may drop what a closing page has sent to its database. localStorage takes it at once.
   function keepSpare() {
     const asText = (file) => ({ ...file, bytes: file.bytes && Array.from(file.bytes, (byte) => String.fromCharCode(byte)).join("") });
+    // A piece of music would not fit, and would keep the rest out.
+    const small = [...unsaved.values()].filter(({ path }) => !/^(music|sounds)\//.test(path));
     try {
-      unsaved.size > 0 ? localStorage.setItem(spareKey, JSON.stringify([...unsaved.values()].map(asText))) : localStorage.removeItem(spareKey);
+      small.length > 0 ? localStorage.setItem(spareKey, JSON.stringify(small.map(asText))) : localStorage.removeItem(spareKey);
     } catch {
       // The database is still trying.
     }

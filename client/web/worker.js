@@ -1,8 +1,8 @@
-// A second copy of the program, which only thinks. Its first message is the program and the weights; the rest are jobs.
+// A second copy of the program, which only thinks or makes sound. Its first message is the program and any weights; the rest are jobs.
 
 let game, held, result;
 
-onmessage = ({ data: { program, weights, id, job } }) => {
+onmessage = ({ data: { program, weights, id, job, sound } }) => {
   if (program) {
     const bytesAt = (at, length) => new Uint8Array(game.memory.buffer, at, length);
     const unreachable = ({ name }) => [name, () => { throw new Error(`a worker has no ${name}`); }];
@@ -14,9 +14,9 @@ onmessage = ({ data: { program, weights, id, job } }) => {
     };
     game = new WebAssembly.Instance(program, { env }).exports;
     held = weights;
-    return game.counterstack_weights(weights.length);
+    return weights && game.counterstack_weights(weights.length);
   }
   held = job;
-  game.counterstack_work(job.length);
+  sound ? game.counterstack_sound(job.length, ...sound) : game.counterstack_work(job.length);
   postMessage({ id, result }, [result.buffer]);
 };

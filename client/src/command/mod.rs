@@ -155,6 +155,11 @@ enum Command {
         after_help = "Example: counterstack solve v115@9gE8DeG8CeH8BeG8CeA8JeAgH --next 4 --rules guideline"
     )]
     Solve(tools::Puzzle),
+    /// Write music or cues to a WAV file, as the game plays them at full volume.
+    #[command(
+        after_help = "Example: counterstack sound ridgeline.wav --music ridgeline --layers 30=all"
+    )]
+    Sound(tools::Rendering),
     /// Work with rule files.
     #[command(
         subcommand,
@@ -372,6 +377,7 @@ fn obey(
         Some(Command::Progress(ProgressCommand::Export { file })) => tools::export_progress(&file),
         Some(Command::Progress(ProgressCommand::Import { file })) => tools::import_progress(&file),
         Some(Command::Fumen { text, json }) => tools::show_fumen(&text, json),
+        Some(Command::Sound(asked)) => tools::render_sound(&asked),
         Some(Command::Solve(puzzle)) => tools::solve(&puzzle),
         Some(Command::Rules(RulesCommand::Check { rules })) => tools::check_rules(&rules),
         Some(Command::Rules(RulesCommand::Show { rules })) => tools::show_rules(&rules),

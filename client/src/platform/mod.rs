@@ -9,7 +9,7 @@ mod current;
 mod devices;
 
 pub(crate) use asset::{Asset, asset};
-pub(crate) use audio::{RATE, Sound, SoundBank};
+pub(crate) use audio::*;
 pub(crate) use button::Button;
 pub(crate) use current::*;
 pub(crate) use devices::{PadButton, PadChange, PadEvent, Stamp, StampKind, Typed, Typing};

@@ -12,6 +12,7 @@ mod ladder;
 mod lesson;
 mod lineup;
 mod menu;
+mod new_sounds;
 mod offline;
 mod online;
 mod pair;
@@ -249,6 +250,9 @@ fn open_files(top: &mut dyn Screen, shell: &mut Shell, paths: Vec<PathBuf>) -> N
         if rulebook::is_rule_file(file) {
             return Next::open(rules::import(shell, file));
         }
+    }
+    if let Some(sounds) = new_sounds::NewSounds::among(&paths) {
+        return Next::open(sounds);
     }
     Next::open(replays::Opening::files(shell, paths))
 }

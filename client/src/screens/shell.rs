@@ -12,9 +12,11 @@ use crate::paint::{Canvas, Cut, Icon, Style, theme};
 use crate::platform::{Host, IS_BROWSER, StorageTrouble};
 use crate::play::coaching::Coaching;
 use crate::profile::{Profile, StorageEvent};
+use crate::sound::own::OwnSounds;
 
 pub(crate) struct Shell {
     pub(crate) profile: Profile,
+    pub(crate) own_sounds: OwnSounds,
     /// It works only while a screen polls it.
     pub(super) coaching: Coaching,
     /// Kept while anyone is on it, so that a host who leaves their room does not end it for others.
@@ -54,6 +56,7 @@ struct Toast {
 impl Shell {
     pub(crate) fn new(profile: Profile) -> Self {
         Self {
+            own_sounds: OwnSounds::find(&profile.home),
             profile,
             coaching: Coaching::default(),
             host: None,

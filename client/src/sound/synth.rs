@@ -9,9 +9,13 @@ pub(super) enum Voice {
     Sine,
     /// Struck glass: its overtones die first.
     Bell,
+    /// A struck bar, with a knock at its start.
+    Wood,
+    /// Every overtone, dulling as it dies.
+    Brass,
     /// Odd overtones, for warnings.
     Reed,
-    /// SoundRequest, with what is above the note's pitch filtered out.
+    /// Noise, with what is above the note's pitch filtered out.
     Breath,
 }
 
@@ -64,6 +68,8 @@ pub(super) fn render(notes: &[Note]) -> Vec<f32> {
             let wave = match voice {
                 Voice::Sine => angle.sin(),
                 Voice::Bell => (angle + 1.3 * left.powi(4) * (3.0 * angle).sin()).sin(),
+                Voice::Wood => angle.sin() + 0.5 * left.powi(12) * (4.0 * angle).sin(),
+                Voice::Brass => (angle + (0.8 + 2.2 * left) * angle.sin()).sin(),
                 Voice::Reed => angle.sin() + (3.0 * angle).sin() / 3.0 + (5.0 * angle).sin() / 6.0,
                 Voice::Breath => {
                     chance = chance.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);

@@ -21,7 +21,7 @@ pub(crate) use crate::input::Intent;
 use crate::input::{Bindings, Control, Device, Inbox, Input, Motion, Push};
 use crate::paint::{Canvas, Weather};
 use crate::platform::{self, StorageTrouble};
-use crate::sound::{Cue, SoundRequest};
+use crate::sound::{Cue, Mood, SoundRequest};
 pub(crate) use controls::Emblem;
 pub(crate) use dial::{Reading, Turned};
 pub(crate) use field::Field;
@@ -81,6 +81,8 @@ pub(crate) struct Ui {
     sky: Weather,
     /// Whether the pointer has moved since the last intent.
     is_pointing: bool,
+    /// How the match that this frame shows stands, for the music.
+    pub(crate) mood: Option<Mood>,
     playing: bool,
     /// When play last went on, unless the player ended it.
     played_at: Option<Duration>,
@@ -119,6 +121,7 @@ impl Ui {
             weather: Weather::default(),
             sky: Weather::default(),
             is_pointing: false,
+            mood: None,
             playing: false,
             played_at: None,
             marks: Vec::new(),

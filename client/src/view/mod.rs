@@ -251,7 +251,8 @@ impl MatchView {
                 .for_each(|board| board.contents(canvas));
         }
         let pan_of = |seat: usize| (places[seat].well().center().x - area.center().x) / area.w;
-        self.sounds.hear(scene, pan_of, &mut ui.sounds);
+        self.sounds.hear(scene, pan_of, ui);
+        ui.mood.take_if(|_| self.is_bare);
     }
 
     fn places(&mut self, wanted @ (area, count, own, has_cards, scale): Arrangement) -> Vec<Place> {

@@ -4,6 +4,7 @@ mod pace;
 #[cfg(all(any(debug_assertions, feature = "window-test"), target_os = "linux"))]
 mod probe;
 mod projector;
+mod sound;
 
 use counterstack_shared::Name;
 use counterstack_shared::files::Home;
@@ -16,14 +17,14 @@ use macroquad::miniquad;
 use macroquad::miniquad::conf::{Conf, Icon};
 
 use crate::input::{Motion, PadChange};
+use crate::messages;
 use crate::messages::{explain, tr, tr_with};
 use crate::paint::window_icon;
-use crate::platform::{self, Gamepads, Speakers};
+use crate::platform::{self, Gamepads};
 use crate::profile::settings::Settings;
 use crate::profile::{Profile, skins};
 use crate::screens::{Alert, Menu, Screen, Screens, Shell, Welcome};
 use crate::ui::Ui;
-use crate::{messages, sound};
 
 /// Opens the window on the menu, with the screen that `first` makes on top of it. `name` is for
 /// this run only.
@@ -95,7 +96,7 @@ async fn frames(mut shell: Shell, mut screens: Screens) {
     let subscriber = register_input_subscriber();
     let mut ui = Ui::new();
     let mut gamepads = Gamepads::open();
-    let mut speakers = Speakers::open(sound::BANK);
+    let mut sounder = sound::Sounder::open();
     let mut pace = Pace::default();
     #[cfg(all(any(debug_assertions, feature = "window-test"), target_os = "linux"))]
     let mut probe = probe::Probe::open();
@@ -129,12 +130,7 @@ async fn frames(mut shell: Shell, mut screens: Screens) {
         shell.note_storage_trouble(ui.end());
         #[cfg(all(any(debug_assertions, feature = "window-test"), target_os = "linux"))]
         probe.end(&ui);
-        shell
-            .profile
-            .settings
-            .sound
-            .apply(&ui.sounds)
-            .for_each(|sound| speakers.play(sound));
+        sounder.play(&mut shell, &mut ui);
         ui.sounds.clear();
         pace.rest(&ui, screens.is_connected(), &mut gamepads);
         macroquad::window::next_frame().await;

@@ -10,11 +10,11 @@ use macroquad::input::{self, KeyCode};
 use macroquad::miniquad;
 
 use crate::messages;
-use crate::platform::{self, IS_BROWSER, Speakers};
+use crate::platform::{self, IS_BROWSER};
 use crate::play::broadcast::{Broadcast, ScreenLink, ScreenOptions};
 use crate::profile::settings::Settings;
 use crate::screens::Projector;
-use crate::sound;
+use crate::sound::own::OwnSounds;
 use crate::ui::Ui;
 
 const SHORTEST_FRAME: Duration = Duration::from_millis(8);
@@ -42,7 +42,7 @@ async fn frames(mut projector: Projector, options: ScreenOptions, settings: Sett
     input::prevent_quit();
     let mut ui = Ui::new();
     ui.canvas.wear(&settings.look);
-    let mut speakers = options.sound.then(|| Speakers::open(sound::BANK));
+    let mut sounder = options.sound.then(super::sound::Sounder::open);
     let mut is_full_screen = false;
     if !IS_BROWSER {
         input::show_mouse(false);
@@ -66,11 +66,9 @@ async fn frames(mut projector: Projector, options: ScreenOptions, settings: Sett
         messages::keep_up();
         projector.frame(&mut ui);
         ui.end();
-        if let Some(speakers) = &mut speakers {
-            settings
-                .sound
-                .apply(&ui.sounds)
-                .for_each(|it| speakers.play(it));
+        // A hall or a stream has music of its own, and hears the sounds that everyone knows.
+        if let Some(sounder) = &mut sounder {
+            sounder.play_cues(&ui, &settings.sound, &OwnSounds::default());
         }
         ui.sounds.clear();
         platform::rest_until(ui.now + SHORTEST_FRAME);

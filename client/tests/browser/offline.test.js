@@ -147,7 +147,7 @@ test("a gamepad that is plugged in steers the menus, plays with sound, and pause
     [window.pads, window.sounds] = [[], 0];
     navigator.getGamepads = () => pads;
     AudioBufferSourceNode.prototype.start = function () {
-      sounds += this.buffer.getChannelData(0).some((sample) => sample > 0.05);
+      sounds += this.buffer.numberOfChannels === 1 && this.buffer.getChannelData(0).some((sample) => sample > 0.05);
     };
   });
   const plug = async (isIn) => {

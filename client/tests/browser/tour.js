@@ -29,6 +29,8 @@ for (const size of only ? [only] : Object.keys(SCREENS)) {
     await show("lesson", "lesson");
     await show("menu", "corner");
     await show("settings", "settings");
+    await show("sound", "sound");
+    await tab.tap("back");
     await show("handling", "handling tab");
     await show("test-board", "try");
     await tab.tap(hasTouch ? "corner" : "try");

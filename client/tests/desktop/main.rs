@@ -192,8 +192,33 @@ fn the_window_is_as_many_points_in_size_at_any_scaling() {
 }
 
 #[test]
-fn sound_goes_on_through_another_device_when_its_own_is_lost() {
+fn dropped_music_is_kept_and_chosen_and_a_folder_of_sounds_becomes_a_pack() {
     let desk = Desk::new(WELCOMED);
+    let _game = desk.launch(&[]);
+    let file = |name| desk.home.path().join(name);
+    let samples = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/sounds");
+    std::fs::create_dir(file("soft")).unwrap();
+    std::fs::copy(format!("{samples}/tone.mp3"), file("soft/quad.mp3")).unwrap();
+    std::fs::copy(format!("{samples}/long.flac"), file("song.flac")).unwrap();
+    std::fs::write(file("broken.ogg"), "<html>").unwrap();
+    let list =
+        ["soft", "broken.ogg", "song.flac"].map(|it| format!("file://{}\r\n", file(it).display()));
+    assert!(Source::new(&desk.display, desk.window()).drop(&["text/uri-list"], &list.concat()));
+    desk.wait_for_focus("ok");
+    let settings = std::fs::read_to_string(file("settings.toml")).unwrap();
+    assert!(settings.contains(r#"pack = "soft""#) && settings.contains(r#"match_music = "own""#));
+    let kept = [
+        "music/song.flac",
+        "sounds/soft/quad.mp3",
+        "song.flac",
+        "music/broken.ogg",
+    ];
+    assert_eq!(kept.map(|it| file(it).exists()), [true, true, true, false]);
+}
+
+#[test]
+fn sound_goes_on_through_another_device_when_its_own_is_lost() {
+    let desk = Desk::new(&format!("{WELCOMED}\n[sound]\nmusic = 0"));
     let file = |name| desk.home.path().join(name);
     let plug_in = |name| {
         let device = format!(

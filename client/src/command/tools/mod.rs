@@ -10,6 +10,7 @@ mod pages;
 mod recount;
 mod review;
 mod solve;
+mod sound;
 
 use counterstack_shared::cause;
 use std::io::Write;
@@ -30,6 +31,7 @@ pub(crate) use review::review;
 use serde::Serialize;
 use serde_json::{Value, json};
 pub(crate) use solve::{Puzzle, solve};
+pub(crate) use sound::{Rendering, render_sound};
 
 use crate::profile::library::CheckedReplay;
 use crate::profile::rulebook::dials::{self, Reading};

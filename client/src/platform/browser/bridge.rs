@@ -18,7 +18,7 @@ pub(super) fn milliseconds() -> f64 {
     page_now()
 }
 
-fn take(length: usize) -> Vec<u8> {
+pub(super) fn take(length: usize) -> Vec<u8> {
     let mut bytes = vec![0; length];
     // SAFETY: the page writes as many bytes as it has just said that it holds.
     unsafe { page_take(bytes.as_mut_ptr()) };

@@ -1,12 +1,11 @@
-//! Keys, gamepads and sound in a browser. `web/devices.js` has the other end.
+//! Keys and gamepads in a browser. `web/devices.js` has the other end.
 
 use std::time::Duration;
 
 use serde_json::json;
 
-use super::bridge::{ask, exchange, tell};
+use super::bridge::ask;
 use crate::platform::{Button, PadButton, PadChange, PadEvent, Stamp, StampKind};
-use crate::platform::{RATE, Sound, SoundBank};
 
 fn time(milliseconds: f64) -> Duration {
     Duration::from_secs_f64(milliseconds.max(0.0) / 1000.0)
@@ -80,35 +79,5 @@ impl Gamepads {
             }));
         }
         events
-    }
-}
-
-pub(crate) struct Speakers {
-    bank: SoundBank,
-    /// For each clip, whether the page has been given it.
-    is_known: Vec<bool>,
-}
-
-impl Speakers {
-    pub(crate) fn open(bank: SoundBank) -> Self {
-        Self {
-            bank,
-            is_known: vec![false; bank.count],
-        }
-    }
-
-    pub(crate) fn play(&mut self, sound: Sound) {
-        let Sound {
-            clip,
-            gain,
-            pan,
-            pitch,
-        } = sound;
-        if !std::mem::replace(&mut self.is_known[clip], true) {
-            let samples = (self.bank.render)(clip).into_iter();
-            let bytes = Vec::from_iter(samples.flat_map(f32::to_le_bytes));
-            exchange(json!(["learnSound", clip, RATE]), &bytes);
-        }
-        tell(json!(["playSound", clip, gain, pan, pitch]));
     }
 }

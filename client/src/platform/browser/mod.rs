@@ -5,6 +5,7 @@ mod bridge;
 mod client;
 mod devices;
 mod services;
+mod speakers;
 
 use std::collections::BTreeMap;
 use std::net::SocketAddr;
@@ -18,11 +19,12 @@ use counterstack_shared::files::{self, Home};
 use counterstack_shared::net::{Address, Invite, NearbyRoom, PageAt, Presence, Reach, RoomName};
 use counterstack_shared::text::ShortText;
 use counterstack_shared::{Cause, cause};
-pub(crate) use devices::{Gamepads, Speakers, key_label, witnessed};
+pub(crate) use devices::{Gamepads, key_label, witnessed};
 use macroquad::math::Rect;
 use macroquad::miniquad::conf::Conf;
 use serde::Deserialize;
 use serde_json::json;
+pub(crate) use speakers::{Audition, Speakers, room_for_recordings, work_on_sound};
 
 use crate::platform::{StorageTrouble, Typed, Typing};
 

@@ -6,9 +6,11 @@ mod host;
 mod input_method;
 mod mixer;
 mod nearby;
+mod recording;
 #[cfg(any(test, not(target_os = "linux")))]
 mod reopening;
 mod router;
+mod speakers;
 #[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "elsewhere/mod.rs")]
 mod system;
@@ -16,7 +18,7 @@ mod window;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::{LazyLock, mpsc};
+use std::sync::LazyLock;
 use std::time::{Duration, Instant, SystemTime};
 
 pub(crate) use background::{Background, Poller};
@@ -31,10 +33,10 @@ use macroquad::math::Rect;
 use macroquad::miniquad;
 pub(crate) use nearby::Nearby;
 pub(crate) use router::is_told_to_quit;
+pub(crate) use speakers::{Audition, Speakers, room_for_recordings, sound_of};
 pub(crate) use system::{Gamepads, doze, key_label, refresh_keyboard, watch_keyboard, witnessed};
 pub(crate) use window::{open_window, opened_files, require_display};
 
-use crate::platform::{Sound, SoundBank};
 use crate::platform::{StorageTrouble, Typed, Typing};
 
 pub(crate) const IS_BROWSER: bool = false;
@@ -71,21 +73,6 @@ pub(crate) fn locales() -> Vec<String> {
 
 /// A page words its own notices, and draws its text fields, in the language that is spoken.
 pub(crate) fn note_language(_: &str) {}
-
-/// With no sound device they take the same calls, and are silent.
-pub(crate) struct Speakers(mpsc::Sender<Sound>);
-
-impl Speakers {
-    pub(crate) fn open(bank: SoundBank) -> Self {
-        let (outbox, inbox) = mpsc::channel();
-        std::thread::spawn(move || system::play_through(inbox, bank));
-        Self(outbox)
-    }
-
-    pub(crate) fn play(&mut self, sound: Sound) {
-        _ = self.0.send(sound);
-    }
-}
 
 pub(crate) fn rest_until(time: Duration) {
     std::thread::sleep(time.saturating_sub(now()));

@@ -2,80 +2,66 @@
 
 use std::time::Duration;
 
-use crate::platform::Sound;
-
 /// Looking for a device is slow, and a game makes many sounds a second.
-const RETRY: Duration = Duration::from_secs(1);
+pub(super) const RETRY: Duration = Duration::from_secs(1);
 
 pub(super) trait Output {
-    fn play(&self, sound: Sound);
     /// Whether it will play no more.
     fn is_lost(&self) -> bool;
 }
 
-/// Plays each sound, which comes with its time, on whatever `open` has last found.
-pub(super) fn play_all<O: Output>(
-    sounds: impl Iterator<Item = (Sound, Duration)>,
-    mut open: impl FnMut() -> Option<O>,
-) {
-    let mut output = None::<O>;
-    let mut retry_at = Duration::ZERO;
-    for (sound, now) in sounds {
-        output.take_if(|output| output.is_lost());
-        if output.is_none() && now >= retry_at {
-            output = open();
-            retry_at = now + RETRY;
+pub(super) struct Reopening<O> {
+    output: Option<O>,
+    retry_at: Duration,
+}
+
+impl<O: Output> Reopening<O> {
+    pub(super) fn new() -> Self {
+        Self {
+            output: None,
+            retry_at: Duration::ZERO,
         }
-        if let Some(output) = &output {
-            output.play(sound);
+    }
+
+    /// Whatever `open` has last found, unless that is lost.
+    pub(super) fn output(&mut self, now: Duration, open: impl FnOnce() -> Option<O>) -> Option<&O> {
+        self.output.take_if(|output| output.is_lost());
+        if self.output.is_none() && now >= self.retry_at {
+            self.output = open();
+            self.retry_at = now + RETRY;
         }
+        self.output.as_ref()
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::cell::{Cell, RefCell};
+    use std::cell::Cell;
 
     use super::*;
 
-    #[derive(Default)]
-    struct System {
-        default: Cell<Option<char>>,
-        heard: RefCell<String>,
-    }
-
-    struct Device<'a>(char, &'a System);
+    /// Its name, and that of the system's default.
+    struct Device<'a>(char, &'a Cell<Option<char>>);
 
     impl Output for Device<'_> {
-        fn play(&self, _: Sound) {
-            self.1.heard.borrow_mut().push(self.0);
-        }
-
         fn is_lost(&self) -> bool {
-            self.1.default.get() != Some(self.0)
+            self.1.get() != Some(self.0)
         }
     }
 
     #[test]
     fn sound_follows_the_default_device_and_returns_after_there_was_none() {
-        let (system, mut searches) = (System::default(), 0);
+        let (default, mut searches) = (Cell::new(None), 0);
+        let (mut reopening, mut heard) = (Reopening::new(), String::new());
         // The default device at each half second, when a sound is made.
-        let sounds = "..aaabb....c".chars().zip(0..).map(|(device, step)| {
-            system.default.set(Some(device).filter(|&it| it != '.'));
-            (
-                Sound {
-                    clip: 0,
-                    gain: 1.0,
-                    pan: 0.0,
-                    pitch: 1.0,
-                },
-                RETRY / 2 * step,
-            )
-        });
-        play_all(sounds, || {
-            searches += 1;
-            system.default.get().map(|name| Device(name, &system))
-        });
-        assert_eq!((system.heard.take().as_str(), searches), ("aaabbc", 6));
+        for (device, step) in "..aaabb....c".chars().zip(0..) {
+            default.set(Some(device).filter(|&it| it != '.'));
+            let output = reopening.output(RETRY / 2 * step, || {
+                searches += 1;
+                default.get().map(|name| Device(name, &default))
+            });
+            heard.extend(output.map(|device| device.0));
+        }
+        assert_eq!((heard.as_str(), searches), ("aaabbc", 6));
     }
 }

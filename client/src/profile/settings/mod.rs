@@ -15,7 +15,7 @@ use serde::Deserialize;
 use crate::bad_setting::BadSetting;
 use crate::input::{Bindings, Handling, TouchSettings};
 use crate::paint::Look;
-use crate::sound::Volumes;
+use crate::sound::SoundSettings;
 
 const VERSION: u32 = 1;
 
@@ -32,7 +32,7 @@ pub(crate) struct Settings {
     pub(crate) keys: Bindings,
     pub(crate) touch: TouchSettings,
     pub(crate) look: Look,
-    pub(crate) sound: Volumes,
+    pub(crate) sound: SoundSettings,
     pub(crate) guest: SecondPlayer,
     pub(crate) cpu: CpuSettings,
     pub(crate) online: OnlineSettings,
@@ -124,7 +124,7 @@ impl Default for Settings {
             language: None,
             welcomed: false,
             look: Look::default(),
-            sound: Volumes::default(),
+            sound: SoundSettings::default(),
             guest: SecondPlayer::default(),
         }
     }

@@ -98,6 +98,7 @@ fn mistakes_name_the_file_the_line_and_the_cause() {
             2,
             "is 5, but must be from 40 to 240",
         ),
+        ("[sound]\nmenu_music = 'lantern'", 2, "one of lanterns"),
         ("[sound]\nmoves = 101", 2, "sound.moves is 101"),
         (
             "[cpu]\npace = 99",
@@ -155,10 +156,14 @@ fn change_everything(settings: &mut Settings) {
         figures: crate::paint::Gauges(Vec::new()),
         solo_figures: crate::paint::Gauges(crate::paint::Gauge::ALL[5..].to_vec()),
     };
-    settings.sound = Volumes {
+    settings.sound = SoundSettings {
         volume: 1,
         moves: 2,
         opponents: 3,
+        music: 4,
+        menu_music: "off".to_owned(),
+        match_music: "歌 \"1\".ogg".to_owned(),
+        pack: "soft".to_owned(),
     };
     settings.keys.toggle(
         KeySet::Keyboard,

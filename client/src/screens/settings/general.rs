@@ -10,8 +10,7 @@ use crate::platform::IS_BROWSER;
 use crate::profile::settings::Settings;
 use crate::screens::Next;
 use crate::screens::shell::Shell;
-use crate::sound::{Cue, SoundRequest, Volumes};
-use crate::ui::{Field, GAP, Reading, Turned, Ui};
+use crate::ui::{Field, GAP, Ui};
 
 const ROW: f32 = LINE + 5.0;
 
@@ -37,41 +36,8 @@ pub(super) fn show(
     settings.import.me = imported_name.text();
     settings.name = Name::new(&name.text());
     let next = super::language::row(ui, column.cut_top(ui.target(ROW), GAP));
-    let Volumes {
-        volume,
-        moves,
-        opponents,
-    } = &mut settings.sound;
-    for (id, label, percent, sample) in [
-        ("volume", tr("settings_volume"), volume, Cue::Clear.into()),
-        ("moves", tr("settings_moves"), moves, Cue::Drop.into()),
-        (
-            "opponents",
-            tr("settings_opponents"),
-            opponents,
-            SoundRequest {
-                is_an_opponents: true,
-                ..Cue::Clear.into()
-            },
-        ),
-    ] {
-        let shown = &format!("{percent}%");
-        let figure = f64::from(*percent);
-        let reading = Reading {
-            label,
-            shown,
-            figure,
-            unit: "%",
-            usual_most: 100.0,
-            most: 100.0,
-        };
-        let wanted = match ui.dial(id, column.cut_top(ui.target(ROW), GAP), &reading) {
-            Some(Turned::Typed(figure)) => figure.round() as u16,
-            Some(Turned::By(step)) => percent.saturating_add_signed(5 * step as i16).min(100),
-            Some(Turned::To(share)) => 5 * (share * 20.0).round() as u16,
-            None => continue,
-        };
-        (std::mem::replace(percent, wanted) != wanted).then(|| ui.sound(sample));
+    if ui.button("sound", column.cut_top(ui.target(ROW), GAP), tr("sound")) {
+        return Next::open(super::sound::SoundPage::default());
     }
     let file = match IS_BROWSER {
         true => tr("settings_in_browser").to_owned(),

@@ -5,6 +5,7 @@ mod handling;
 mod language;
 mod look;
 mod rebinding;
+mod sound;
 mod touch;
 mod touch_layout;
 

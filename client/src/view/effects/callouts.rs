@@ -13,7 +13,7 @@ use crate::view::layout::SidePanels;
 /// Attacks that each come within this many seconds of the last are one spike.
 pub(in crate::view) const SPIKE_GAP: f32 = 1.0;
 /// From this many lines it is called one.
-const SPIKE: u32 = 10;
+pub(in crate::view) const SPIKE: u32 = 10;
 
 /// Words on a banner at the right of `rect`, which is as wide as they need.
 pub(in crate::view) fn tag(

@@ -1,45 +1,56 @@
 //! Sound through cpal.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::sync::{Arc, Mutex};
 
 use cpal::ErrorKind;
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 
-use crate::platform::current::mixer::Mixer;
-use crate::platform::current::reopening::{Output, play_all};
-use crate::platform::now;
-use crate::platform::{Sound, SoundBank};
+use crate::platform::current::mixer::{Mixer, Resampler, Signal};
+use crate::platform::current::reopening::{Output, RETRY, Reopening};
+use crate::platform::{RATE, now};
 
 /// Plays what comes until the sender is dropped.
-pub(in crate::platform::current) fn play_through(sounds: Receiver<Sound>, bank: SoundBank) {
-    play_all(sounds.into_iter().map(|sound| (sound, now())), || {
-        Stream::open(bank)
-    });
+pub(in crate::platform::current) fn play_through(signals: Receiver<Signal>, mixer: Mixer) {
+    let shared = Arc::new(Mutex::new(mixer));
+    let mut reopening = Reopening::new();
+    loop {
+        let signal = match signals.recv_timeout(RETRY) {
+            Err(RecvTimeoutError::Disconnected) => return,
+            received => received.ok(),
+        };
+        let is_open = reopening.output(now(), || Stream::open(&shared)).is_some();
+        let Ok(mut mixer) = shared.lock() else { return };
+        if let Some(signal) = signal {
+            mixer.obey(signal);
+        }
+        if !is_open {
+            mixer.forget_clips();
+        }
+    }
 }
 
 struct Stream {
-    outbox: Sender<Sound>,
     is_lost: Arc<AtomicBool>,
     _playing: cpal::Stream,
 }
 
 impl Stream {
-    fn open(bank: SoundBank) -> Option<Self> {
+    fn open(mixer: &Arc<Mutex<Mixer>>) -> Option<Self> {
         let device = cpal::default_host().default_output_device()?;
         let config = device.default_output_config().ok()?.config();
-        let mut mixer = Mixer::new(bank, config.sample_rate);
+        let mut resampler = Resampler::new(RATE, config.sample_rate);
         let channels = usize::from(config.channels);
-        let (outbox, inbox) = channel();
+        let mixer = Arc::clone(mixer);
         let is_lost = Arc::new(AtomicBool::new(false));
         let fill = move |samples: &mut [f32], _: &cpal::OutputCallbackInfo| {
-            inbox.try_iter().for_each(|sound| mixer.start(sound));
+            samples.fill(0.0);
+            let Ok(mut mixer) = mixer.lock() else { return };
             for frame in samples.chunks_mut(channels) {
-                frame.fill(0.0);
                 frame
                     .iter_mut()
-                    .zip(mixer.next_frame())
+                    .zip(resampler.next_frame(|| mixer.next_frame()))
                     .for_each(|(sample, level)| *sample = level);
             }
         };
@@ -53,7 +64,6 @@ impl Stream {
             .build_output_stream(config, fill, on_error, None)
             .ok()?;
         stream.play().ok().map(|()| Self {
-            outbox,
             is_lost,
             _playing: stream,
         })
@@ -61,12 +71,6 @@ impl Stream {
 }
 
 impl Output for Stream {
-    fn play(&self, sound: Sound) {
-        if self.outbox.send(sound).is_err() {
-            self.is_lost.store(true, Ordering::Relaxed);
-        }
-    }
-
     fn is_lost(&self) -> bool {
         self.is_lost.load(Ordering::Relaxed)
     }

@@ -4,17 +4,20 @@
 
 use std::ffi::{c_char, c_int, c_long, c_uint, c_ulong, c_void};
 use std::sync::mpsc::Receiver;
+use std::time::{Duration, Instant};
 
 use libloading::Library;
 
-use crate::platform::current::mixer::Mixer;
-use crate::platform::{RATE, Sound, SoundBank};
+use crate::platform::RATE;
+use crate::platform::current::mixer::{Mixer, Signal};
 
 /// What the device holds, and so how late a sound can be.
 const LATENCY_MICROSECONDS: c_uint = 20_000;
 const FRAMES_PER_WRITE: usize = 128;
 /// After this much silence the device is let go of, and the thread sleeps.
 const LINGER_FRAMES: u32 = 10 * RATE;
+/// Between searches for a device.
+const RETRY: Duration = Duration::from_secs(3);
 
 const PLAYBACK: c_int = 0;
 const SIGNED_16: c_int = if cfg!(target_endian = "little") { 2 } else { 3 };
@@ -96,17 +99,18 @@ impl Alsa {
 
 /// Plays what comes until the sender is dropped. A device is looked for again after each silence
 /// and each failure, so one that is plugged in later is found.
-pub(in crate::platform::current) fn play_through(sounds: Receiver<Sound>, bank: SoundBank) {
+pub(in crate::platform::current) fn play_through(signals: Receiver<Signal>, mut mixer: Mixer) {
     let Ok(alsa) = Alsa::load() else { return };
-    let mut mixer = Mixer::new(bank, RATE);
-    while let Ok(first) = sounds.recv() {
-        let (mut first, mut silent) = (Some(first), 0);
+    loop {
+        if mixer.is_silent() {
+            let Ok(signal) = signals.recv() else { return };
+            mixer.obey(signal);
+            continue;
+        }
+        let (opened, mut written, mut silent) = (Instant::now(), 0, 0);
+        let mut is_wanted = true;
         alsa.play(|frames| {
-            first
-                .take()
-                .into_iter()
-                .chain(sounds.try_iter())
-                .for_each(|sound| mixer.start(sound));
+            is_wanted = mixer.obey_all(&signals);
             silent = if mixer.is_silent() {
                 silent + frames.len() as u32
             } else {
@@ -117,15 +121,22 @@ pub(in crate::platform::current) fn play_through(sounds: Receiver<Sound>, bank: 
                     .next_frame()
                     .map(|level| (level * f32::from(i16::MAX)) as i16)
             });
-            silent < LINGER_FRAMES
+            // A file or the null device never makes a writer wait, and music never ends.
+            written += frames.len();
+            let ahead = written as f64 / f64::from(RATE) - 1.1 * opened.elapsed().as_secs_f64();
+            if ahead > 1.0 {
+                std::thread::sleep(Duration::from_millis(10));
+            }
+            is_wanted && silent < LINGER_FRAMES
         });
-        // What a lost device had not finished is not for the next one.
-        while !mixer.is_silent() {
-            mixer.next_frame();
+        // One that opens only to fail is no better than none.
+        if is_wanted && written <= FRAMES_PER_WRITE {
+            std::thread::sleep(RETRY);
+            is_wanted = mixer.obey_all(&signals);
         }
-        if first.is_some() {
-            std::thread::sleep(std::time::Duration::from_secs(3));
-            sounds.try_iter().for_each(drop);
+        if !is_wanted {
+            return;
         }
+        mixer.forget_clips();
     }
 }
