@@ -150,7 +150,7 @@ fn another_protocol_or_version_is_named() {
     check_impostor(
         ALPN,
         frame(b"CSTK\x08\0\x09\0"),
-        "version 9 and this side version 3; update",
+        "version 9 and this side version 4; update",
     );
 }
 

@@ -5,10 +5,11 @@ use counterstack_shared::cards::Card;
 use macroquad::input::KeyCode;
 use macroquad::math::Rect;
 
-use crate::messages::{card_name, describe, tr, tr_with};
+use crate::messages::{card_name, tr, tr_with};
 use crate::paint::{Cut, Style, theme};
 use crate::play::CardOffer;
 use crate::ui::{GAP, Id, ROW, Ui};
+use crate::view::card_art;
 
 /// One for each card that rules can offer.
 const PLACES: [(Id, KeyCode); 5] = [
@@ -70,7 +71,7 @@ impl CardOffer {
         let count = self.cards.len().min(PLACES.len()) as f32;
         let side_by_side = column.w >= 760.0;
         let mut table = if side_by_side {
-            column.centred(count * 370.0, 380.0)
+            column.centred(count * 330.0, 470.0)
         } else {
             column
         };
@@ -101,52 +102,26 @@ impl CardOffer {
 
     fn face(&self, ui: &mut Ui, rect: Rect, card: &Card, index: usize) {
         let canvas = &mut ui.canvas;
-        let is_taken = self.picked == Some(index);
-        let roomy = rect.h > 200.0;
-        let mut inner = rect.inset(20.0, if roomy { 22.0 } else { 8.0 });
-        let mut heading = inner.cut_top(32.0, if roomy { 14.0 } else { 0.0 });
-        let mark = if is_taken {
-            tr("draft_taken").to_owned()
-        } else {
-            (index + 1).to_string()
-        };
-        let style = Style::display(15.0).color(if is_taken {
-            theme::AMBER
-        } else {
-            theme::muted()
+        let note = self.estimates.get(index).map(|it| match it.firings {
+            0 => tr("draft_never").to_owned(),
+            count => tr_with("draft_firings", &[("count", &count)]),
         });
-        canvas.text(
-            heading.cut_right(style.width(&mark) + 1.0, GAP),
-            &mark,
-            style,
-        );
-        canvas.text(
-            heading,
-            card_name(card),
-            Style::display(26.0).color(theme::AMBER),
-        );
-        let note = self
-            .estimates
-            .get(index)
-            .map(|rehearsal| match rehearsal.firings {
-                0 => tr("draft_never").to_owned(),
-
-                count => tr_with("draft_firings", &[("count", &count)]),
-            });
-        canvas.text(
-            inner.cut_bottom(20.0, 2.0),
-            &note.unwrap_or_default(),
-            Style::body(14.0).muted(),
-        );
-        canvas.fitted_paragraph(
-            inner,
-            &describe(card),
-            Style::body(if roomy { 19.0 } else { 16.0 }),
-        );
+        // The tile under it shows as a rim, which has the focus.
+        let face = rect.inset(6.0, 6.0);
+        card_art::face(canvas, face, card, &note.unwrap_or_default());
+        let is_taken = self.picked == Some(index);
+        let (mark, ground) = match is_taken {
+            true => (tr("draft_taken").to_owned(), theme::AMBER),
+            false => ((index + 1).to_string(), theme::TEXT),
+        };
+        let style = Style::display(16.0).color(theme::INK).centre();
+        let tag = Rect::new(face.x + 4.0, face.y + 12.0, style.width(&mark) + 22.0, 24.0);
+        canvas.plate(tag, ground);
+        canvas.text(tag, &mark, style);
         if is_taken {
-            canvas.outline(rect, 16.0, 3.0, theme::AMBER);
+            canvas.outline(rect, 16.0, 4.0, theme::AMBER);
         } else if self.picked.is_some() {
-            canvas.rounded(rect, 16.0, theme::well().with_alpha(0.6));
+            canvas.rounded(face, 10.0, theme::well().with_alpha(0.6));
         }
     }
 }

@@ -164,14 +164,20 @@ impl Board<'_> {
         if let Some((lock, age)) = latest(callouts::has_name) {
             callouts::clear_name(canvas, &panels, lock, age);
         }
-        if let Some((lock, age)) = latest(|lock| lock.cancelled > 0) {
+        let offset = latest(|lock| lock.cancelled > 0).filter(|it| it.1 < callouts::OFFSET);
+        if let Some((lock, age)) = offset {
             callouts::offset(canvas, &panels, lock.cancelled, self.color, age);
         }
-        if let Some((age, lines)) = self
+        // A card that fires has the place over the hold, so then a spike shares the offset's.
+        let foot = match shown.seat.cards() {
+            [] => Some(-0.3),
+            _ => offset.is_none().then_some(13.0),
+        };
+        let spike = self
             .spike
-            .filter(|&(age, lines)| age < LONGEST && lines > 0)
-        {
-            callouts::spike(canvas, &panels, lines, age);
+            .filter(|&(age, lines)| lines > 0 && age < LONGEST);
+        if let Some(((age, lines), foot)) = spike.zip(foot) {
+            callouts::spike(canvas, &panels, foot, lines, age);
         }
     }
 }

@@ -2,6 +2,7 @@
 //! replays all look the same.
 
 mod board;
+pub(crate) mod card_art;
 mod cards;
 mod chart;
 pub(crate) mod commentary;

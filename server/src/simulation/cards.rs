@@ -26,7 +26,9 @@ fn under_each_card_a_duel_at_250_ms_is_the_local_match() {
         rules.cards.push(card.clone());
         let fires = |seed: u64| {
             let mut world = duel(seed, &rules, links[seed as usize % links.len()]);
-            let local = check_online_equals_local(&mut world, &rules, [3.0, 3.5]);
+            // Some cards fire only for a player who takes their time.
+            let pace = if seed % 4 == 3 { 0.8 } else { 3.0 };
+            let local = check_online_equals_local(&mut world, &rules, [pace, 3.5]);
             local
                 .game()
                 .seats()

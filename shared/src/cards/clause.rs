@@ -1,9 +1,9 @@
 //! Reading one line of an effect.
 
-use super::effect::{Span, Step, Trigger, Value, Verb};
+use super::effect::{Fact, Span, Step, Target, Trigger, Value, Verb};
 use super::lex::quoted;
 use super::reader::Reader;
-use super::words::{COUNT, RESET_COUNTER, SET_COUNTER, TARGETS, TRIGGERS, VERBS};
+use super::words::{COUNT, RESET_COUNTER, REST, SET_COUNTER, TARGETS, TRIGGERS, VERBS};
 use crate::cause;
 
 /// The longest wait of an `every`, in any unit.
@@ -73,32 +73,66 @@ impl Reader<'_> {
         } else if self.take("otherwise|else") {
             Some(Step::Otherwise)
         } else if self.take("to") {
-            self.one_of(TARGETS).map(Step::To)
+            self.target().map(Step::To)
         } else if self.take(COUNT) {
             Some(Step::Count(self.amount.take()?.1))
         } else if self.take(SET_COUNTER) {
             Some(Step::SetCounter(self.amount.take()?.1))
         } else if self.take(RESET_COUNTER) {
             Some(Step::SetCounter(Value::Number(0)))
+        } else if self.take(REST) {
+            self.needed_span().map(Step::Rest)
         } else {
             self.action()
         }
     }
 
+    fn target(&mut self) -> Option<Target> {
+        let column = self.column();
+        let target = self.one_of(TARGETS)?;
+        if target == Target::Mover && !self.triggers.iter().all(|it| it.is_an_opponents()) {
+            let why = cause!(
+                "this {0} has no {1}",
+                quoted("when"),
+                quoted("that opponent")
+            );
+            return self.complain(column, why);
+        }
+        Some(target)
+    }
+
     fn action(&mut self) -> Option<Step> {
+        let start = self.column();
         let verb = match self.one_of(VERBS)? {
+            Verb::Change(_) => Verb::Change(self.piece?),
+            Verb::Stash(Some(_)) => Verb::Stash(self.piece),
+            Verb::Repeat => self
+                .known(start, Value::Fact(Fact::Piece))
+                .and(Some(Verb::Repeat))?,
             Verb::Put(_, next) => Verb::Put(self.piece?, next),
             verb => verb,
         };
         let written = self.amount.take().filter(|_| verb.amounts() != (1..=1));
         let (column, amount) = written.unwrap_or((0, Value::Number(1)));
         let amount = self.in_range(column, cause!("the amount"), amount, verb.amounts())?;
-        let span = if verb.must_last() || verb == Verb::Scale {
+        let span = if verb.must_last() {
+            self.needed_span()?
+        } else if verb == Verb::Scale {
             self.span()?
         } else {
             Span::Once
         };
-        if span == Span::Once && verb.must_last() && self.is_done() {
+        let target = if verb == Verb::Send && self.take("to") {
+            Some(self.target()?)
+        } else {
+            None
+        };
+        Some(Step::Do(verb, amount, span, target))
+    }
+
+    fn needed_span(&mut self) -> Option<Span> {
+        let span = self.span()?;
+        if span == Span::Once && self.is_done() {
             let advice = cause!(
                 "say how long this lasts: {0} or {1}",
                 quoted("for 10 seconds"),
@@ -106,12 +140,7 @@ impl Reader<'_> {
             );
             return self.complain(self.column(), advice);
         }
-        let target = if verb == Verb::Send && self.take("to") {
-            Some(self.one_of(TARGETS)?)
-        } else {
-            None
-        };
-        Some(Step::Do(verb, amount, span, target))
+        Some(span)
     }
 
     fn span(&mut self) -> Option<Span> {

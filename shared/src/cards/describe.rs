@@ -127,6 +127,8 @@ impl Describer<'_> {
                     let n = self.value(value);
                     case.actions.push(self.say("set_counter", &[("n", &n)]));
                 }
+                Step::Rest(Span::Round) => case.actions.push(self.word("spent")),
+                Step::Rest(span) => case.actions.push(self.lasting(self.word("rest"), span)),
                 Step::Do(verb, amount, span, named) => {
                     let mut describer = *self;
                     if named.is_some() {
@@ -184,7 +186,7 @@ impl Describer<'_> {
         self.named = false;
         let who = self.who(target);
         self.named = match target {
-            Target::Me | Target::Aimed | Target::Attacker => false,
+            Target::Me | Target::Aimed | Target::Attacker | Target::Mover => false,
             Target::Random | Target::Highest | Target::Lowest => uses.count() > 1,
             _ => uses.any(|step| matches!(step, Step::If(_))),
         };
@@ -211,13 +213,23 @@ impl Describer<'_> {
                 Trigger::AllClear => event("all_clear"),
                 Trigger::ComboBreak => event("combo_break"),
                 Trigger::ChainBreak => event("chain_break"),
+                Trigger::Dig => event("dig"),
+                Trigger::MakeHole => event("make_hole"),
+                Trigger::UncoverHole => event("uncover_hole"),
+                Trigger::TopOut => event("top_out"),
                 Trigger::Rise => event("rise"),
+                Trigger::Absorbed => event("absorbed"),
+                Trigger::ShieldBreak => event("shield_break"),
                 Trigger::Sent => event("sent"),
                 Trigger::Cancelled => event("cancelled"),
                 Trigger::Attacked => event("attacked"),
                 Trigger::OpponentOut => event("opponent_out"),
                 Trigger::MateOut => event("mate_out"),
                 Trigger::Knockout => event("knockout"),
+                Trigger::OpponentClear => event("opponent_clear"),
+                Trigger::OpponentQuad => event("opponent_quad"),
+                Trigger::OpponentSpin => event("opponent_spin"),
+                Trigger::OpponentHold => event("opponent_hold"),
             };
             let key = if text.is_empty() {
                 key.to_owned()
@@ -279,6 +291,7 @@ impl Describer<'_> {
             Target::Me => "me",
             Target::Aimed => "aimed",
             Target::Attacker => "attacker",
+            Target::Mover => "mover",
             Target::Opponents => "opponents",
             Target::Mates => "mates",
             Target::Random => "random_opponent",
@@ -314,11 +327,9 @@ impl Describer<'_> {
     }
 
     fn value(&self, value: &Value) -> String {
-        let of_a_lock = self
-            .effect
-            .triggers
-            .iter()
-            .all(|trigger| trigger.tells(Fact::Dug));
+        let all_are = |is: fn(Trigger) -> bool| self.effect.triggers.iter().copied().all(is);
+        let of_a_lock = all_are(|it| it.tells(Fact::Dug) || it.is_an_opponents());
+        let of_the_shield = all_are(|it| matches!(it, Trigger::Absorbed | Trigger::ShieldBreak));
         self.word(match value {
             Value::Number(number) => return number.to_string(),
             Value::Of(whose, stat) => return self.stat(*whose, *stat),
@@ -328,6 +339,7 @@ impl Describer<'_> {
             Value::Sum(operator, sides) => return self.sum(*operator, sides),
             Value::Fact(Fact::Rows) => "rows",
             Value::Fact(Fact::Lines) if of_a_lock => "lock_lines",
+            Value::Fact(Fact::Lines) if of_the_shield => "absorbed_lines",
             Value::Fact(Fact::Lines) if self.effect.triggers == [Trigger::Cancelled] => {
                 "cancelled_lines"
             }
@@ -335,6 +347,10 @@ impl Describer<'_> {
             Value::Fact(Fact::Dug) => "dug",
             Value::Fact(Fact::Drop) => "drop",
             Value::Fact(Fact::Length) => "length",
+            Value::Fact(Fact::Column) => "column",
+            Value::Fact(Fact::Landing) => "landing",
+            Value::Fact(Fact::Presses) => "presses",
+            Value::Fact(Fact::Taken) => "taken",
             Value::Fact(Fact::Piece) => "piece",
             Value::Counter => "counter",
             Value::Seconds => "time",
@@ -375,6 +391,10 @@ impl Describer<'_> {
             Stat::Rows => "rows_cleared",
             Stat::Attack => "attack",
             Stat::Score => "score",
+            Stat::Bumps => "bumps",
+            Stat::Well => "well",
+            Stat::Drought => "drought",
+            Stat::Cards => "cards",
             Stat::Held => "held",
             Stat::Next => "next",
         };
@@ -404,7 +424,9 @@ impl Describer<'_> {
             Verb::Scale if now => "scale_now",
             Verb::Scale => "scale_next",
             Verb::Shield => "add_shield",
+            Verb::Drain => "drain",
             Verb::Cancel => "cancel",
+            Verb::NoOffset => "no_offset",
             Verb::Delay => "delay",
             Verb::Limit => "limit",
             Verb::Scatter => "scatter",
@@ -413,6 +435,16 @@ impl Describer<'_> {
             Verb::Remove(_) => "remove",
             Verb::Shift(_, false) => "shift_left",
             Verb::Shift(_, true) => "shift_right",
+            Verb::Mirror(_) => "mirror",
+            Verb::Settle => "settle",
+            Verb::EmptyColumn => "empty_column",
+            Verb::Fill => "fill",
+            Verb::Punch => "punch",
+            Verb::Pour => "pour",
+            Verb::Combo if n == "0" => "end_combo",
+            Verb::Combo => "set_combo",
+            Verb::Chain if n == "0" => "end_chain",
+            Verb::Chain => "set_chain",
             Verb::Gravity if n == "0" => "no_gravity",
             Verb::Gravity => "gravity",
             Verb::LockDelay => "lock_delay",
@@ -421,18 +453,30 @@ impl Describer<'_> {
             Verb::Hold(true) => "hold_on",
             Verb::Put(_, true) => "put_next",
             Verb::Put(_, false) => "put",
+            Verb::Repeat => "repeat",
+            Verb::Change(_) => "change",
+            Verb::Skip => "skip",
+            Verb::Stash(Some(_)) => "stash",
+            Verb::Stash(None) => "empty_hold",
             Verb::Score => "add_score",
             Verb::Win if mine => "win_me",
             Verb::Win => "win",
             Verb::Lose if mine => "lose_me",
             Verb::Lose => "lose",
         };
-        let from_top = matches!(verb, Verb::Remove(End::Top) | Verb::Shift(End::Top, _));
+        let from_top = matches!(
+            verb,
+            Verb::Remove(End::Top)
+                | Verb::Shift(End::Top, _)
+                | Verb::Mirror(End::Top)
+                | Verb::Settle
+        );
         let end = if from_top { "top_rows" } else { "bottom_rows" };
-        let piece = if let Verb::Put(piece, _) = verb {
-            format!("{piece:?}")
-        } else {
-            String::new()
+        let piece = match verb {
+            Verb::Put(piece, _) | Verb::Change(piece) | Verb::Stash(Some(piece)) => {
+                format!("{piece:?}")
+            }
+            _ => String::new(),
         };
         let action = self.say(
             key,
@@ -440,12 +484,18 @@ impl Describer<'_> {
                 ("n", &n),
                 ("lines", &self.counted("n_lines", &n, &[])),
                 ("rows", &self.counted("n_rows", &n, &[])),
+                ("holes", &self.counted("n_holes", &n, &[])),
+                ("blocks", &self.counted("n_blocks", &n, &[])),
                 ("end", &self.counted(end, &n, &[])),
                 ("who", &self.who(target)),
                 ("whose", &self.whose(target)),
                 ("piece", &piece),
             ],
         );
+        self.lasting(action, span)
+    }
+
+    fn lasting(&self, action: String, span: &Span) -> String {
         match span {
             Span::Once => action,
             Span::Seconds(time) => {

@@ -33,13 +33,23 @@ pub(crate) enum Trigger {
     AllClear,
     ComboBreak,
     ChainBreak,
+    Dig,
+    MakeHole,
+    UncoverHole,
+    TopOut,
     Rise,
+    Absorbed,
+    ShieldBreak,
     Sent,
     Cancelled,
     Attacked,
     OpponentOut,
     MateOut,
     Knockout,
+    OpponentClear,
+    OpponentQuad,
+    OpponentSpin,
+    OpponentHold,
 }
 
 impl Trigger {
@@ -47,23 +57,43 @@ impl Trigger {
         let of_a_lock = self.always_clears()
             || matches!(
                 self,
-                Self::EveryPieces(_) | Self::Lock | Self::Spin | Self::ComboBreak
+                Self::EveryPieces(_)
+                    | Self::Lock
+                    | Self::Spin
+                    | Self::ComboBreak
+                    | Self::MakeHole
+                    | Self::UncoverHole
             );
+        let of_their_lock = self.is_an_opponents() && self != Self::OpponentHold;
         match fact {
-            Fact::Rows => of_a_lock || self == Self::Rise,
+            Fact::Rows => of_a_lock || of_their_lock || self == Self::Rise,
             Fact::Lines => {
-                of_a_lock || matches!(self, Self::Sent | Self::Cancelled | Self::Attacked)
+                let of_an_attack = matches!(self, Self::Sent | Self::Cancelled | Self::Attacked);
+                let of_the_shield = matches!(self, Self::Absorbed | Self::ShieldBreak);
+                of_a_lock || of_their_lock || of_an_attack || of_the_shield
             }
-            Fact::Dug | Fact::Drop => of_a_lock,
+            Fact::Dug | Fact::Drop | Fact::Column | Fact::Landing | Fact::Presses | Fact::Taken => {
+                of_a_lock
+            }
             Fact::Length => matches!(self, Self::ComboBreak | Self::ChainBreak),
-            Fact::Piece => of_a_lock || matches!(self, Self::Spawn | Self::Hold),
+            Fact::Piece => {
+                of_a_lock || self.is_an_opponents() || matches!(self, Self::Spawn | Self::Hold)
+            }
         }
+    }
+
+    /// Whether it is a move of one opponent, who is then [`Target::Mover`].
+    pub(super) fn is_an_opponents(self) -> bool {
+        matches!(
+            self,
+            Self::OpponentClear | Self::OpponentQuad | Self::OpponentSpin | Self::OpponentHold
+        )
     }
 
     pub(super) fn always_clears(self) -> bool {
         matches!(
             self,
-            Self::Clear | Self::ClearOf(_) | Self::AllClear | Self::ChainBreak
+            Self::Clear | Self::ClearOf(_) | Self::AllClear | Self::ChainBreak | Self::Dig
         )
     }
 }
@@ -76,6 +106,8 @@ pub(crate) enum Step {
     To(Target),
     Count(Value),
     SetCounter(Value),
+    /// Nothing sets the card off for so long.
+    Rest(Span),
     /// With the target that its own line names, if it does.
     Do(Verb, Value, Span, Option<Target>),
 }
@@ -119,6 +151,8 @@ pub(crate) enum Target {
     Me,
     Aimed,
     Attacker,
+    /// The opponent whose move set the effect off.
+    Mover,
     Opponents,
     Mates,
     Random,
@@ -144,8 +178,10 @@ impl Value {
     pub(super) fn ceiling(&self) -> i32 {
         match self {
             Self::Number(number) => *number,
-            Self::Fact(Fact::Rows | Fact::Dug | Fact::Drop)
-            | Self::Of(_, Stat::Height | Stat::Garbage) => 40,
+            Self::Fact(Fact::Rows | Fact::Dug | Fact::Drop | Fact::Landing)
+            | Self::Of(_, Stat::Height | Stat::Garbage | Stat::Well) => 40,
+            Self::Fact(Fact::Column) => 10,
+            Self::Of(_, Stat::Shield) => 20,
             Self::Random(ends) => ends[0].ceiling().max(ends[1].ceiling()),
             Self::Sum(operator, sides) => match (operator, &sides[1]) {
                 (Operator::AtMost | Operator::Remainder, Self::Number(most @ 1..)) => *most,
@@ -201,6 +237,13 @@ pub(crate) enum Fact {
     Dug,
     Drop,
     Length,
+    /// The leftmost of the piece, from 1.
+    Column,
+    /// The lowest row of the piece, from 1.
+    Landing,
+    Presses,
+    /// Milliseconds since the lock before.
+    Taken,
     Piece,
 }
 
@@ -226,6 +269,10 @@ pub(crate) enum Stat {
     Rows,
     Attack,
     Score,
+    Bumps,
+    Well,
+    Drought,
+    Cards,
     Held,
     Next,
 }
@@ -236,7 +283,9 @@ pub(crate) enum Verb {
     Add,
     Scale,
     Shield,
+    Drain,
     Cancel,
+    NoOffset,
     Delay,
     Limit,
     Scatter,
@@ -245,12 +294,27 @@ pub(crate) enum Verb {
     Remove(End),
     /// Rightwards if true.
     Shift(End, bool),
+    Mirror(End),
+    Settle,
+    EmptyColumn,
+    Fill,
+    Punch,
+    Pour,
+    Combo,
+    Chain,
     Gravity,
     LockDelay,
     Previews,
     Hold(bool),
     /// As the very next piece if true.
     Put(Piece, bool),
+    /// Puts the piece of the event next.
+    Repeat,
+    /// What the next piece becomes.
+    Change(Piece),
+    Skip,
+    /// What the hold then has.
+    Stash(Option<Piece>),
     Score,
     Win,
     Lose,
@@ -267,11 +331,13 @@ impl Verb {
     pub(crate) fn amounts(self) -> RangeInclusive<i32> {
         match self {
             Self::Send | Self::Shield | Self::Remove(_) => 0..=20,
+            Self::Drain | Self::Combo | Self::Chain | Self::Fill | Self::Pour => 0..=20,
+            Self::Punch => 0..=10,
             Self::Add => -20..=20,
             Self::Scale => 0..=400,
-            Self::Cancel | Self::Shift(..) => 0..=40,
+            Self::Cancel | Self::Shift(..) | Self::Mirror(_) | Self::Settle => 0..=40,
             Self::Limit => 1..=40,
-            Self::HolesIn => 1..=10,
+            Self::HolesIn | Self::EmptyColumn => 1..=10,
             Self::Gravity => 0..=1200,
             Self::LockDelay => 50..=5000,
             Self::Previews => 0..=7,
@@ -293,6 +359,30 @@ impl Verb {
                 | Self::LockDelay
                 | Self::Previews
                 | Self::Hold(_)
+                | Self::NoOffset
+        )
+    }
+
+    /// Whether it changes the stack, and so waits for the piece in play to lock.
+    pub(crate) fn moves_blocks(self) -> bool {
+        matches!(
+            self,
+            Self::Remove(_)
+                | Self::Shift(..)
+                | Self::Mirror(_)
+                | Self::Settle
+                | Self::EmptyColumn
+                | Self::Fill
+                | Self::Punch
+                | Self::Pour
+        )
+    }
+
+    /// Whether it changes the queue or the hold.
+    pub(crate) fn deals(self) -> bool {
+        matches!(
+            self,
+            Self::Put(..) | Self::Repeat | Self::Change(_) | Self::Skip | Self::Stash(_)
         )
     }
 

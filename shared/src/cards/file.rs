@@ -11,7 +11,7 @@ use crate::text::{self, TextError};
 use crate::{Cause, cause};
 
 const MAX_TEXT_BYTES: usize = 64 << 10;
-const MAX_CARDS: usize = 100;
+const MAX_CARDS: usize = 200;
 const MAX_EFFECTS: usize = 4;
 const MAX_STEPS: usize = 12;
 const MAX_CARD_BYTES: usize = 1024;

@@ -16,6 +16,7 @@ mod describe;
 pub(crate) mod effect;
 mod expected;
 mod file;
+mod gist;
 mod heading;
 mod lex;
 mod reader;
@@ -30,6 +31,7 @@ use std::sync::Arc;
 pub use deck::Handicap;
 pub use describe::Phrases;
 pub(crate) use file::read;
+pub use gist::{Deed, Gist, Occasion};
 pub(crate) use heading::begins_cards;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 

@@ -79,7 +79,7 @@ impl Reader<'_> {
     }
 
     /// Refuses a fact that the effect's triggers do not have.
-    fn known(&mut self, column: usize, value: Value) -> Option<Value> {
+    pub(super) fn known(&mut self, column: usize, value: Value) -> Option<Value> {
         let told = |fact| self.triggers.iter().all(|trigger| trigger.tells(fact));
         if !matches!(value, Value::Fact(fact) if !told(fact)) {
             return Some(value);

@@ -26,7 +26,14 @@ pub(super) const TRIGGERS: Table<Trigger> = &[
     ("i make|get all clear", Trigger::AllClear),
     ("my? combo breaks|ends", Trigger::ComboBreak),
     ("my? back-to-back|b2b breaks|ends", Trigger::ChainBreak),
+    ("i dig garbage?", Trigger::Dig),
+    ("i clear garbage", Trigger::Dig),
+    ("i make hole", Trigger::MakeHole),
+    ("i uncover hole", Trigger::UncoverHole),
+    ("i would top out", Trigger::TopOut),
     ("garbage rises", Trigger::Rise),
+    ("my? shield absorbs garbage?", Trigger::Absorbed),
+    ("my? shield breaks", Trigger::ShieldBreak),
     ("i send attack|lines|garbage", Trigger::Sent),
     ("i attack", Trigger::Sent),
     ("i cancel|offset garbage|attack?", Trigger::Cancelled),
@@ -36,12 +43,20 @@ pub(super) const TRIGGERS: Table<Trigger> = &[
     ("opponent is knocked out", Trigger::OpponentOut),
     ("team mate is knocked out", Trigger::MateOut),
     ("i knock out opponent", Trigger::Knockout),
+    (
+        "opponent clears rows|row|lines|line?",
+        Trigger::OpponentClear,
+    ),
+    ("opponent clears quad", Trigger::OpponentQuad),
+    ("opponent spins", Trigger::OpponentSpin),
+    ("opponent holds piece?", Trigger::OpponentHold),
 ];
 
 pub(super) const TARGETS: Table<Target> = &[
     ("me|myself|self", Target::Me),
     ("my? current? target", Target::Aimed),
     ("my? attacker", Target::Attacker),
+    ("that opponent", Target::Mover),
     ("all|every? my? opponents|opponent", Target::Opponents),
     ("my? team mates|mate", Target::Mates),
     ("random opponent?", Target::Random),
@@ -69,6 +84,10 @@ pub(super) const STATS: Table<Stat> = &[
     ("rows|lines cleared?", Stat::Rows),
     ("attack", Stat::Attack),
     ("score", Stat::Score),
+    ("bumps|bumpiness", Stat::Bumps),
+    ("well depth?", Stat::Well),
+    ("drought", Stat::Drought),
+    ("cards", Stat::Cards),
 ];
 
 pub(super) const PIECE_STATS: Table<Stat> =
@@ -80,6 +99,10 @@ pub(super) const VALUES: Table<Value> = &[
     ("dug", Value::Fact(Fact::Dug)),
     ("drop", Value::Fact(Fact::Drop)),
     ("length", Value::Fact(Fact::Length)),
+    ("column", Value::Fact(Fact::Column)),
+    ("landing", Value::Fact(Fact::Landing)),
+    ("presses", Value::Fact(Fact::Presses)),
+    ("time taken", Value::Fact(Fact::Taken)),
     ("counter", Value::Counter),
     ("time", Value::Seconds),
     ("opponents", Value::Opponents),
@@ -112,14 +135,18 @@ pub(super) const PIECES: Table<Piece> = &[
 pub(super) const COUNT: &str = "add # to counter";
 pub(super) const SET_COUNTER: &str = "set counter to #";
 pub(super) const RESET_COUNTER: &str = "reset counter";
+pub(super) const REST: &str = "rest";
 
-/// The piece of a [`Verb::Put`] here stands for whichever is written.
+/// The piece of a verb here stands for whichever is written.
 pub(super) const VERBS: Table<Verb> = &[
     ("send # lines|line|rows|row? of? garbage?", Verb::Send),
     ("add # lines|line? to attack", Verb::Add),
     ("scale attack|attacks to|by # %|percent", Verb::Scale),
     ("shield # lines|line?", Verb::Shield),
     ("cancel # lines|line?", Verb::Cancel),
+    ("drain # lines|line?", Verb::Drain),
+    ("turn offsetting|cancelling off", Verb::NoOffset),
+    ("turn off offsetting|cancelling", Verb::NoOffset),
     ("delay garbage", Verb::Delay),
     ("limit garbage to # rows|row?", Verb::Limit),
     ("scatter holes", Verb::Scatter),
@@ -137,6 +164,15 @@ pub(super) const VERBS: Table<Verb> = &[
     ),
     ("shift # top rows|row left", Verb::Shift(End::Top, false)),
     ("shift # top rows|row right", Verb::Shift(End::Top, true)),
+    ("mirror # bottom? rows|row", Verb::Mirror(End::Bottom)),
+    ("mirror # top rows|row", Verb::Mirror(End::Top)),
+    ("settle # top rows|row", Verb::Settle),
+    ("empty column #", Verb::EmptyColumn),
+    ("fill # holes|hole", Verb::Fill),
+    ("punch # holes|hole", Verb::Punch),
+    ("pour # blocks|block", Verb::Pour),
+    ("set combo to #", Verb::Combo),
+    ("set back-to-back|b2b to #", Verb::Chain),
     ("set gravity to #", Verb::Gravity),
     ("set lock delay to # ms|milliseconds", Verb::LockDelay),
     ("set previews to #", Verb::Previews),
@@ -146,6 +182,11 @@ pub(super) const VERBS: Table<Verb> = &[
     ("turn on hold", Verb::Hold(true)),
     ("put @ next", Verb::Put(Piece::I, true)),
     ("put @ in queue", Verb::Put(Piece::I, false)),
+    ("put piece next", Verb::Repeat),
+    ("turn next piece into @", Verb::Change(Piece::I)),
+    ("skip next piece", Verb::Skip),
+    ("put @ in hold", Verb::Stash(Some(Piece::I))),
+    ("empty hold", Verb::Stash(None)),
     ("score # points|point?", Verb::Score),
     ("win", Verb::Win),
     ("lose", Verb::Lose),

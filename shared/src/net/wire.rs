@@ -10,10 +10,10 @@ use crate::sim::{self, SliceError};
 use crate::{Cause, Explain, cause, codec, errors};
 
 /// The protocol versions that this build speaks.
-const VERSIONS: RangeInclusive<u16> = 3..=3;
+const VERSIONS: RangeInclusive<u16> = 4..=4;
 
 // Peers replay each other's actions, so a new simulation needs a new protocol version.
-const _: () = assert!(sim::VERSION == 2);
+const _: () = assert!(sim::VERSION == 3);
 
 const GREETING_MAGIC: &[u8; 4] = b"CSTK";
 
@@ -236,19 +236,19 @@ mod tests {
 
     #[test]
     fn versions_are_negotiated_or_explained() {
-        assert_eq!(Packet::greeting().bytes, b"CSTK\x03\0\x03\0");
-        assert_eq!(negotiate(b"CSTK\x01\0\x07\0 and a later extension"), Ok(3));
+        assert_eq!(Packet::greeting().bytes, b"CSTK\x04\0\x04\0");
+        assert_eq!(negotiate(b"CSTK\x01\0\x07\0 and a later extension"), Ok(4));
         assert_eq!(
             negotiate(b"GET / HTTP/1.1"),
             Err(WireError::NotCounterstack)
         );
         assert_eq!(
-            negotiate(b"CSTK\x04\0\x04\0").unwrap_err().to_string(),
-            "the other side speaks protocol version 4 and this side version 3; update this program"
+            negotiate(b"CSTK\x05\0\x05\0").unwrap_err().to_string(),
+            "the other side speaks protocol version 5 and this side version 4; update this program"
         );
         assert_eq!(
             negotiate(b"CSTK\x01\0\x01\0"),
-            Err(WireError::Version { theirs: 1, ours: 3 })
+            Err(WireError::Version { theirs: 1, ours: 4 })
         );
     }
 }

@@ -99,7 +99,7 @@ mod tests {
     fn an_offer_is_three_new_cards_until_the_hand_is_full_and_any_card_can_come() {
         let rules = Preset::Party.rules();
         let mut seen = BTreeSet::new();
-        for seed in 0..40 {
+        for seed in 0..60 {
             let mut drafted = Vec::new();
             while let [a, b, c] = &rules.offer(seed * 20 + drafted.len() as u64, 1, &drafted)[..] {
                 assert!(a != b && b != c && a != c);
@@ -111,6 +111,13 @@ mod tests {
         }
         assert_eq!(seen.len(), Card::shipped().len());
         assert_eq!(Preset::Standard.rules().offer(1, 1, &[]), []);
+    }
+
+    #[test]
+    fn a_file_with_a_hundred_cards_of_its_own_is_dealt_with_all_of_ours() {
+        let own = String::from_iter((0..100).map(|it| format!("card {it}\nwhen I hold\nwin\n")));
+        let rules = Rules::from_text(&format!("based_on = 'party'\n{own}")).unwrap();
+        assert_eq!(rules.deck().count(), 100 + Card::shipped().len());
     }
 
     #[test]

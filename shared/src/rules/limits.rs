@@ -10,7 +10,7 @@ use crate::{Cause, TICKS_PER_SECOND, cause};
 
 /// Without comments, as rules are stored and sent.
 const MAX_RULES_BYTES: usize = 16 << 10;
-const MAX_DECK: usize = 200;
+const MAX_DECK: usize = 400;
 
 impl Rules {
     /// Checks the limits that the simulation relies on.

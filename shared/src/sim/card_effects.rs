@@ -42,6 +42,8 @@ pub enum Modifier {
     Rise(u32),
     /// New garbage has its holes so.
     Holes(Holes),
+    /// Attacks go out whole, and offset nothing that waits.
+    NoOffset,
 }
 
 /// Where a card puts the holes of new garbage.
@@ -77,6 +79,9 @@ pub(super) struct CardEffects {
     /// These wait for the piece in play to lock, so that the stack never moves under it.
     pub(super) rows: Vec<(Verb, usize)>,
     pub(super) pieces: Vec<Verb>,
+    /// What the combo and the back-to-back are to become, as the screen counts them.
+    pub(super) combo: Option<u32>,
+    pub(super) chain: Option<u32>,
     pub(super) points: i64,
     pub(super) forced_exit: Option<ExitCause>,
 }
@@ -97,6 +102,7 @@ impl CardEffects {
             Verb::LockDelay => Modifier::LockDelay(size),
             Verb::Previews => Modifier::Previews(size),
             Verb::Hold(on) => Modifier::Hold(on),
+            Verb::NoOffset => Modifier::NoOffset,
             Verb::Delay => Modifier::Rise(0),
             Verb::Limit => Modifier::Rise(size),
             Verb::Scatter => Modifier::Holes(Holes::Scattered),
@@ -122,10 +128,13 @@ impl CardEffects {
             Verb::Scale => self.next_percent = Some(scaled(self.next_percent.unwrap_or(100), size)),
             Verb::Shield => self.shield = (self.shield + size).min(MAX_SHIELD),
             Verb::Cancel => self.cancel = (self.cancel + size).min(MAX_CANCEL),
-            Verb::Remove(_) | Verb::Shift(..) if self.rows.len() < MAX_WAITING_CHANGES => {
+            Verb::Drain => self.shield = self.shield.saturating_sub(size),
+            Verb::Combo => self.combo = Some(size),
+            Verb::Chain => self.chain = Some(size),
+            _ if verb.moves_blocks() && self.rows.len() < MAX_WAITING_CHANGES => {
                 self.rows.push((verb, size as usize))
             }
-            Verb::Put(..) if self.pieces.len() < MAX_WAITING_CHANGES => self.pieces.push(verb),
+            _ if verb.deals() && self.pieces.len() < MAX_WAITING_CHANGES => self.pieces.push(verb),
             Verb::Score => self.points += i64::from(amount),
             Verb::Win => _ = self.forced_exit.get_or_insert(ExitCause::Finished),
             Verb::Lose => _ = self.forced_exit.get_or_insert(ExitCause::Card),
@@ -184,6 +193,7 @@ impl CardEffects {
             Modifier::Rise(rows) => Some(rows as u8),
             _ => None,
         });
+        let no_offset = self.modifiers().any(|(it, _)| it == Modifier::NoOffset);
         Defence {
             most_rows: limits.min(),
             holes: self.latest(|modifier| {
@@ -193,6 +203,7 @@ impl CardEffects {
                     None
                 }
             }),
+            no_offset,
             cancel: std::mem::take(&mut self.cancel) as u8,
             shield: self.shield as u8,
         }

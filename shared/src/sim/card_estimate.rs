@@ -78,7 +78,23 @@ fn good_for_target(tried: &TriedAction, ticks: Tick) -> i64 {
         Verb::Shield => 90 * amount,
         Verb::Cancel => 90 * amount.min(size.max(target.get(Stat::Waiting).into())),
         Verb::Remove(_) => 110 * amount.min(target.get(Stat::Height).into()),
-        Verb::Shift(..) => -60,
+        Verb::Drain => -90 * amount.min(target.get(Stat::Shield).into()),
+        Verb::Shift(..) | Verb::Mirror(_) => -60,
+        Verb::Settle | Verb::EmptyColumn => 120,
+        Verb::Fill => 80 * amount.min(target.get(Stat::Holes).max(1).into()),
+        Verb::Punch => -80 * amount,
+        // It saves a high stack, and spoils the well of a low one.
+        Verb::Pour if target.get(Stat::Height) >= 12 && tried.on_own_side => 40 * amount,
+        Verb::Pour => -40 * amount,
+        Verb::Combo => 20 * (amount - i64::from(target.get(Stat::Combo))),
+        Verb::Chain => {
+            if amount > 0 {
+                50
+            } else {
+                -80
+            }
+        }
+        Verb::NoOffset => each_second(-2),
         Verb::Delay => each_second(10),
         Verb::Limit => each_second(4 / amount),
         Verb::Scatter => each_second(-40),
@@ -87,9 +103,15 @@ fn good_for_target(tried: &TriedAction, ticks: Tick) -> i64 {
         Verb::LockDelay => each_second((amount.min(600) - 500) / 100),
         Verb::Previews => each_second(4 * (amount.min(3) - 3)),
         Verb::Hold(on) => each_second(if on { 1 } else { -12 }),
-        Verb::Put(Piece::I | Piece::T, _) => 50,
-        Verb::Put(Piece::S | Piece::Z, _) => -40,
-        Verb::Put(..) | Verb::Score => 0,
+        Verb::Put(piece, _) | Verb::Change(piece) | Verb::Stash(Some(piece)) => match piece {
+            Piece::I | Piece::T => 50,
+            Piece::S | Piece::Z => -40,
+            _ => 0,
+        },
+        Verb::Skip => 20,
+        Verb::Stash(None) => -50,
+        // A repeat has become a put by now.
+        Verb::Repeat | Verb::Score => 0,
         Verb::Win => ROUND,
         Verb::Lose => -ROUND,
     }

@@ -31,6 +31,8 @@ pub struct HeldCard {
     pub firings: u32,
     /// The tick on which it last did.
     pub fired_at: Option<Tick>,
+    /// The first tick on which it can be set off again.
+    pub rests_until: Tick,
     /// If the card is only being tried out, what it would have done.
     pub(super) tried_actions: Option<Vec<TriedAction>>,
 }
@@ -47,8 +49,13 @@ pub(super) struct TriedAction {
 /// What cards have for the match to deliver when the tick ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Delivery {
-    Garbage { lines: u32, depth: u8 },
+    Garbage {
+        lines: u32,
+        depth: u8,
+    },
     Message(CardMessage),
+    /// A move, for any opponent's card that waits for it.
+    Move(CardEvent),
 }
 
 /// Runs one player's cards. Everyone has one if anyone has a card, since a card can act on anyone.
@@ -60,6 +67,10 @@ pub(super) struct CardRunner {
     side: u16,
     /// The history of every tick before this one has been taken in.
     pub(super) heard_to: Tick,
+    /// The tick of the last lock.
+    pub(super) locked_at: Tick,
+    /// Locks since the last clear.
+    pub(super) drought: u32,
     pub(super) effects: CardEffects,
     pub(super) outbox: Vec<(Rank, Delivery)>,
 }
@@ -91,6 +102,7 @@ impl CardRunner {
             spent: -MOST_WORDS_SAVED,
             firings: 0,
             fired_at: None,
+            rests_until: 0,
             tried_actions: tried.then(Vec::new),
         };
         let allies = (0..players.len()).filter(|&other| player.sides_with(&players[other]));
@@ -103,6 +115,8 @@ impl CardRunner {
             me: setup.rank_of(seat),
             side: allies.map(|ally| 1 << setup.rank_of(ally)).sum(),
             heard_to: 0,
+            locked_at: 0,
+            drought: 0,
             effects: CardEffects::default(),
             outbox: Vec::new(),
         }
@@ -129,10 +143,15 @@ impl CardRunner {
         for held in &mut self.cards {
             for (effect, index) in held.card.effects().iter().zip(0..) {
                 held.spent = held.spent.max(earned - MOST_WORDS_SAVED);
-                if !answers(effect, event) || held.spent >= earned {
+                if !answers(effect, event) || held.spent >= earned || tick < held.rests_until {
                     continue;
                 }
-                let run = run::Run::new(&scene, &mut held.counter, &mut held.stream);
+                let run = run::Run::new(
+                    &scene,
+                    &mut held.counter,
+                    &mut held.rests_until,
+                    &mut held.stream,
+                );
                 let (actions, words) = run.through(effect, held.mark.wrapping_add(index << 8));
                 held.spent += i64::from(words);
                 if !actions.is_empty() {

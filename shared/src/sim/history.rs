@@ -3,6 +3,7 @@
 //! Only the settled match writes it, and a seat reads only what lies before its horizon. So a seat
 //! that runs ahead online reads exactly what it would have read on one machine.
 
+use std::cmp::Ordering;
 use std::collections::VecDeque;
 
 use super::card_effects::CardAction;
@@ -40,7 +41,7 @@ pub(super) struct CardEvent {
     pub(super) kind: CardEventKind,
     /// By [`Fact`].
     facts: [u16; Fact::Piece as usize + 1],
-    /// Who sent the garbage that it is about.
+    /// Who sent the garbage, or made the move, that it is about.
     pub(super) sender: Option<Rank>,
     /// How many effects in a row led to it.
     pub(super) depth: u8,
@@ -56,6 +57,16 @@ pub(super) enum CardEventKind {
         pieces: u32,
         spin: bool,
         all_clear: bool,
+        /// How the number of holes compares with that before.
+        holes: Ordering,
+    },
+    /// An opponent's lock that cleared rows or was a spin.
+    OpponentLock {
+        spin: bool,
+    },
+    /// The shield absorbed garbage, and may have none left.
+    Absorbed {
+        broke: bool,
     },
 }
 
@@ -96,13 +107,26 @@ impl CardEvent {
         match (self.kind, trigger) {
             (CardEventKind::Plain(kind), _) => kind == trigger,
             (CardEventKind::Second(now), Trigger::EverySeconds(wait)) => now.is_multiple_of(wait),
-            (CardEventKind::Second(_), _) => false,
+            (CardEventKind::OpponentLock { .. }, Trigger::OpponentClear) => rows > 0,
+            (CardEventKind::OpponentLock { .. }, Trigger::OpponentQuad) => rows == 4,
+            (CardEventKind::OpponentLock { spin }, Trigger::OpponentSpin) => spin,
+            (CardEventKind::Absorbed { .. }, Trigger::Absorbed) => true,
+            (CardEventKind::Absorbed { broke }, Trigger::ShieldBreak) => broke,
+            (
+                CardEventKind::Second(_)
+                | CardEventKind::OpponentLock { .. }
+                | CardEventKind::Absorbed { .. },
+                _,
+            ) => false,
             (CardEventKind::Lock { pieces, .. }, Trigger::EveryPieces(wait)) => {
                 pieces.is_multiple_of(wait)
             }
             (CardEventKind::Lock { spin, .. }, Trigger::Spin) => spin,
             (CardEventKind::Lock { all_clear, .. }, Trigger::AllClear) => all_clear,
+            (CardEventKind::Lock { holes, .. }, Trigger::MakeHole) => holes.is_gt(),
+            (CardEventKind::Lock { holes, .. }, Trigger::UncoverHole) => holes.is_lt(),
             (_, Trigger::Lock) => true,
+            (_, Trigger::Dig) => self.get(Fact::Dug) > 0,
             (_, Trigger::Clear) => rows > 0,
             (_, Trigger::ClearOf(wanted)) => rows == i32::from(wanted),
             // Only a lock that clears nothing ends a combo, and only one that clears ends a chain.

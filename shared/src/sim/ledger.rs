@@ -80,6 +80,7 @@ pub(super) struct Defence {
     pub(super) shield: u8,
     pub(super) most_rows: Option<u8>,
     pub(super) holes: Option<Holes>,
+    pub(super) no_offset: bool,
 }
 
 /// What a lock comes to.
@@ -220,7 +221,7 @@ impl Ledger {
         }
         for part in lock.attack.parts() {
             let mut left = part;
-            if rules.blocking != Blocking::None {
+            if rules.blocking != Blocking::None && !lock.defence.no_offset {
                 let opening = lock.piece_index < rules.opener_pieces;
                 let doubled_from = if opening {
                     self.doubled_from(lock.horizon)
@@ -476,7 +477,7 @@ mod tests {
             arrived in prop::collection::vec(1..7u32, 0..4),
             unheard in prop::collection::vec(1..7u32, 1..3),
             attacks in prop::collection::vec(
-                (0..4u32, prop::option::of((0..3u8, 0..3u8, prop::option::of(0..3u8)))),
+                (0..4u32, prop::option::of((0..3u8, 0..3u8, prop::option::of(0..3u8), any::<bool>()))),
                 1..6,
             ),
             already_sent in 0..12u64,
@@ -495,8 +496,8 @@ mod tests {
             let mut informed = ignorant.clone();
             informed.receive(11, &unheard, 0, None);
             for (lines, cards) in attacks {
-                let (cancel, shield, most_rows) = cards.unwrap_or_default();
-                let ledger_entry = LedgerEntry { defence: Defence { cancel, shield, most_rows, holes: None }, ..lock(lines, 11) };
+                let (cancel, shield, most_rows, no_offset) = cards.unwrap_or_default();
+                let ledger_entry = LedgerEntry { defence: Defence { cancel, shield, most_rows, holes: None, no_offset }, ..lock(lines, 11) };
                 let [a, b] = [&mut ignorant, &mut informed].map(|ledger| ledger.post(&rules, &ledger_entry));
                 prop_assert_eq!((a.holes, a.shielded), (b.holes, b.shielded));
             }

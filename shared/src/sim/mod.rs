@@ -7,6 +7,7 @@
 
 mod action;
 mod bag;
+mod card_blocks;
 mod card_effects;
 mod card_estimate;
 mod card_runner;
@@ -57,4 +58,4 @@ pub use undo::Undoable;
 
 /// The version of the simulation's behaviour. It rises whenever a rule changes or the simulation
 /// learns something new, and is apart from the versions of the replay and wire encodings.
-pub(crate) const VERSION: u16 = 2;
+pub(crate) const VERSION: u16 = 3;

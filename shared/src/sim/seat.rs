@@ -300,6 +300,7 @@ impl Seat {
                 self.hold_used = true;
                 let held = CardEvent::of(Trigger::Hold).with(Fact::Piece, piece as u32);
                 self.react(held, history, tick);
+                self.announce(CardEvent::of(Trigger::OpponentHold).with(Fact::Piece, piece as u32));
                 self.spawn(rules, history, tick, next, rules.top_out.clutch);
                 true
             }
@@ -390,7 +391,11 @@ impl Seat {
     ) {
         self.piece_presses = 0;
         let clutch = clutch && self.streak.combo > 0;
-        self.state = match rules.pieces.spawn(self.stack.board(), piece, clutch) {
+        let mut room = rules.pieces.spawn(self.stack.board(), piece, clutch);
+        if room.is_none() && self.is_rescued(history, tick) {
+            room = rules.pieces.spawn(self.stack.board(), piece, clutch);
+        }
+        self.state = match room {
             Some(placement) => State::Playing(Falling::new(placement, rules.pieces.spawn)),
             None => State::Out(Exit {
                 tick,

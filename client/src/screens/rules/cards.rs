@@ -10,6 +10,7 @@ use crate::paint::{Cut, Style, theme};
 use crate::platform;
 use crate::profile::rulebook::Rulebook;
 use crate::ui::{GAP, List, Ui};
+use crate::view::card_art;
 
 pub(super) struct Cards {
     list: List,
@@ -99,7 +100,7 @@ impl Cards {
             &hint,
             Style::body(14.0).muted(),
         );
-        let about = area.cut_bottom(86.0, 6.0);
+        let mut about = area.cut_bottom(86.0, 6.0);
         let before = self.list.selected();
         let rows = (self.known.len(), 38.0);
         let chosen = ui.list(
@@ -118,10 +119,13 @@ impl Cards {
                     label,
                     Style::body(14.0).color(color).right(),
                 );
+                let art = rect.cut_left(32.0, GAP).centred(32.0, 32.0);
+                card_art::picture(canvas, art, &self.known[index]);
                 canvas.text(rect, card_name(&self.known[index]), Style::display(17.0));
             },
         );
         let card = &self.known[self.list.selected()];
+        card_art::picture(&mut ui.canvas, about.cut_left(about.h, 6.0), card);
         ui.canvas
             .fitted_paragraph(about.inset(4.0, 0.0), &describe(card), Style::body(15.0));
         // The first click only shows what a card does.

@@ -128,6 +128,7 @@ impl Screen for RulesSummary {
             |canvas, rect, index| {
                 let (card, holder) = &self.cards[index];
                 let mut rect = rect.inset(0.0, 6.0);
+                crate::view::card_art::picture(canvas, rect.cut_left(rect.h, GAP), card);
                 let mut heading = rect.cut_top(24.0, 0.0);
                 canvas.text(
                     heading.cut_right(160.0, GAP),

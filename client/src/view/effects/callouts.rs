@@ -15,6 +15,9 @@ pub(in crate::view) const SPIKE_GAP: f32 = 1.0;
 /// From this many lines it is called one.
 pub(in crate::view) const SPIKE: u32 = 10;
 
+/// The seconds for which an offset is named.
+pub(in crate::view) const OFFSET: f32 = 1.1;
+
 /// Words on a banner at the right of `rect`, which is as wide as they need.
 pub(in crate::view) fn tag(
     canvas: &mut Canvas,
@@ -83,12 +86,18 @@ pub(in crate::view) fn clear_name(canvas: &mut Canvas, panels: &SidePanels, lock
     );
 }
 
-/// The lines of a run of attacks, added up while they keep coming. `age` is that of the latest.
-pub(in crate::view) fn spike(canvas: &mut Canvas, panels: &SidePanels, lines: u32, age: f32) {
+/// The lines of a run of attacks, added up while they keep coming. `age` is that of the latest, and `foot` the row that it stands on.
+pub(in crate::view) fn spike(
+    canvas: &mut Canvas,
+    panels: &SidePanels,
+    foot: f32,
+    lines: u32,
+    age: f32,
+) {
     let fade = lingering(age, 1.4);
     let jump = Vec2::NEG_Y * panels.cell * 0.5 * arriving(canvas, age, 0.2);
     if lines < SPIKE {
-        let rect = panels.left(-1.9, 1.6).offset(jump);
+        let rect = panels.left(foot - 1.6, 1.6).offset(jump);
         return tag(
             canvas,
             rect,
@@ -96,7 +105,7 @@ pub(in crate::view) fn spike(canvas: &mut Canvas, panels: &SidePanels, lines: u3
             filled(theme::AMBER, fade),
         );
     }
-    let rect = panels.left(-2.7, 2.4).offset(jump);
+    let rect = panels.left(foot - 2.4, 2.4).offset(jump);
     let mut color = theme::CORAL;
     if !canvas.look.reduced_motion {
         burst(
@@ -132,5 +141,5 @@ pub(in crate::view) fn offset(
 ) {
     let rect = panels.left(11.0 + 0.5 * arriving(canvas, age, 0.2), 1.2);
     let text = tr_with("hud_offset", &[("lines", &lines)]);
-    tag(canvas, rect, &text, filled(color, lingering(age, 1.1)));
+    tag(canvas, rect, &text, filled(color, lingering(age, OFFSET)));
 }

@@ -74,7 +74,14 @@ impl<R: Rng> Writer<'_, R> {
             2 => "otherwise".to_owned(),
             3..5 => format!("to {}", self.from(words::TARGETS)),
             5 => {
-                let pattern = self.any(&[words::COUNT, words::SET_COUNTER, words::RESET_COUNTER]);
+                let pattern = self.any(&[
+                    words::COUNT,
+                    words::SET_COUNTER,
+                    words::RESET_COUNTER,
+                    "rest for 1|2 seconds",
+                    "rest for # seconds",
+                    "rest for the round",
+                ]);
                 self.spell(pattern)
             }
             _ => {
@@ -86,7 +93,7 @@ impl<R: Rng> Writer<'_, R> {
 
     fn trigger(&mut self) -> String {
         match self.0.random_range(0..6) {
-            0 => self.spell("every 1|2|3 seconds|pieces"),
+            0 | 1 => self.spell("every 1|2|3 seconds|pieces"),
             _ => format!("when {}", self.from(words::TRIGGERS)),
         }
     }
@@ -129,7 +136,8 @@ fn any_card_is_described_in_full_and_between_them_they_use_every_phrase() {
     let mut random = rand::rngs::Xoshiro256PlusPlus::seed_from_u64(1);
     let mark = |(key, phrase): (&String, &String)| (key.clone(), format!("<{key}>{phrase}"));
     let marked: Phrases = Card::phrases().iter().map(mark).collect();
-    let rare = "card Rare\nevery piece or every 2 pieces or I hold\nif piece is T and counter mod 2 = 0\nscore 1\notherwise\nto the lowest stack\nwin\nlose";
+    let rare = "card Rare\nevery piece or every 2 pieces or I hold\nif piece is T and counter mod 2 = 0\nscore 1\notherwise\nto the lowest stack\nwin\nlose\n\
+                when my shield breaks\nscore lines\nwhen an opponent spins\nsend 1 to that opponent";
     let cards = (0..1500)
         .map(|_| card(&mut random))
         .chain(Card::read_all(rare).unwrap());

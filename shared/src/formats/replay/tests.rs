@@ -147,7 +147,7 @@ fn errors_name_their_cause() {
         error(&seal(3, &compress_to_vec(&vec![0; 17 << 20], 1))).contains("larger than 16 MiB")
     );
     assert!(error(&[sample().to_bytes(), vec![0]].concat()).contains("something follows its end"));
-    for (at, what, known) in [(8, "format", 4), (10, "simulation", 2)] {
+    for (at, what, known) in [(8, "format", 4), (10, "simulation", 3)] {
         let mut newer = sample().to_bytes();
         newer[at] = 9;
         assert!(error(&newer).contains(&format!(

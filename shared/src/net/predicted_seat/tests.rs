@@ -161,7 +161,7 @@ fn has_late_news(record: &Timeline) -> bool {
 #[test]
 fn within_the_travel_time_lag_changes_nothing_and_the_seats_can_be_swapped() {
     let mut firings = 0;
-    for seed in 0..150 {
+    for seed in 0..180 {
         let (record, fired) = play(seed, |setup| setup.rules().garbage.travel_ticks - 1);
         assert!(!has_late_news(&record), "seed {seed}");
         firings += fired;

@@ -4,8 +4,10 @@ use std::cmp::Reverse;
 
 use super::Moment;
 use crate::cards::effect::{
-    Comparison, CostedStep, Effect, Span, Stat, Step, Target, Test, Trigger, Value, Verb, Whose,
+    Comparison, CostedStep, Effect, Fact, Span, Stat, Step, Target, Test, Trigger, Value, Verb,
+    Whose,
 };
+use crate::rules::Piece;
 use crate::rules::random::Stream;
 use crate::sim::Aim;
 use crate::sim::card_effects::CardAction;
@@ -58,16 +60,23 @@ impl Scene<'_> {
 pub(super) struct Run<'a> {
     scene: &'a Scene<'a>,
     counter: &'a mut i32,
+    rests_until: &'a mut Tick,
     stream: &'a mut Stream,
     /// Once chosen, so that one effect has one target.
     aimed: Option<Option<Rank>>,
 }
 
 impl<'a> Run<'a> {
-    pub(super) fn new(scene: &'a Scene<'a>, counter: &'a mut i32, stream: &'a mut Stream) -> Self {
+    pub(super) fn new(
+        scene: &'a Scene<'a>,
+        counter: &'a mut i32,
+        rests_until: &'a mut Tick,
+        stream: &'a mut Stream,
+    ) -> Self {
         Self {
             scene,
             counter,
+            rests_until,
             stream,
             aimed: None,
         }
@@ -106,6 +115,10 @@ impl<'a> Run<'a> {
                     *self.counter = self.value(value, first).saturating_add(*self.counter)
                 }
                 (Step::SetCounter(value), _) => *self.counter = self.value(value, first),
+                (Step::Rest(span), _) => {
+                    let ticks = self.ticks(span, first).unwrap_or(0);
+                    *self.rests_until = self.scene.moment.tick.saturating_add(ticks);
+                }
                 (Step::Do(verb, amount, span, named), _) => {
                     let said = named
                         .map(|target| self.find(target))
@@ -132,20 +145,15 @@ impl<'a> Run<'a> {
         them: Them,
         line: u32,
     ) -> Option<CardAction> {
-        let within = |value: i32, range: std::ops::RangeInclusive<i32>| {
-            value.clamp(*range.start(), *range.end())
-        };
         let amount = within(self.value(amount, them), verb.amounts());
-        let ticks = match span {
-            Span::Once => None,
-            Span::Seconds(time) => {
-                Some(within(self.value(time, them), Span::SECONDS) as u32 * TICKS_PER_SECOND)
-            }
-            Span::Round => Some(Tick::MAX),
+        let ticks = self.ticks(span, them);
+        let verb = match verb {
+            Verb::Repeat => Verb::Put(Piece::ALL[self.scene.event.get(Fact::Piece) as usize], true),
+            verb => verb,
         };
         let is_idle = match ticks {
             Some(ticks) => ticks == 0,
-            None => amount == 0 && verb != Verb::Scale,
+            None => amount == 0 && !matches!(verb, Verb::Scale | Verb::Combo | Verb::Chain),
         };
         (!is_idle).then_some(CardAction {
             verb,
@@ -155,6 +163,16 @@ impl<'a> Run<'a> {
         })
     }
 
+    fn ticks(&mut self, span: &Span, them: Them) -> Option<Tick> {
+        match span {
+            Span::Once => None,
+            Span::Seconds(time) => {
+                Some(within(self.value(time, them), Span::SECONDS) as u32 * TICKS_PER_SECOND)
+            }
+            Span::Round => Some(Tick::MAX),
+        }
+    }
+
     fn find(&mut self, target: Target) -> Vec<Rank> {
         let scene = self.scene;
         let height = |rank| scene.stat(rank, Stat::Height);
@@ -162,6 +180,7 @@ impl<'a> Run<'a> {
             Target::Me => Some(scene.me),
             Target::Aimed => self.aimed(),
             Target::Attacker => scene.attacker(),
+            Target::Mover => scene.event.sender,
             Target::Random => self.opponent_with_least(|_| ()),
             Target::Highest => self.opponent_with_least(|rank| Reverse(height(rank))),
             Target::Lowest => self.opponent_with_least(height),
@@ -259,6 +278,10 @@ impl<'a> Run<'a> {
             }
         }
     }
+}
+
+fn within(value: i32, range: std::ops::RangeInclusive<i32>) -> i32 {
+    value.clamp(*range.start(), *range.end())
 }
 
 /// Who "their" means, who may be nobody, if a `to` line has said.

@@ -66,6 +66,55 @@ const CERTAIN: &[(&str, &str, &str, Option<&str>)] = &[
     ("Wet Powder", "they hit 4", "they: Attack(40) 6s", Some("they hit 3")),
     ("Finish Line", "clear 1 x100", "I: Finished", Some("clear 1 x99")),
     ("Guillotine", "they place 18, wait 2", "they: Card", Some("they place 17, wait 2")),
+    ("Phoenix", "buried", "I: height -8, saved", Some("place 19")),
+    ("Nine Lives", "clear 4 x5, buried", "I: height -5, saved", Some("clear 3, buried")),
+    ("Hedgehog", "they hit 3, place", "I: cancelled +3, shield +1, height -3; they: received +3", None),
+    ("Shrapnel", "wait 30, they hit 3, place", "I: cancelled +1, height -1; they: received +2", Some("wait 28")),
+    ("Shield Bash", "clear 2 x2, clear 4", "I: attack +2, shield +1; they: received +2", Some("clear 4")),
+    ("Buried Treasure", "dig 1 x9", "I: holds Some(I)", Some("clear 1 x9")),
+    ("Plasterer", "cover", "I: 1 rows differ", Some("place")),
+    ("Perfectionist", "place x15", "they: received +1", Some("place x14, cover, place x13")),
+    ("Fresh Air", "uncover x2", "I: shield +1", Some("clear 1")),
+    ("Copycat", "they spin", "I: extra T", Some("they clear 3")),
+    ("Toll Booth", "they hold I, they place, they hold I", "they: received +1", Some("they hold")),
+    ("Lighthouse", "they clear 4", "I: shield +1, Rise(0) 3s", Some("they clear 3")),
+    ("Bolt Cutters", "they clear 4 x2", "they: received +1, combo -2, chain -2", Some("they clear 4")),
+    ("Safety Net", "clear 1 x2, place", "I: combo +4", Some("clear 1, place")),
+    ("Springboard", "clear 1", "I: combo +1", Some("place")),
+    ("Pilot Light", "place", "I: chain +2", Some("wait 5")),
+    ("Steamroller", "ledge", "I: height -2", Some("clear 3")),
+    ("Drill Rig", "they junk 9, wait 1, clear 4, wait 1, they well 6", "they: 10 rows differ", Some("they junk 8, wait 1, clear 4")),
+    ("Looking Glass", "clear 3, wait 1, they place 9", "they: 4 rows differ", Some("clear 4")),
+    ("Knock Knock", "clear 2, wait 1, they place 9", "they: 1 rows differ", Some("clear 3")),
+    ("Cement Mixer", "they well 6, wait 2, they well 6", "they: height -4, Holes(Scattered) 4s", Some("they place 6, wait 3")),
+    ("Hourglass", "well 16", "I: height -10", Some("well 15")),
+    ("Alchemist", "place x2", "I: JILI for JZLI", Some("place")),
+    ("Bouncer", "place x2", "I: JLIO for JZLI", Some("place")),
+    ("Magpie", "they hold I, wait 1, clear 1", "I: holds Some(I); they: holds None", Some("they hold, wait 1, clear 1")),
+    ("Encore", "clear 3", "I: extra I", Some("clear 2")),
+    ("Berserker", "they hit 2, clear 4", "I: attack +1, cancelled -2, Attack(125) always, NoOffset always; they: received +3", None),
+    ("Quick Draw", "clear 1 x2", "I: attack +1; they: received +1", Some("wait 1, clear 1")),
+    ("Deep Thought", "wait 2, place, wait 2, place", "I: shield +1", Some("wait 1, place")),
+    ("Feather", "clear 1 x2", "I: attack +1; they: received +1", Some("fidget, clear 1")),
+    ("Bullseye", "centre", "I: attack +2; they: received +2", Some("clear 4")),
+    ("Pendulum", "left, clear 1 x2", "I: attack +2; they: received +2", Some("clear 1, left")),
+    ("Tightrope", "aloft", "I: shield +1", Some("clear 2 14")),
+    ("Bedrock", "dig 2", "they: received +4", Some("clear 2")),
+    ("Spirit Level", "wait 10", "I: shield +2", Some("place 9, wait 10")),
+    ("Wishing Well", "well 5", "I: holds Some(I)", Some("well 4")),
+    ("Camel", "place x16, clear 1", "I: attack +2; they: received +2", Some("place x7, clear 1")),
+    ("Collector", "wait 30", "I: shield +2", Some("wait 14")),
+    ("Catapult", "clear 4 x2", "I: attack +3; they: received +3", Some("clear 3")),
+    ("Loan Shark", "clear 4, wait 30", "I: attack +3, received +2; they: received +3", Some("clear 3, wait 30")),
+    ("Staircase", "clear 1, clear 2, clear 2", "I: attack +4; they: received +4", Some("clear 2, clear 1")),
+    ("Blackjack", "clear 3 x7", "they: received +6", Some("clear 2 x11")),
+    ("Tug of War", "clear 4 x3", "I: Finished", Some("they hit 3, place, clear 4 x3")),
+    ("Slow Fuse", "wait 31", "they: received +3", Some("wait 10, they hit 1, wait 10")),
+    ("White Flag", "they hit 3, place 12", "I: Attack(0) 10s; they: Attack(0) 10s", Some("they hit 2, place 12")),
+    ("Empty Hands", "place x7, clear 1", "I: attack +3; they: received +3", Some("place x6, hold, place x5, clear 1")),
+    ("Seesaw", "place 9, wait 15, place 9", "I: height -1; they: received +1", Some("place 9, they place 6, wait 15")),
+    ("Ace in the Hole", "hold T, clear 1", "I: attack +3, holds None; they: received +3", Some("hold, clear 1")),
+    ("Happy Hour", "wait 20, clear 4", "I: attack +3, Attack(180) 5s; they: received +3", Some("wait 18, clear 4")),
 ];
 
 /// The same for cards that go by chance, with the least and the most that is likely.
@@ -125,7 +174,7 @@ fn each_card_does_what_it_says_and_no_more() {
 }
 
 #[test]
-fn there_are_fifty_and_no_two_differ_only_in_their_numbers() {
+fn there_are_a_hundred_and_no_two_differ_only_in_their_numbers() {
     let shape = |card: &Card| {
         let is_figure = |word: &&str| {
             word.trim_end_matches('%').parse::<i32>().is_ok()
@@ -139,7 +188,7 @@ fn there_are_fifty_and_no_two_differ_only_in_their_numbers() {
             .collect::<String>()
     };
     let shapes: BTreeSet<String> = Card::shipped().iter().map(shape).collect();
-    assert!(shapes.len() == Card::shipped().len() && shapes.len() >= 50);
+    assert!(shapes.len() == Card::shipped().len() && shapes.len() >= 100);
 }
 
 #[test]

@@ -16,6 +16,8 @@ fn every_example_reads_is_described_as_quoted_and_does_what_the_text_says() {
             "third place 12, they place 5, wait 1, clear 4",
             "third: Hold(false) 5s",
         ),
+        ("Ejector Seat", "place 19", ""),
+        ("Ejector Seat", "buried", "I: height -6, saved"),
         ("Sudden Death", "wait 125", "I: received +2"),
     ];
     let (manual, mut cards) = (manual(), Vec::new());

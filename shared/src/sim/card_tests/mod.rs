@@ -4,3 +4,4 @@ mod deck;
 mod manual;
 mod play;
 mod table;
+mod words;

@@ -5,7 +5,7 @@ use crate::cards::tests::card;
 use crate::sim::{Action, ExitCause, Modifier};
 
 #[track_caller]
-fn check(cases: &[(&str, &str, &str)]) {
+pub(super) fn check(cases: &[(&str, &str, &str)]) {
     for (lines, script, expected) in cases {
         assert_eq!(
             effect_of(&card(lines), script).0,

@@ -115,9 +115,49 @@ impl Table {
                 [rows("##........", 1), rows("#.........", number(1))],
                 upright,
             ),
+            // A flat piece on one block, which leaves three holes.
+            ["cover"] => self.lock(
+                seat,
+                [vec![], rows("#.........", 1)],
+                placed(Piece::I, Facing::North, 0, 20),
+            ),
+            ["uncover"] => self.lock(
+                seat,
+                [rows("#########.", 1), rows(".########.", 1)],
+                upright,
+            ),
+            ["well", ..] => self.lock(seat, [vec![], rows(".########.", number(1))], upright),
+            ["centre"] => self.lock(
+                seat,
+                [rows("#.........", 1), rows("####.#####", 4)],
+                placed(Piece::I, Facing::East, 4, 20),
+            ),
+            // A double that is cleared twelve rows up.
+            ["aloft"] => self.lock(
+                seat,
+                [rows("#########.", 2), rows(".#########", 12)],
+                upright,
+            ),
+            // The next piece has no room, or this one locks above the skyline.
+            ["buried"] => self.lock(seat, [vec![], rows("...####...", 23)], upright),
+            ["perch"] => self.lock(seat, [vec![], rows(".........#", 20)], upright),
+            ["left"] => self.lock(
+                seat,
+                [rows(".........#", 1), rows(".#########", 1)],
+                placed(Piece::I, Facing::East, 0, 20),
+            ),
+            // A quad that leaves one block hanging two rows up.
+            ["ledge"] => {
+                let above = vec!["#.........", "..........", ".........."];
+                self.lock(seat, [above, rows("#########.", 4)], upright)
+            }
+            ["fidget"] => (0..2).for_each(|_| self.act(seat, Action::Turn(Turn::Clockwise))),
             ["drop"] => self.act(seat, Action::HardDrop),
             ["hold", ..] => {
-                let piece = if words.len() > 1 { Piece::I } else { Piece::L };
+                let named = words
+                    .get(1)
+                    .and_then(|it| Piece::from_letter(it.chars().next()?));
+                let piece = named.unwrap_or(Piece::L);
                 self.game
                     .seat_mut(seat)
                     .arrange(&[], placed(piece, Facing::North, 3, 19));
@@ -196,6 +236,8 @@ fn changes(with: &Seat, without: &Seat) -> Vec<String> {
             seat.shield().into(),
             height,
             stats.score,
+            seat.streak().combo.into(),
+            seat.streak().back_to_back.into(),
         ]
     };
     let labels = [
@@ -205,6 +247,8 @@ fn changes(with: &Seat, without: &Seat) -> Vec<String> {
         "shield",
         "height",
         "score",
+        "combo",
+        "chain",
     ];
     let figures = labels
         .into_iter()
@@ -223,18 +267,42 @@ fn changes(with: &Seat, without: &Seat) -> Vec<String> {
         found.push(format!("{} rows differ", moved.count()));
     }
     if let (Some(ours), Some(theirs)) = (with.coming(), without.coming()) {
-        let mut theirs = theirs.peekable();
-        let extra = ours
-            .take(30)
-            .filter(|piece| theirs.next_if_eq(piece).is_none());
-        found.extend(extra.map(|piece| format!("extra {piece:?}")));
+        found.extend(queue_changes(ours, theirs));
+    }
+    if with.held() != without.held() {
+        found.push(format!("holds {:?}", with.held()));
     }
     found.extend(
         with.exit()
             .filter(|_| without.exit().is_none())
             .map(|exit| format!("{:?}", exit.cause)),
     );
+    if with.exit().is_none() && without.exit().is_some() {
+        found.push("saved".to_owned());
+    }
     found
+}
+
+/// The pieces that were put in or, if the two never fall back into step, the start of the queue.
+fn queue_changes(
+    ours: impl Iterator<Item = Piece>,
+    theirs: impl Iterator<Item = Piece>,
+) -> Vec<String> {
+    let ours = Vec::from_iter(ours.take(30));
+    let theirs = Vec::from_iter(theirs.take(30));
+    let mut usual = theirs.iter().peekable();
+    let extra = Vec::from_iter(
+        ours.iter()
+            .filter(|piece| usual.next_if_eq(piece).is_none()),
+    );
+    if extra.len() > 2 {
+        let start = |queue: &[Piece]| String::from_iter(queue[..4].iter().map(|it| it.letter()));
+        return vec![format!("{} for {}", start(&ours), start(&theirs))];
+    }
+    extra
+        .iter()
+        .map(|piece| format!("extra {piece:?}"))
+        .collect()
 }
 
 /// What my holding `card` changes about `script`, and how often it fired.

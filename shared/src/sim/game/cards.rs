@@ -37,6 +37,7 @@ impl Match {
                 match delivery {
                     Delivery::Message(CardMessage::Event(event)) => self.tell(to, event),
                     Delivery::Message(message) => self.history.post(rank, self.tick, message),
+                    Delivery::Move(event) => self.tell_opponents(from, event),
                     Delivery::Garbage { .. } if self.seats[to].ledger().waiting() >= FULL_METER => {
                     }
                     Delivery::Garbage { lines, depth } => {
@@ -52,6 +53,16 @@ impl Match {
         if depth < LONGEST_CHAIN {
             let attacked = CardEvent::of(Trigger::Attacked).with(Fact::Lines, lines);
             self.tell(to, attacked.sent_by(Some(self.setup.rank_of(from)), depth));
+        }
+    }
+
+    fn tell_opponents(&mut self, mover: usize, event: CardEvent) {
+        let event = event.sent_by(Some(self.setup.rank_of(mover)), 0);
+        for other in 0..self.seats.len() {
+            let players = self.setup.players();
+            if !players[other].sides_with(&players[mover]) {
+                self.tell(other, event);
+            }
         }
     }
 

@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 
 use super::Seat;
-use crate::cards::effect::{End, Fact, Stat, Trigger, Verb};
-use crate::rules::{Attack, Block, Clear, Fixed, Piece, Rules, Spin, Streak};
+use crate::cards::effect::{Fact, Stat, Trigger, Verb};
+use crate::rules::{Attack, Block, Clear, Fixed, Placement, Rules, Spin, Streak};
+use crate::sim::card_blocks::{self, Surface};
 use crate::sim::card_effects::Modifier;
 use crate::sim::card_runner::{Delivery, HeldCard, Moment};
 use crate::sim::history::{
@@ -30,7 +31,8 @@ macro_rules! modifier {
 
 /// What cards can ask about a lock.
 pub(super) struct LockFacts {
-    pub(super) piece: Piece,
+    pub(super) placement: Placement,
+    pub(super) holes_before: u32,
     pub(super) dropped_rows: u32,
     /// Those of the cleared rows that were garbage.
     pub(super) garbage_rows: u32,
@@ -171,16 +173,30 @@ impl Seat {
         }
     }
 
-    /// Pieces and points, which need not wait for a lock.
+    /// Pieces, streaks and points, which need not wait for a lock.
     fn take_pieces_and_points(&mut self) {
         let shown = self.preview_count();
         let Some(runner) = &mut self.runner else {
             return;
         };
         for verb in runner.effects.pieces.drain(..) {
-            if let Verb::Put(piece, next) = verb {
-                self.bag.insert(if next { 0 } else { shown }, piece);
+            match verb {
+                Verb::Put(piece, next) => self.bag.insert(if next { 0 } else { shown }, piece),
+                Verb::Change(piece) => {
+                    self.bag.deal();
+                    self.bag.insert(0, piece);
+                }
+                Verb::Skip => _ = self.bag.deal(),
+                Verb::Stash(piece) => self.held = piece,
+                _ => {}
             }
+        }
+        for (streak, shown) in [
+            (&mut self.streak.combo, runner.effects.combo.take()),
+            (&mut self.streak.back_to_back, runner.effects.chain.take()),
+        ] {
+            // The screen does not count the first clear.
+            *streak = shown.map_or(*streak, |shown| shown + u32::from(shown > 0));
         }
         let points = std::mem::take(&mut runner.effects.points);
         self.stats.score = self.stats.score.saturating_add_signed(points);
@@ -196,6 +212,7 @@ impl Seat {
     ) {
         let LockFacts {
             clear,
+            placement,
             streak_before: before,
             ..
         } = facts;
@@ -209,23 +226,44 @@ impl Seat {
         };
         let ended_combo = ended(before.combo, self.streak.combo);
         let ended_chain = ended(before.back_to_back, self.streak.back_to_back);
+        let Some(runner) = &mut self.runner else {
+            return;
+        };
+        let taken = tick - std::mem::replace(&mut runner.locked_at, tick);
+        runner.drought += u32::from(clear.lines == 0);
+        let spin = clear.spin != Spin::None;
+        let seen_by_all = |kind| {
+            CardEvent::new(kind)
+                .with(Fact::Rows, clear.lines)
+                .with(Fact::Lines, attack.lines())
+                .with(Fact::Piece, placement.piece as u32)
+        };
+        if spin || clear.lines > 0 {
+            self.announce(seen_by_all(CardEventKind::OpponentLock { spin }));
+        }
         let kind = CardEventKind::Lock {
             pieces: self.stats.pieces,
-            spin: clear.spin != Spin::None,
+            spin,
             all_clear: clear.all_clear,
+            holes: Surface::of(self.stack.board())
+                .holes
+                .cmp(&facts.holes_before),
         };
-        let event = CardEvent::new(kind)
-            .with(Fact::Rows, clear.lines)
-            .with(Fact::Lines, attack.lines())
+        let leftmost = placement.cells().into_iter().map(|(x, _)| x).min();
+        let event = seen_by_all(kind)
             .with(Fact::Dug, facts.garbage_rows)
             .with(Fact::Drop, facts.dropped_rows)
             .with(Fact::Length, ended_combo.max(ended_chain))
-            .with(Fact::Piece, facts.piece as u32);
+            .with(Fact::Column, leftmost.unwrap_or(0) as u32 + 1)
+            .with(Fact::Landing, placement.bottom() as u32 + 1)
+            .with(Fact::Presses, self.piece_presses)
+            .with(Fact::Taken, taken.saturating_mul(1000) / TICKS_PER_SECOND);
         self.react(event, history, tick);
         if clear.lines > 0
             && let Some(runner) = &mut self.runner
         {
             runner.effects.adjust(attack);
+            runner.drought = 0;
         }
     }
 
@@ -251,6 +289,11 @@ impl Seat {
                 runner.outbox.push((runner.me, Delivery::Message(message)));
             }
         }
+        if balance.shielded > 0 {
+            let broke = runner.effects.shield == 0;
+            let absorbed = CardEvent::new(CardEventKind::Absorbed { broke });
+            self.react(absorbed.with(Fact::Lines, balance.shielded), history, tick);
+        }
         if let rows @ 1.. = balance.holes.len() as u32 {
             let rise = CardEvent::of(Trigger::Rise).with(Fact::Rows, rows);
             self.react(rise.sent_by(balance.sender, 0), history, tick);
@@ -263,16 +306,26 @@ impl Seat {
             return;
         };
         for (verb, count) in runner.effects.rows.drain(..) {
-            let height = self.stack.board().height();
-            let rows = |end| match end {
-                End::Bottom => 0..count.min(height),
-                End::Top => height.saturating_sub(count)..height,
-            };
-            match verb {
-                Verb::Remove(end) => self.stack.remove(rows(end)),
-                Verb::Shift(end, rightwards) => self.stack.shift(rows(end), rightwards),
-                _ => {}
-            }
+            card_blocks::apply(&mut self.stack, verb, count);
+        }
+    }
+
+    /// Gives cards their chance as the player is about to top out. Returns whether they lowered the stack.
+    pub(super) fn is_rescued(&mut self, history: &PublicHistory, tick: Tick) -> bool {
+        let waiting = |seat: &Self| seat.runner.as_ref().map(|it| it.effects.rows.len());
+        let before = waiting(self);
+        let height = self.stack.board().height();
+        self.react(CardEvent::of(Trigger::TopOut), history, tick);
+        if waiting(self) > before {
+            self.move_rows();
+        }
+        self.stack.board().height() < height
+    }
+
+    /// Tells the opponents' cards of a move, which they hear of a travel time later.
+    pub(super) fn announce(&mut self, event: CardEvent) {
+        if let Some(runner) = &mut self.runner {
+            runner.outbox.push((runner.me, Delivery::Move(event)));
         }
     }
 
@@ -291,19 +344,15 @@ impl Seat {
         let board = self.stack.board();
         let mut snapshot = Snapshot::default();
         let height = board.height();
-        let mut covered: u16 = 0;
-        let mut holes: u32 = 0;
-        for &row in board.rows()[..height].iter().rev() {
-            holes += (covered & !row).count_ones();
-            covered |= row;
-        }
+        let surface = Surface::of(board);
+        let drought = self.runner.as_ref().map_or(0, |runner| runner.drought);
         let rows = self.stack.blocks()[..height].iter();
         let garbage_rows = rows
             .filter(|row| row.contains(&Some(Block::Garbage)))
             .count();
         for (stat, value) in [
             (Stat::Height, height as u64),
-            (Stat::Holes, holes.into()),
+            (Stat::Holes, surface.holes.into()),
             (Stat::Garbage, garbage_rows as u64),
             (Stat::Waiting, self.ledger.waiting()),
             (Stat::Shield, self.shield().into()),
@@ -316,6 +365,10 @@ impl Seat {
             (Stat::Rows, self.stats.lines.into()),
             (Stat::Attack, self.stats.attack),
             (Stat::Score, self.stats.score),
+            (Stat::Bumps, surface.bumps()),
+            (Stat::Well, surface.well()),
+            (Stat::Drought, drought.into()),
+            (Stat::Cards, self.cards().len() as u64),
         ] {
             snapshot.stats[stat as usize] = value.try_into().unwrap_or(i32::MAX);
         }

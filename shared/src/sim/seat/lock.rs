@@ -4,6 +4,7 @@ use super::cards::LockFacts;
 use super::{ExitCause, Seat};
 use crate::Tick;
 use crate::rules::{Attack, Clear, Fixed, Placement, Rules, VISIBLE_HEIGHT};
+use crate::sim::card_blocks::Surface;
 use crate::sim::drill_progress::Refill;
 use crate::sim::history::PublicHistory;
 use crate::sim::ledger::{Defence, LedgerEntry};
@@ -48,6 +49,10 @@ impl Seat {
             self.stats.finesse_faults += u32::from(self.is_finesse_fault(rules, tick, placement));
         }
         self.hear(history, tick, horizon);
+        let holes_before = self
+            .runner
+            .as_ref()
+            .map(|_| Surface::of(self.stack.board()).holes);
         let rows = self.stack.lock(placement);
         let clear = Clear {
             lines: rows.mask.count_ones(),
@@ -65,9 +70,10 @@ impl Seat {
         self.stats.pieces += 1;
         self.stats.lines += clear.lines;
         self.stats.garbage_cleared += rows.garbage;
-        if self.runner.is_some() {
+        if let Some(holes_before) = holes_before {
             let facts = LockFacts {
-                piece: placement.piece,
+                placement,
+                holes_before,
                 dropped_rows,
                 garbage_rows: rows.garbage,
                 clear,
@@ -114,9 +120,13 @@ impl Seat {
         } else if rules.top_out.lock_out
             && !self.is_scripted()
             && placement.bottom() >= VISIBLE_HEIGHT as i8
+            && !self.is_rescued(history, tick)
         {
             self.go_out(tick, ExitCause::LockOut);
-        } else if rules.top_out.push_out && (overflowed || refill.overflowed) {
+        } else if rules.top_out.push_out
+            && (overflowed || refill.overflowed)
+            && !self.is_rescued(history, tick)
+        {
             self.go_out(tick, ExitCause::PushOut);
         } else {
             let next = self.bag.deal();
