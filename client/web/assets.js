@@ -12,7 +12,7 @@ const assets = (() => {
     const name = nameOf(path);
     if (!asked.has(name)) {
       const retry = () => setTimeout(() => asked.delete(name), RETRY_MS);
-      asked.set(name, download(`asset-@MARK@.${name}.gz`).then((bytes) => void arrived.set(name, bytes), retry));
+      asked.set(name, downloadXz(`asset-@MARK@.${name}.xz`).then((bytes) => void arrived.set(name, bytes), retry));
     }
     return asked.get(name);
   }

@@ -31,13 +31,16 @@ async function download(file, onProgress) {
   return new Uint8Array(await new Response(plain).arrayBuffer());
 }
 
-async function unpackGame([packed, unpacker]) {
-  const { memory, bytes, unpack } = (await WebAssembly.instantiate(unpacker)).instance.exports;
+let unpacker;
+async function downloadXz(file, onProgress) {
+  unpacker ??= download("unpack-@MARK@.wasm.gz").then((bytes) => WebAssembly.compile(bytes));
+  const [packed, program] = await Promise.all([download(file, onProgress), unpacker]);
+  const { memory, bytes, unpack } = (await WebAssembly.instantiate(program)).exports;
   const view = (length, at = bytes(length)) => new Uint8Array(memory.buffer, at, length);
   view(packed.length).set(packed);
   const length = unpack();
-  if (length === 0) throw new Error("game.wasm.xz is damaged");
-  return view(length);
+  if (length === 0) throw new Error(`${file} is damaged`);
+  return view(length).slice();
 }
 
 async function findServer() {
@@ -72,8 +75,7 @@ async function start() {
   let program;
   try {
     const progress = (bytes) => (document.getElementById("loading").value = bytes);
-    const files = Promise.all([download("game-@MARK@.wasm.xz", progress), download("unpack-@MARK@.wasm.gz")]);
-    const game = files.then(unpackGame).then((bytes) => WebAssembly.compile(bytes));
+    const game = downloadXz("game-@MARK@.wasm.xz", progress).then((bytes) => WebAssembly.compile(bytes));
     const stored = storage.open();
     const words = stored.then(language.fetch);
     [program] = await Promise.all([game, stored, claims.callTheRoll(), findServer()]);

@@ -1,4 +1,4 @@
-//! Unpacks the game in the page. Browsers can do that by themselves only for gzip, which is a third larger than xz.
+//! Unpacks the game and its assets in the page. Browsers can do that by themselves only for gzip, which is a third larger than xz.
 #![cfg_attr(
     target_family = "wasm",
     expect(

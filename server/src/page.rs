@@ -127,8 +127,8 @@ fn kind_of(name: &str) -> Option<&'static str> {
         .split_once('-')
         .filter(|(_, mark)| is_mark(mark))
         .map_or(stem, |(stem, _)| stem);
-    if stem == "asset" && ending.ends_with(".gz") {
-        return Some("application/gzip");
+    if stem == "asset" && ending.ends_with(".xz") {
+        return Some("application/x-xz");
     }
     FILES
         .iter()

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { eventually, Rig, SCREENS, staticHost } from "./rig.js";
 
 // The messages and fonts that have been fetched since the last look.
-const fetched = (host) => host.asked.splice(0).flatMap((name) => name.match(/\.(?:messages|fonts|cut)\.(.*)\.gz$/)?.[1] ?? []).sort().reverse();
+const fetched = (host) => host.asked.splice(0).flatMap((name) => name.match(/\.(?:messages|fonts|cut)\.(.*)\.xz$/)?.[1] ?? []).sort().reverse();
 
 // From the menu, some words that the game itself has chosen.
 async function hint(tab) {
@@ -20,7 +20,7 @@ test("a Korean visitor gets Korean from the first frame, and no other language's
   // The font comes a second after the game is ready to start.
   await tab.page.addInitScript(() => {
     const { compile } = WebAssembly;
-    WebAssembly.compile = (bytes) => compile(bytes).finally(() => (window.isCompiled = true));
+    WebAssembly.compile = (bytes) => compile(bytes).finally(() => (window.isCompiled ||= bytes.length > 1e6));
   });
   const asked = {};
   await tab.page.route("**/*korean*", (route) => (asked.route = route));

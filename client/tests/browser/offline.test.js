@@ -10,7 +10,9 @@ test("from a static host: a CPU match, its review, and a replay that the desktop
   const [host, tab] = [await staticHost(t), await rig.tab(SCREENS.desktop)];
   await tab.page.goto(host.url);
   await tab.at("cpu");
-  assert.ok(host.sent <= 1_500_000, `the first load is ${host.sent} bytes`);
+  const languages = fs.readdirSync(PAGE).filter((name) => name.includes(".messages."));
+  const longest = Math.max(...languages.map((name) => fs.statSync(path.join(PAGE, name)).size));
+  assert.ok(host.sent + longest <= 1_500_000, `the first load is ${host.sent} bytes, and a language up to ${longest}`);
   await tab.taps("cpu", "start");
   await tab.waitForPlay();
   // Long enough for the countdown and a few of the slowest opponent's pieces.
