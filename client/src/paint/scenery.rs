@@ -91,7 +91,7 @@ impl Canvas {
             let share = |band: u8| f32::from(band) / f32::from(SKY_BANDS);
             let edge = |band| horizon * share(band).powf(0.75);
             let bottom = if band + 1 == SKY_BANDS {
-                all.h
+                horizon * 1.04 + 70.0
             } else {
                 edge(band + 1)
             };
@@ -185,7 +185,13 @@ impl Canvas {
             let is_level = |next: &i16| steps(theme, ridge, *next) == height;
             let columns = (column..reach.min(column + 4)).take_while(is_level).count() as i16;
             let (x, top) = (all.w / 2.0 + f32::from(column) * step, base - height * step);
-            let stack = Rect::new(x, top, f32::from(columns) * step, all.h - top);
+            // No valley of the next ridge is deeper, and every pixel costs a phone something.
+            let bottom = if ridge == 2 {
+                all.h
+            } else {
+                (base + 0.2 * horizon + 130.0).min(all.h)
+            };
+            let stack = Rect::new(x, top, f32::from(columns) * step, bottom - top);
             self.fill(stack, color);
             self.fill(
                 Rect {

@@ -81,12 +81,12 @@ pub(crate) fn muted() -> Color {
 
 /// The player's own side, and whatever has the focus.
 pub(crate) fn accent() -> Color {
-    by_theme([0x4ff0c4, 0x8df5d8, 0xb4f58a, 0x7cf5e6])
+    by_theme([0x4ff0c4, 0x8df5d8, 0x9ffcc4, 0x7cf5e6])
 }
 
 /// The other side. It is far from red, which on a board means danger.
 pub(crate) fn rival() -> Color {
-    by_theme([0xa99bff, 0xbf94ff, 0xbca4ff, 0xa595ff])
+    by_theme([0xa99bff, 0xbf94ff, 0xb79bff, 0xa595ff])
 }
 
 /// The player's own team has the player's own colour.

@@ -13,10 +13,23 @@ pub(crate) struct Welcome;
 
 impl Screen for Welcome {
     fn frame(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
-        let mut column = ui.canvas.bounds().inset(20.0, 8.0).centred(600.0, 580.0);
-        menu::title(&mut ui.canvas, column.cut_top(110.0, GAP));
+        let mut all = ui.canvas.bounds().inset(20.0, 12.0);
+        let buttons = 140.0 + ui.target(44.0) + 2.0 * GAP;
+        let [mut column, mut foot] = match all.w >= 840.0 {
+            true => all
+                .cut_bottom(buttons + 20.0, 20.0)
+                .centred(1040.0, buttons)
+                .columns(3.0 * GAP),
+            false => {
+                let guide = if ui.by_touch { 110.0 } else { buttons };
+                let [foot, guide] =
+                    [buttons, guide].map(|height| all.cut_bottom(height, 2.0 * GAP));
+                [guide, foot].map(|it| it.centred(600.0, it.h))
+            }
+        };
+        menu::masthead(ui, all, all.bottom(), true);
         let [menu, play, lesson] =
-            [ui.target(44.0), 70.0, 70.0].map(|height| column.cut_bottom(height, GAP));
+            [ui.target(44.0), 70.0, 70.0].map(|height| foot.cut_bottom(height, GAP));
         if ui.by_touch {
             let inner = ui.panel(column.centred(column.w, 110.0));
             ui.canvas

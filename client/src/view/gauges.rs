@@ -30,9 +30,12 @@ pub(crate) fn name(gauge: Gauge) -> &'static str {
     }
 }
 
-/// The row at which a figure starts, counted from the foot of the board.
-fn row(place: usize) -> f32 {
-    20.1 - PITCH * (place + 1) as f32
+/// The place of a figure on the left, counted from the foot of the board, and the size of its cells.
+/// A phone's narrow columns have height to spare, so there it is taller.
+fn slot(panels: &SidePanels, index: usize) -> (Rect, f32) {
+    let scale = (panels.foot() / 20.0).min(1.3);
+    let top = panels.foot() + 0.1 - PITCH * scale * (index + 1) as f32;
+    (panels.left(top, PITCH * scale - 0.1), panels.cell * scale)
 }
 
 /// Those that the player has chosen. What does not fit `on_the_left` goes on the right, if that is free.
@@ -66,24 +69,32 @@ pub(super) fn draw(
             Gauge::Score => figures.score.to_string(),
         };
         let place = match index.checked_sub(on_the_left) {
-            None => panels.left(row(index), PITCH - 0.1),
-            Some(index) if is_right_free => panels.right(row(index), PITCH - 0.1),
+            None => slot(panels, index),
+            // A phone has an opponent's board in the corner.
+            Some(index) if is_right_free && !is_solo => {
+                let top = 20.1 - PITCH * (index + 1) as f32;
+                (panels.right(top, PITCH - 0.1), panels.cell)
+            }
+            Some(index) if is_right_free => {
+                let (rect, cell) = slot(panels, index);
+                (
+                    Rect {
+                        x: panels.right(0.0, 0.0).x,
+                        ..rect
+                    },
+                    cell,
+                )
+            }
             Some(_) => return,
         };
-        figure(
-            canvas,
-            (place, panels.cell),
-            name(gauge),
-            &value,
-            theme::TEXT,
-        );
+        figure(canvas, place, name(gauge), &value, theme::TEXT);
     }
 }
 
 /// On a ground of its own, since the sun may be behind it.
 fn figure(canvas: &mut Canvas, (rect, cell): (Rect, f32), name: &str, value: &str, color: Color) {
     canvas.card(rect, 0.3 * cell, theme::well().with_alpha(0.82));
-    let mut inner = rect.inset(0.3 * cell, 0.08 * cell);
+    let mut inner = rect.inset(0.2 * cell, 0.08 * cell);
     let label = Style::display(cell * 0.44).muted().right();
     canvas.text(inner.cut_top(0.55 * cell, 0.0), &name.to_uppercase(), label);
     canvas.text(
@@ -120,7 +131,15 @@ pub(super) fn progress(
         _ => None,
     };
     if let Some(left) = left {
-        let place = (panels.left(row(3) - 2.4, 2.3), panels.cell);
+        let (rect, cell) = slot(panels, 4);
+        let place = (
+            Rect {
+                y: rect.y - 0.65 * cell,
+                h: rect.h + 0.65 * cell,
+                ..rect
+            },
+            cell,
+        );
         figure(canvas, place, tr("hud_to_go"), &left, theme::accent());
     }
     let color = if stats.finesse_faults > 0 {
@@ -128,7 +147,7 @@ pub(super) fn progress(
     } else {
         theme::TEXT
     };
-    let place = (panels.left(row(3), PITCH - 0.1), panels.cell);
+    let place = slot(panels, 3);
     figure(
         canvas,
         place,
@@ -152,7 +171,7 @@ pub(super) fn crowd(canvas: &mut Canvas, panels: &SidePanels, aim: Aim, standing
         Aim::Knockout => tr("aim_knockout"),
         _ => tr("aim_even"),
     };
-    let place = (panels.left(row(3), PITCH - 0.1), panels.cell);
+    let place = slot(panels, 3);
     figure(canvas, place, tr("hud_aim"), name, theme::AMBER);
 }
 

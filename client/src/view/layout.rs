@@ -43,6 +43,11 @@ impl SidePanels {
     pub(super) const WIDTH: f32 = 4.4;
     const UNDER_THE_HOLD: f32 = 4.2;
 
+    /// The row at which the board ends.
+    pub(super) fn foot(&self) -> f32 {
+        self.board.h / self.cell
+    }
+
     pub(super) fn left(&self, y: f32, h: f32) -> Rect {
         if self.is_single {
             return self.right(y - Self::UNDER_THE_HOLD, h);

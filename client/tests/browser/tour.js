@@ -31,7 +31,9 @@ for (const size of only ? [only] : Object.keys(SCREENS)) {
     await show("settings", "settings");
     await show("sound", "sound");
     await tab.tap("back");
-    await show("handling", "handling tab");
+    await show("language", "language");
+    await show("sound", "back", "sound");
+    await show("handling", "back", "handling tab");
     await show("test-board", "try");
     await tab.tap(hasTouch ? "corner" : "try");
     await show("look", "look tab");
@@ -57,7 +59,7 @@ for (const size of only ? [only] : Object.keys(SCREENS)) {
     await page.waitForTimeout(5000);
     await show("crowd");
     await show("pause", "corner");
-    await tab.taps("quit", "back", "start");
+    await show("versus", "quit", "back", "start");
     await page.waitForTimeout(6000);
     await show("duel");
     await tab.topOut();
@@ -86,14 +88,15 @@ for (const size of only ? [only] : Object.keys(SCREENS)) {
     await tab.tap("give up");
     await page.waitForTimeout(600);
     await show("puzzle-miss");
-    await show("trainers", "corner", "back", "trainers");
+    await show("run", "corner", "back", "run");
+    await show("trainers", "back", "trainers");
     await show("openers", "openers");
     await show("opener", "start");
     await show("finesse", "corner", "back", "finesse");
     await show("positions", "back", "back", "editor", "keep");
 
     await page.goto("about:blank");
-    await page.goto(`http://${server.address}/#club`);
+    await tab.follow(`http://${server.address}/#club`, "Mika");
     await tab.at("main");
     await show("room");
     await show("share", "qr");

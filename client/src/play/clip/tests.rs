@@ -123,17 +123,14 @@ fn every_board_of_a_crowd_is_in_the_picture() {
         let subject = subject(players, 1, 0, 1);
         let mut film = subject.film(QUALITIES[0]);
         let picture = film.frame(0);
-        // The floor of each well is one long line in its player's colour.
+        // The floor of each well and the top of its name are long edges in its player's colour.
         let rims =
             [crate::paint::theme::accent(), crate::paint::theme::rival()].map(<[u8; 4]>::from);
         let is_rim = |pixel: &[u8; 3]| rims.iter().any(|rim| rim[..3] == *pixel);
-        let floors = |row: &[[u8; 3]]| {
-            let runs = row.split(|pixel| !is_rim(pixel));
-            runs.filter(|run| run.len() > 40).count()
-        };
-        let rows = Vec::from_iter(picture.pixels.chunks(picture.width).map(floors));
-        let found = rows.chunk_by(|a, b| a == b).map(|same| same[0]);
-        assert_eq!(found.sum::<usize>(), players);
+        let pairs = picture.pixels.iter().zip(&picture.pixels[picture.width..]);
+        let edges = Vec::from_iter(pairs.map(|(above, pixel)| is_rim(pixel) && !is_rim(above)));
+        let long = edges.split(|is_edge| !is_edge).filter(|run| run.len() > 40);
+        assert_eq!(long.count(), 2 * players);
     }
 }
 

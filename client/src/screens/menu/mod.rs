@@ -138,22 +138,7 @@ impl Screen for Menu {
         let offer_rows = if is_wide { offers.min(1) } else { offers };
         let mut offered = all.cut_bottom(offer_rows as f32 * (row + GAP), 0.0);
         let across = ((offered.w + GAP) / offers.max(1) as f32 - GAP).min(places[0].w);
-        ui.weather.sun = 1.0;
-        ui.weather.lift = Weather::HORIZON - 0.88 * places[0].y / bounds.h;
-        if offers == 0 && all.h > 240.0 {
-            cast(
-                &mut ui.canvas,
-                all.cut_bottom(if is_wide { 84.0 } else { 66.0 }, 0.0),
-            );
-        }
-        title(&mut ui.canvas, all);
-
-        // Or the landscape would show in every gap.
-        let ground = Rect {
-            y: places[0].y + HEADING / 2.0,
-            ..bounds
-        };
-        ui.canvas.fill(ground, theme::well());
+        masthead(ui, all, places[0].y + HEADING / 2.0, offers == 0);
         let mut next = self.offers.show(shell, ui, || match is_wide {
             true => Rect {
                 h: row,
@@ -188,6 +173,19 @@ impl Screen for Menu {
     }
 }
 
+/// The name and the sun in `sky`, with the opponents if there is room, over plain ground from `ground` down.
+pub(super) fn masthead(ui: &mut Ui, mut sky: Rect, ground: f32, has_cast: bool) {
+    let all = ui.canvas.bounds();
+    ui.weather.sun = 1.0;
+    ui.weather.lift = Weather::HORIZON - 0.85 * ground / all.h;
+    // Or the landscape would show in every gap between the buttons.
+    ui.canvas.fill(Rect { y: ground, ..all }, theme::well());
+    if has_cast && sky.h > 165.0 {
+        cast(&mut ui.canvas, sky.cut_bottom((sky.h * 0.3).min(84.0), 0.0));
+    }
+    title(&mut ui.canvas, sky);
+}
+
 /// As many of the opponents as fit side by side, from the first to the last.
 fn cast(canvas: &mut Canvas, row: Rect) {
     let faces = Vec::from_iter(Face::of_the_ladder());
@@ -208,7 +206,7 @@ fn cast(canvas: &mut Canvas, row: Rect) {
 }
 
 /// The game's name on two banners, in the middle of `room` and as large as suits it.
-pub(super) fn title(canvas: &mut Canvas, room: Rect) {
+fn title(canvas: &mut Canvas, room: Rect) {
     let words = [
         ("COUNTER", theme::INK, theme::TEXT),
         ("STACK", theme::accent(), theme::INK),

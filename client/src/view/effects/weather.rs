@@ -65,7 +65,13 @@ pub(in crate::view) fn of(
             seconds,
         })
     };
+    let horizon = places
+        .iter()
+        .map(|it| it.rect(0.0, 15.0, 0.0, 0.0).y)
+        .fold(0.0, f32::max);
     Weather {
+        // The horizon keeps to the boards, so that whatever is under them lies on dark ground.
+        lift: (Weather::HORIZON - horizon / canvas.bounds().h).max(0.0),
         danger: most(danger),
         heat: most(heat),
         wave: recent.iter().rev().find_map(wave),
