@@ -198,7 +198,7 @@ impl Ui {
     ) -> bool {
         let response = self.control(id, rect);
         let ink = self.button_ground(rect, response);
-        let is_narrow = rect.w < 200.0;
+        let is_narrow = rect.w < 170.0;
         let mut inner = rect.inset(if is_narrow { 9.0 } else { 15.0 }, rect.h * 0.12);
         let side = (rect.h * 0.52).min(if is_narrow { 22.0 } else { 36.0 });
         let picture = inner.cut_left(side, if is_narrow { 7.0 } else { 13.0 });

@@ -29,8 +29,6 @@ for (const size of only ? [only] : Object.keys(SCREENS)) {
     await show("lesson", "lesson");
     await show("menu", "corner");
     await show("settings", "settings");
-    await show("sound", "sound");
-    await tab.tap("back");
     await show("language", "language");
     await show("sound", "back", "sound");
     await show("handling", "back", "handling tab");

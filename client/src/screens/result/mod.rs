@@ -164,19 +164,21 @@ impl ResultView {
         let players = self.round.summary.players.len();
         let mut column = all.centred(if players <= 2 { 520.0 } else { 640.0 }, 680.0);
         if self.has_wings(ui) {
+            // In a short window the buttons run under both boards.
+            let mut wing = column;
+            wing.h -= if ui.canvas.is_short() {
+                ui.target(ROW) + GAP
+            } else {
+                0.0
+            };
             if let Some(speech) = &self.speech {
                 let x = column.right() + 16.0;
-                let place = Rect::new(
-                    x,
-                    column.bottom() - 96.0,
-                    (all.right() - x).min(440.0),
-                    96.0,
-                );
+                let place = Rect::new(x, wing.bottom() - 96.0, (all.right() - x).min(440.0), 96.0);
                 speech.draw(&mut ui.canvas, place, ui.now);
             }
             let side = Rect {
                 w: (column.x - all.x - 24.0).min(290.0),
-                h: column.h - 110.0,
+                h: wing.h - 104.0,
                 ..column
             };
             let lefts = [column.x - 24.0 - side.w, column.right() + 24.0];

@@ -295,6 +295,8 @@ impl Viewer {
                 .map(|step| step.lock.placement);
         }
         view.draw(ui, area, &scene);
+        // Words and graphs stand all round the boards.
+        ui.weather.sun = ui.weather.sun.min(0.2);
     }
 
     fn page(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {

@@ -118,6 +118,7 @@ impl Viewer {
             }
         }
         .inset(10.0, 0.0);
+        ui.canvas.card(graph, 6.0, theme::well().with_alpha(0.85));
         let color = |seat| color_of(self.player.game().setup(), Some(self.seat), seat);
         self.player
             .chart
