@@ -131,6 +131,8 @@ impl TestBoard {
         if is_beside(ui) {
             self.view
                 .draw(ui, side, &Scene::of(self.local.game(), Some(0)));
+            // The form stands in front of the sun.
+            ui.weather = Default::default();
         }
         handling
     }
