@@ -1,7 +1,7 @@
 //! Blocks and ghosts, in the player's skin.
 
 use counterstack_shared::rules::{Block, Piece};
-use macroquad::color::{Color, WHITE};
+use macroquad::color::{BLANK, Color, WHITE};
 use macroquad::math::{Rect, Vec2, vec2};
 
 use super::atlas::Key;
@@ -57,6 +57,17 @@ impl Canvas {
         if self.look.patterns && !is_garbage {
             self.square(rect, theme::INK.with_alpha(0.75), |canvas, side| {
                 canvas.shape(Shape::Mark(block, side))
+            });
+        }
+    }
+
+    /// Makes every picture that a stack of this size can need, so that no frame of play has to.
+    pub(crate) fn prepare_blocks(&mut self, side: f32) {
+        for joins in Joins::all() {
+            let unseen = Rect::new(0.0, 0.0, side, side);
+            let (skin, joins) = (self.skin(), self.joins(|| joins));
+            self.square(unseen, BLANK, |canvas, side| {
+                canvas.shape(Shape::Block(skin, joins, false, side))
             });
         }
     }

@@ -1,7 +1,9 @@
 //! A surface measured in units that follow the window, with every edge on a whole pixel.
 
+use std::sync::LazyLock;
+
 use macroquad::color::Color;
-use macroquad::math::{Rect, Vec2, vec2};
+use macroquad::math::{Rect, Vec2, Vec4, vec2};
 use macroquad::models::{Mesh, Vertex, draw_mesh};
 
 use super::Look;
@@ -31,11 +33,19 @@ fn scale_for(pixels: Vec2, dpi: f32, is_a_page: bool) -> f32 {
     (pixels / LEAST_SIZE).min_element().max(short)
 }
 
+/// The nearest whole pixel. `round` is a call to the C library, of which a frame would make thousands.
+pub(super) fn nearest(at: Vec2) -> Vec2 {
+    const OFF_SCREEN: f32 = 8192.0;
+    (at + (OFF_SCREEN + 0.5)).as_ivec2().as_vec2() - OFF_SCREEN
+}
+
 pub(crate) struct Canvas {
     pub(crate) look: Look,
     /// Of all that has been drawn in this frame.
     digest: u64,
     atlas: Atlas,
+    /// A white texel of it, which most shapes are made of.
+    solid: Option<Vec2>,
     mesh: Mesh,
     /// If it has no window: this frame's polygons, and the picture that they go to.
     memory: Option<(Vec<Polygon>, Raster)>,
@@ -73,6 +83,7 @@ impl Canvas {
             look: Look::default(),
             digest: 0,
             atlas,
+            solid: None,
             mesh,
             memory: None,
             scale: 1.0,
@@ -98,6 +109,12 @@ impl Canvas {
 
     /// Hands what has been drawn to macroquad.
     pub(crate) fn flush(&mut self) {
+        static INDICES: LazyLock<Vec<u16>> = LazyLock::new(|| {
+            let quad = |number: usize| [0, 1, 2, 0, 2, 3].map(|corner| 4 * number as u16 + corner);
+            (0..QUADS_PER_MESH).flat_map(quad).collect()
+        });
+        let count = self.mesh.vertices.len() / 4 * 6;
+        self.mesh.indices.extend_from_slice(&INDICES[..count]);
         draw_mesh(&self.mesh);
         self.mesh.vertices.clear();
         self.mesh.indices.clear();
@@ -139,7 +156,7 @@ impl Canvas {
     }
 
     pub(crate) fn gradient(&mut self, rect: Rect, top: Color, bottom: Color) {
-        let middle = self.shape(Shape::Solid).source.center();
+        let middle = self.solid();
         self.quad(
             self.to_pixels(rect),
             Rect::new(middle.x, middle.y, 0.0, 0.0),
@@ -216,7 +233,7 @@ impl Canvas {
     pub(crate) fn line(&mut self, from: Vec2, to: Vec2, width: f32, color: Color) {
         let from = from * self.scale;
         let to = to * self.scale;
-        let texel = self.shape(Shape::Solid).source.center();
+        let texel = self.solid();
         let across = (to - from).normalize_or_zero().perp();
         let half = (width * self.scale - 1.0).max(0.0) / 2.0;
         let clear = color.with_alpha(0.0);
@@ -299,8 +316,8 @@ impl Canvas {
     }
 
     fn to_pixels(&self, rect: Rect) -> Rect {
-        let from = (rect.point() * self.scale).round();
-        let to = ((rect.point() + rect.size()) * self.scale).round();
+        let from = nearest(rect.point() * self.scale);
+        let to = nearest((rect.point() + rect.size()) * self.scale);
         // A hairline stays visible however small the window is.
         let size = if rect.size().min_element() > 0.0 {
             (to - from).max(Vec2::ONE)
@@ -308,6 +325,14 @@ impl Canvas {
             Vec2::ZERO
         };
         Rect::new(from.x, from.y, size.x, size.y)
+    }
+
+    pub(super) fn solid(&mut self) -> Vec2 {
+        let texel = self
+            .solid
+            .unwrap_or_else(|| self.shape(Shape::Solid).source.center());
+        self.solid = Some(texel);
+        texel
     }
 
     pub(super) fn shape(&mut self, shape: Shape) -> Sprite {
@@ -326,7 +351,7 @@ impl Canvas {
         self.atlas.insert(key, &picture).unwrap_or_else(|| {
             // What is already drawn still needs the old texture, so the atlas moves to a new one.
             self.flush();
-            self.atlas = Atlas::new();
+            (self.atlas, self.solid) = (Atlas::new(), None);
             self.mesh.texture = self.atlas.texture.clone();
             self.atlas
                 .insert(key, &picture)
@@ -339,19 +364,15 @@ impl Canvas {
         if target.w <= 0.0 || target.h <= 0.0 || top.a.max(bottom.a) <= 0.0 {
             return;
         }
-        let corners = [
-            (Vec2::ZERO, top),
-            (Vec2::X, top),
-            (Vec2::ONE, bottom),
-            (Vec2::Y, bottom),
-        ];
-        self.polygon(corners.map(|(corner, color)| {
-            (
-                target.point() + corner * target.size(),
-                source.point() + corner * source.size(),
-                color,
-            )
-        }));
+        let (from, size, texel, span) =
+            (target.point(), target.size(), source.point(), source.size());
+        let corner = |share: Vec2, color| (from + share * size, texel + share * span, color);
+        self.polygon([
+            corner(Vec2::ZERO, top),
+            corner(Vec2::X, top),
+            corner(Vec2::ONE, bottom),
+            corner(Vec2::Y, bottom),
+        ]);
     }
 
     pub(super) fn polygon(&mut self, corners: Polygon) {
@@ -361,24 +382,22 @@ impl Canvas {
         if self.mesh.vertices.len() == 4 * QUADS_PER_MESH {
             self.flush();
         }
-        let (at, texel, color) = corners[0];
-        let far = corners[2].0;
+        let [(at, texel, color), _, (far, _, last), _] = corners;
+        let colors: [[u8; 4]; 2] = [color.into(), last.into()];
         let sum = (at + 3.1 * texel + 7.3 * far).dot(vec2(1.0, 1.7)).to_bits()
-            ^ u32::from_le_bytes(color.into());
+            ^ u32::from_le_bytes(colors[0]);
         self.digest = (self.digest ^ u64::from(sum))
             .wrapping_mul(0x9e37_79b9_7f4a_7c15)
             .rotate_left(23);
-        let first = self.mesh.vertices.len() as u16;
+        let points = self.dpi.recip();
         self.mesh
-            .indices
-            .extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
-        self.mesh.vertices.extend(corners.map(|(at, texel, color)| {
-            Vertex::new2(
-                (at / self.dpi).extend(0.0),
-                texel / atlas::SIDE as f32,
-                color,
-            )
-        }));
+            .vertices
+            .extend((0..corners.len()).map(|corner| Vertex {
+                position: (corners[corner].0 * points).extend(0.0),
+                uv: corners[corner].1 / atlas::SIDE as f32,
+                color: colors[corner / 2],
+                normal: Vec4::ZERO,
+            }));
     }
 }
 

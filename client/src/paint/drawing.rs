@@ -13,9 +13,10 @@
 //! `ink`, `paper`, or `tint` for the caller's.
 
 use std::f32::consts::TAU;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::hash::BuildHasher;
 
 use ab_glyph_rasterizer::{Rasterizer, point};
+use foldhash::quality::FixedState;
 use macroquad::color::Color;
 use macroquad::math::{Rect, Vec2, vec2};
 
@@ -45,7 +46,7 @@ impl Canvas {
             let Some(color) = color_of(color, tint) else {
                 continue;
             };
-            let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(path);
+            let hash = FixedState::default().hash_one(path);
             let sprite = self.sprite(Key::Layer(hash, drawn as u16), || {
                 rasterise(&outlines(path).unwrap_or_default(), drawn / SIDE)
             });

@@ -4,16 +4,15 @@ use macroquad::color::Color;
 use macroquad::math::{Rect, Vec2, vec2};
 
 use super::Canvas;
-use super::shapes::Shape;
 
 /// How far every slanted edge in the game leans, for each unit of its height.
 pub(crate) const SLANT: f32 = 0.21;
 
 impl Canvas {
-    /// Four corners in order, each with its colour. Its edges are not smoothed.
+    /// Four corners in order, of which the first two have one colour and so have the last two. Its edges are not smoothed.
     pub(crate) fn patch(&mut self, corners: [(Vec2, Color); 4]) {
         let scale = self.pixels_per_unit();
-        let texel = self.shape(Shape::Solid).source.center();
+        let texel = self.solid();
         self.polygon(corners.map(|(at, color)| (at * scale, texel, color)));
     }
 

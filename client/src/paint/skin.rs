@@ -86,6 +86,11 @@ impl Joins {
         Self::by(|right, down| cells.contains(&(x + right, y - down)))
     }
 
+    /// Every one that there is, some more than once.
+    pub(super) fn all() -> impl Iterator<Item = Self> {
+        (0..1 << 9).map(|bits: u16| Self::by(|x, y| bits & Self::bit(x, y) != 0))
+    }
+
     fn bit(x: i8, y: i8) -> u16 {
         1 << (3 * (y + 1) + x + 1)
     }

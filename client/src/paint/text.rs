@@ -160,7 +160,7 @@ impl Canvas {
         }
         let han = fonts::han_face(text);
         let mut shortened = None;
-        if style.width(text) > rect.w + 0.5 {
+        if natural > rect.w && style.width(text) > rect.w + 0.5 {
             let mut room = rect.w - style.advance('…');
             let fitting = text.chars().take_while(|&c| {
                 room -= style.advance(c);
@@ -195,7 +195,7 @@ impl Canvas {
             let sprite = self.sprite(Key::Glyph(face, c, quarter_pixels as u16), || {
                 rasterise(font, c, quarter_pixels / 4.0)
             });
-            let corner = (pen * scale).round() + sprite.offset;
+            let corner = super::canvas::nearest(pen * scale) + sprite.offset;
             self.quad(
                 Rect {
                     x: corner.x,

@@ -184,6 +184,11 @@ impl MatchView {
             let in_a_crowd = featured == Some(seat) && places.len() > 2;
             (color_of(scene.setup, scene.own, seat), in_a_crowd)
         };
+        if scene.countdown.is_some() && self.counted_down_at.is_none() {
+            ui.canvas
+                .prepare_blocks(places[scene.own.unwrap_or(0)].cell);
+            faces::prepare(&mut ui.canvas, &places, scene);
+        }
         self.draw_at(ui, area, &places, scene, look);
         // On the player's board or, in a duel that is not one player's, on both.
         let first = scene.own.unwrap_or(0);

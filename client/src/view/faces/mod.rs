@@ -153,6 +153,28 @@ pub(super) fn host(scene: &Scene<'_>, places: &[Place], seat: usize) -> Option<u
         .find(|&host| places[host].full)
 }
 
+fn square(host: &Place) -> Rect {
+    host.panels().right(15.4, 4.4)
+}
+
+/// Draws each large face in every mood and at no size, so that no frame of play has to rasterise one.
+pub(super) fn prepare(canvas: &mut Canvas, places: &[Place], scene: &Scene<'_>) {
+    for (seat, shown) in scene.seats.iter().enumerate() {
+        if let Some((Face::Drawn(at), host)) = shown.face.clone().zip(host(scene, places, seat)) {
+            for mood in [
+                Mood::Blink,
+                Mood::Pleased,
+                Mood::Hit,
+                Mood::Worried,
+                Mood::Out,
+                Mood::Won,
+            ] {
+                art::draw(canvas, square(&places[host]), CAST[at], mood, Vec2::ZERO);
+            }
+        }
+    }
+}
+
 impl MatchView {
     /// Call it before the blocks are drawn, so that no face can hide a cell.
     pub(super) fn faces(
@@ -165,7 +187,7 @@ impl MatchView {
         for (seat, (place, shown)) in places.iter().zip(&scene.seats).enumerate() {
             let Some(face) = &shown.face else { continue };
             let rect = match host(scene, places, seat) {
-                Some(host) => places[host].panels().right(15.4, 4.4),
+                Some(host) => square(&places[host]),
                 None if self.is_bare => continue,
                 None => place.rect(7.0, -3.0, 3.0, 3.0),
             };
