@@ -397,6 +397,7 @@ fn a_program_that_fails_forfeits_and_the_player_is_told() {
     let _game = desk.launch(&["cpu", "tbp:sh -c 'echo no model >&2; exit 3'"]);
     let replay = eventually("the forfeit", || desk.replay());
     assert_eq!(replay.verify().unwrap().outcome().unwrap().winners, [0]);
+    desk.wait_for_focus("ok");
     eventually("the reason", || {
         desk.pixels(ALERT_TITLE).contains(&CORAL).then_some(())
     });

@@ -38,6 +38,8 @@ pub(crate) struct Language {
     messages: Table,
     /// What card descriptions are made of.
     phrases: Phrases,
+    /// By a card's English name, where its generated description is hard to take in.
+    plain_cards: Table,
     /// These four are by their English, which the other crates supply.
     cards: Table,
     opponents: Table,
@@ -120,6 +122,13 @@ pub(crate) fn card_called(name: &str) -> &str {
 
 pub(crate) fn describe(card: &Card) -> String {
     card.description_in(&SPOKEN.get().phrases)
+}
+
+/// What a card does, at a glance. A player's own card, or an older one of the same name, is described in full.
+pub(crate) fn gist(card: &Card) -> String {
+    let plain = SPOKEN.get().plain_cards.get(card.name().as_str());
+    let plain = plain.filter(|_| Card::shipped().contains(card));
+    plain.cloned().unwrap_or_else(|| describe(card))
 }
 
 pub(crate) fn about_opener(opener: &Opener) -> &str {

@@ -96,6 +96,26 @@ fn the_code_and_the_english_file_have_the_same_keys() {
 }
 
 #[test]
+fn a_plain_sentence_stands_for_just_the_games_own_card_in_every_language() {
+    for name in ENGLISH.plain_cards.keys() {
+        let card = Card::shipped()
+            .iter()
+            .find(|it| it.is_called(name))
+            .unwrap();
+        let namesake = Card::read_all(&format!("card {name}\nevery second\nscore 1")).unwrap();
+        assert_eq!(gist(card), ENGLISH.plain_cards[name]);
+        assert_eq!(gist(&namesake[0]), describe(&namesake[0]));
+    }
+    for language in translations() {
+        assert_has_just(
+            language,
+            &language.plain_cards,
+            ENGLISH.plain_cards.keys().map(String::as_str),
+        );
+    }
+}
+
+#[test]
 fn every_translation_is_whole_and_has_the_same_placeholders() {
     let cards = all_cards();
     let dial = vec![Opponent::at_level(0), Opponent::sparring_partner(0)];
@@ -196,6 +216,7 @@ fn every_character_has_a_glyph_in_its_languages_small_font() {
             messages,
             phrases,
             cards,
+            plain_cards,
             opponents,
             openers,
             causes,
@@ -210,6 +231,7 @@ fn every_character_has_a_glyph_in_its_languages_small_font() {
             messages,
             phrases,
             cards,
+            plain_cards,
             opponents,
             openers,
             causes,

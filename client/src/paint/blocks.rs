@@ -15,7 +15,8 @@ impl Canvas {
     fn skin(&self) -> Skin {
         match self.look.skin {
             SkinChoice::Ours(skin) => skin,
-            SkinChoice::File(_) => Skin::Tile,
+            SkinChoice::File(_) if self.look.own_skin.is_some() => Skin::Tile,
+            SkinChoice::File(_) => Skin::default(),
         }
     }
 

@@ -82,13 +82,14 @@ impl OwnSkin {
         let (width, height) = reader.info().size();
         let is_small = width.max(height) <= LONGEST_SIDE && width * height <= MOST_PIXELS;
         let found = layout(width as usize, height as usize).filter(|_| is_small);
-        let (corners, side) = found.ok_or_else(|| {
+        let no_layout = || {
             cause!(
                 "it is {0} by {1} pixels. A skin is a strip of 9 blocks as in Jstris (288 by 32), a strip of 12 as in TETR.IO (372 by 30), up to 4096 wide, or TETR.IO's plain sheet (256 by 256)",
                 width,
                 height
             )
-        })?;
+        };
+        let (corners, side) = found.ok_or_else(no_layout)?;
         let mut bytes = vec![0; reader.output_buffer_size()];
         let frame = reader.next_frame(&mut bytes).map_err(damaged)?;
         let pixel = |levels: &[u8]| match *levels {
@@ -105,10 +106,17 @@ impl OwnSkin {
             corners,
             side,
         };
+        // A sheet is clear below its blocks, which tells it from any other square picture.
+        if width == height && skin.pixels.last().is_some_and(|it| it[3] > 0) {
+            return Err(no_layout());
+        }
+        let is_unseen = |[red, green, blue, alpha]: [u8; 4]| {
+            u32::from(red.max(green).max(blue)) * u32::from(alpha) < 8 * 255
+        };
         let blocks = PIECES.map(Block::Piece).into_iter().chain([Block::Garbage]);
         match blocks
             .map(|block| skin.tile(block, 1))
-            .any(|it| it.pixels[0][3] < 16)
+            .any(|it| is_unseen(it.pixels[0]))
         {
             true => Err(cause!("one of its blocks is empty, and could not be seen")),
             false => Ok(skin),
@@ -151,6 +159,7 @@ impl OwnSkin {
 
 #[cfg(test)]
 pub(crate) mod tests {
+    use png::ColorType::{Grayscale, GrayscaleAlpha, Rgb, Rgba};
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
@@ -159,7 +168,13 @@ pub(crate) mod tests {
     /// A picture in which the tile at each `pitch` across has ten times its number, from 1, for a level.
     pub(crate) fn strip([width, height]: [u32; 2], pitch: u32, kind: png::ColorType) -> Vec<u8> {
         let level = |at: u32| (10 * (1 + at % width / pitch + at / width / pitch * 5)) as u8;
-        let pixel = |at| [level(at); 4].into_iter().take(kind.samples());
+        let alpha = |at: u32| if at / width < 2 * pitch { 255 } else { 0 };
+        let colors = if kind.samples() < 3 { 1 } else { 3 };
+        let pixel = |at| {
+            std::iter::repeat_n(level(at), colors)
+                .chain([alpha(at)])
+                .take(kind.samples())
+        };
         let mut file = Vec::new();
         let mut encoder = png::Encoder::new(&mut file, width, height);
         encoder.set_color(kind);
@@ -179,7 +194,15 @@ pub(crate) mod tests {
             ([360, 30], 30, [1, 5, 7, 10]),
             ([256, 256], 48, [1, 5, 7, 9]),
         ] {
-            for kind in [png::ColorType::Rgb, png::ColorType::Grayscale] {
+            for kind in [Rgba, GrayscaleAlpha, Rgb, Grayscale] {
+                if size[0] == size[1] && kind.samples() % 2 == 1 {
+                    assert!(
+                        OwnSkin::read(&strip(size, pitch, kind)).is_err(),
+                        "it is a photograph"
+                    );
+                    continue;
+                }
+
                 let skin = OwnSkin::read(&strip(size, pitch, kind)).unwrap();
                 let [z, i, t] = [Piece::Z, Piece::I, Piece::T].map(Block::Piece);
                 for (block, number) in [z, i, t, Block::Garbage].into_iter().zip(expected) {
@@ -196,9 +219,9 @@ pub(crate) mod tests {
     #[test]
     fn what_is_no_skin_is_refused_with_the_reason() {
         let why = |file: &[u8]| OwnSkin::read(file).unwrap_err().to_string();
-        assert!(why(&strip([100, 30], 30, png::ColorType::Rgb)).contains("100 by 30"));
-        assert!(why(&strip([288, 32], 32, png::ColorType::Rgba)).contains("empty"));
-        assert!(why(&strip([288, 32], 32, png::ColorType::Rgb)[..70]).contains("damaged"));
+        assert!(why(&strip([100, 30], 30, Rgb)).contains("100 by 30"));
+        assert!(why(&strip([900, 100], 1, Rgba)).contains("empty"));
+        assert!(why(&strip([288, 32], 32, Rgb)[..70]).contains("damaged"));
         assert!(why(b"GIF89a").contains("not a PNG"));
     }
 

@@ -11,9 +11,17 @@ use crate::paint::{Look, SkinChoice};
 
 const FOLDER: &str = "skins";
 
-pub(crate) fn is_named_as_one(path: &Path) -> bool {
+fn is_named_as_one(path: &Path) -> bool {
     path.extension()
         .is_some_and(|it| it.eq_ignore_ascii_case("png"))
+}
+
+/// It may be in a format that is not read, which the player should then be told.
+pub(crate) fn is_a_picture(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    ["png", "gif", "jpg", "jpeg", "webp", "svg"]
+        .iter()
+        .any(|it| extension.eq_ignore_ascii_case(it))
 }
 
 pub(crate) fn list(home: &Home) -> Vec<SkinChoice> {

@@ -244,7 +244,7 @@ fn open_files(top: &mut dyn Screen, shell: &mut Shell, paths: Vec<PathBuf>) -> N
         if let Some(next) = top.take_file(shell, file) {
             return next;
         }
-        if skins::is_named_as_one(file) {
+        if skins::is_a_picture(file) {
             return settings::import_skin(shell, file);
         }
         if rulebook::is_rule_file(file) {

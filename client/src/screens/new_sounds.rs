@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use counterstack_shared::files::{self, FileError};
+use counterstack_shared::text;
 
 use super::{Alert, Next, Screen, Shell};
 use crate::messages::{explain, tr, tr_with};
@@ -12,7 +13,7 @@ use crate::sound::SoundSettings;
 use crate::sound::own::{self, Kept, OwnSounds};
 use crate::ui::{GAP, Intent, ROW, Ui};
 
-/// A dialog has room for no more.
+/// A dialog has room for no more reasons. The rest are only named.
 const REFUSALS_SHOWN: usize = 3;
 
 enum Stage {
@@ -104,6 +105,9 @@ impl NewSounds {
                 explain(&error.reason())
             ));
         }
+        let others = self.refused.iter().skip(REFUSALS_SHOWN);
+        let others = Vec::from_iter(others.map(|error| own::file_name(error.path())));
+        lines.extend((!others.is_empty()).then(|| text::plain(&others.join(", "), 140)));
         match pieces + sounds {
             0 => Alert::warning(tr("sound"), &lines.join("\n")),
             _ => Alert::notice(tr("sound"), &lines.join("\n")),

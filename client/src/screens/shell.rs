@@ -152,7 +152,7 @@ impl Shell {
         });
     }
 
-    pub(super) fn complain(&mut self, text: &str) {
+    pub(crate) fn complain(&mut self, text: &str) {
         eprintln!("warning: {text}");
         self.toast = Some(Toast {
             text: sentence(text),

@@ -24,9 +24,13 @@ const EXTENSIONS: [&str; 10] = [
 ];
 
 /// What packs for other games call them.
-const OTHER_NAMES: [(&str, Cue); 10] = [
+const OTHER_NAMES: [(&str, Cue); 14] = [
     ("move", Cue::Shift),
     ("rotate", Cue::Turn),
+    ("spin", Cue::Twist),
+    ("clearspin", Cue::SpinDouble),
+    ("btb", Cue::BackToBack),
+    ("combobreak", Cue::ComboEnd),
     ("lock", Cue::Settle),
     ("harddrop", Cue::Drop),
     ("clearline", Cue::Single),

@@ -50,7 +50,7 @@ pub(crate) fn open(
     if look.own_skin.is_none()
         && let Err(error) = skins::load(&shell.profile.home, look)
     {
-        shell.report(&error);
+        shell.complain(&tr_with("skin_missing", &[("error", &explain(&error))]));
     }
     let mut screens: Vec<Box<dyn Screen>> = vec![Box::new(Menu::new(&shell))];
     match first(&mut shell)? {

@@ -31,7 +31,7 @@ for (const size of only ? [only] : Object.keys(SCREENS)) {
     await show("settings", "settings");
     await show("language", "language");
     await show("sound", "back", "sound");
-    await show("handling", "back", "handling tab");
+    await show("handling", "handling tab");
     await show("test-board", "try");
     await tab.tap(hasTouch ? "corner" : "try");
     await show("look", "look tab");

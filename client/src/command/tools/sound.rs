@@ -100,12 +100,26 @@ fn tune(given: &Path) -> anyhow::Result<(Tune, Option<f64>)> {
 
 /// At full volume.
 pub(crate) fn render_sound(asked: &Rendering) -> anyhow::Result<()> {
+    let is_wav = asked
+        .file
+        .extension()
+        .is_some_and(|it| it.eq_ignore_ascii_case("wav"));
+    ensure!(
+        is_wav,
+        "{}: the name must end in .wav",
+        text::printable(&asked.file)
+    );
     let file = NewFile::at(&asked.file)?;
     let (tune, length) = asked.music.as_deref().map(tune).transpose()?.unzip();
     let pack = asked.pack.as_deref().map(|folder| {
         let mut clips = files::list(folder)?;
         clips.retain(|it| own::is_a_recording(it));
-        let name = own::pack_of(clips.first().context("that pack has no sounds")?);
+        let name = own::pack_of(clips.first().with_context(|| {
+            format!(
+                "{}: there is no folder of sounds here",
+                text::printable(folder)
+            )
+        })?);
         anyhow::Ok(
             OwnSounds {
                 clips,

@@ -104,16 +104,21 @@ pub(crate) fn passed_over(climb: &Climb) -> Vec<Card> {
     drafts.take(count).filter_map(left).collect()
 }
 
-fn next_match(climb: &Climb, player: &Name) -> (Mode, Setup) {
+/// The player's cards.
+pub(crate) fn held(climb: &Climb) -> Vec<Card> {
     let held = climb.card_names().into_iter().enumerate();
     let held = held.filter_map(|(draft, name)| {
         offered(climb, draft)
             .into_iter()
             .find(|it| it.is_called(name))
     });
+    held.collect()
+}
+
+fn next_match(climb: &Climb, player: &Name) -> (Mode, Setup) {
     let (opponent, handicap) = opponent(climb);
     let theirs = handicap.card().into_iter().chain(passed_over(climb));
-    let cards = [held.collect(), theirs.collect()];
+    let cards = [held(climb), theirs.collect()];
     let mode = Mode::Run(Box::new(opponent.into()));
     let seed = seed::of_match(&climb.seed, climb.beaten(), climb.tries().0);
     let setup = mode.setup(player, Preset::Standard.rules(), &cards, seed);

@@ -1,5 +1,7 @@
 //! What makes a run the same for everyone: its seed, and the cards and pieces that follow from it.
 
+use std::time::{Duration, UNIX_EPOCH};
+
 use counterstack_shared::cards::Card;
 use counterstack_shared::text;
 
@@ -10,31 +12,8 @@ pub(super) const HEAD: &str = "Counterstack #";
 
 /// The date in UTC, as in `2027-01-02`.
 pub(crate) fn of_day(unix_time: i64) -> String {
-    let (mut year, mut day) = (1970, unix_time.max(0) / 86_400);
-    loop {
-        let is_leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
-        let lengths = [
-            31,
-            28 + i64::from(is_leap),
-            31,
-            30,
-            31,
-            30,
-            31,
-            31,
-            30,
-            31,
-            30,
-            31,
-        ];
-        for (month, length) in (1..).zip(lengths) {
-            if day < length {
-                return format!("{year}-{month:02}-{:02}", day + 1);
-            }
-            day -= length;
-        }
-        year += 1;
-    }
+    let since = Duration::from_secs(unix_time.clamp(0, u32::MAX.into()) as u64);
+    humantime::format_rfc3339(UNIX_EPOCH + since).to_string()[..10].to_owned()
 }
 
 /// Six characters, none of which is easily taken for another.
@@ -54,6 +33,13 @@ pub(crate) fn find(given: &str) -> Option<String> {
     };
     let fits = (1..=LONGEST).contains(&seed.chars().count()) && seed.chars().all(is_part);
     fits.then(|| seed.to_owned())
+}
+
+/// The seed of a friend's result, and how far they got in what time.
+pub(crate) fn result_in(given: &str) -> Option<(String, String)> {
+    let mut parts = given.split('·').skip(1).map(str::trim);
+    let (beaten, time) = (parts.next()?, parts.next()?);
+    Some((find(given)?, text::plain(&format!("{beaten} · {time}"), 24)))
 }
 
 /// Friends compare runs across releases and platforms, so a test pins this.

@@ -283,3 +283,13 @@ fn stronger_players_climb_further_and_cards_help() {
     assert!(totals.is_sorted_by_key(|[with_cards, _]| with_cards));
     assert!(totals.iter().map(|it| it[0]).sum::<usize>() > totals.iter().map(|it| it[1]).sum());
 }
+
+#[test]
+fn a_friends_result_is_read_with_its_seed() {
+    let line = "> Counterstack #abc · 5/12 · 4:12 · first attempt · Umbrella";
+    assert_eq!(
+        seed::result_in(line),
+        Some(("ABC".into(), "5/12 · 4:12".into()))
+    );
+    assert_eq!(seed::result_in("abc"), None);
+}

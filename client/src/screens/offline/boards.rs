@@ -1,6 +1,6 @@
 //! The boards of an offline game, and the strip of commands beside them.
 
-use macroquad::math::Rect;
+use macroquad::math::{Rect, vec2};
 
 use super::Offline;
 use crate::input::Control;
@@ -37,7 +37,7 @@ fn commands(set: &LocalSet) -> &'static [(Control, Intent)] {
 /// Takes room for the commands from `area`.
 fn command_strip(ui: &Ui, area: &mut Rect) -> Rect {
     if !ui.by_touch {
-        return area.cut_bottom(18.0, 0.0);
+        return area.cut_bottom(20.0, 0.0).offset(vec2(0.0, -3.0));
     }
     let all = ui.canvas.bounds();
     let height = ui.target(ROW);

@@ -4,6 +4,7 @@ mod history;
 
 use std::time::Duration;
 
+use counterstack_shared::cards::Card;
 use counterstack_shared::files::{self, Claim};
 use macroquad::math::Rect;
 
@@ -19,6 +20,7 @@ use crate::play::local_set::LocalSet;
 use crate::play::run::{self, seed};
 use crate::profile::records::{Climb, Records, Stage};
 use crate::ui::{Field, GAP, Ui};
+use crate::view::card_art;
 use crate::view::faces::{Face, Mood, prop};
 use crate::view::journey::{Journey, Stop};
 use history::History;
@@ -41,6 +43,9 @@ pub(super) struct Run {
     offer: Option<CardOffer>,
     /// The names of the next opponent's cards.
     their_cards: String,
+    hand: Vec<Card>,
+    /// What a friend got on the seed that was pasted.
+    to_beat: Option<(String, String)>,
     is_drafting: bool,
     question: Option<Question>,
     seed: Field,
@@ -53,6 +58,8 @@ impl Run {
             climb: None,
             offer: None,
             their_cards: String::new(),
+            hand: Vec::new(),
+            to_beat: None,
             is_drafting: false,
             question: None,
             seed: Field::new("", LONGEST_PASTE),
@@ -88,6 +95,7 @@ impl Run {
                 .and_then(|it| run::offer(&mut shell.profile, it));
             let theirs = Vec::from_iter(climb.iter().flat_map(run::passed_over));
             self.their_cards = Vec::from_iter(theirs.iter().map(card_name)).join(", ");
+            self.hand = climb.as_ref().map(run::held).unwrap_or_default();
             self.question = None;
             self.climb = climb;
         }
@@ -128,7 +136,13 @@ impl Run {
         let goes_on = ui.button("start", rect.cut_top(ui.target(60.0), GAP), &label);
         let [hand, end] = rect.cut_top(ui.target(LINE), GAP).columns(GAP);
         let sees_cards = ui.button("cards", hand, tr("cards_in_play"));
-        if ui.button("retire", end, tr("run_retire")) {
+        let retires = ui.button("retire", end, tr("run_retire"));
+        if let Stage::Playing(name) = climb.stage()
+            && (goes_on || retires)
+            && Claim::is_taken(&run::replay_path(&shell.profile, name))
+        {
+            return Next::open(Alert::notice(tr("run"), tr("run_open_elsewhere")));
+        } else if retires {
             self.question = Some(Question::Retire);
             ui.change_screen(None);
         }
@@ -146,9 +160,6 @@ impl Run {
                 let replay = run::replay_path(&shell.profile, name);
                 match LocalSet::resume(&mut shell.profile, &replay) {
                     Ok(set) => Some(set),
-                    Err(why) if Claim::is_taken(&replay) => {
-                        return Next::open(Alert::new(tr("cannot_resume"), &why));
-                    }
                     Err(why) => {
                         self.question = Some(Question::Concede(explain(&why)));
                         None
@@ -191,10 +202,12 @@ impl Run {
         let is_entered = ui.field("seed", row, &mut self.seed, tr("run_seed_hint"));
         if ui.button("paste", paste, tr("paste")) {
             let pasted = ui.inbox.paste(tr("run_seed_hint"));
+            self.to_beat = seed::result_in(&pasted);
             self.seed.set(&seed::find(&pasted).unwrap_or(pasted));
             ui.change_screen(Some("play seed"));
         }
         if ui.button("play seed", play, tr("start")) || is_entered {
+            self.to_beat = seed::result_in(&self.seed.text()).or(self.to_beat.take());
             chosen = seed::find(&self.seed.text());
             if chosen.is_none() {
                 let why = tr_with("run_no_seed_detail", &[("count", &seed::LONGEST)]);
@@ -226,7 +239,21 @@ impl Run {
             (column.cut_bottom(190.0, GAP), controls)
         };
         map(ui, column, climb);
-        let panel = ui.panel(panel);
+        let mut panel = ui.panel(panel);
+        if !self.hand.is_empty() {
+            hand(&mut ui.canvas, panel.cut_bottom(38.0, 6.0), &self.hand);
+        }
+        if let Some((seed, result)) = &self.to_beat
+            && climb.is_none_or(|it| it.seed == *seed || it.stage() == Stage::Over)
+        {
+            let text = tr_with("run_to_beat", &[("result", &format!("#{seed} · {result}"))]);
+            let style = Style::body(16.0).color(theme::AMBER);
+            let strip = column
+                .cut_top(30.0, 0.0)
+                .cut_left((style.width(&text) + 30.0).min(column.w), 0.0);
+            ui.canvas.plate(strip, theme::INK);
+            ui.canvas.text(strip.inset(14.0, 0.0), &text, style);
+        }
         let records = shell.profile.records();
         let open = climb.filter(|it| it.stage() != Stage::Over);
         match (open, climb) {
@@ -319,7 +346,16 @@ fn map(ui: &mut Ui, rect: Rect, climb: Option<&Climb>) {
     );
 }
 
-/// Lives, the next opponent and the cards so far.
+fn hand(canvas: &mut Canvas, mut row: Rect, cards: &[Card]) {
+    let label = row.cut_left(76.0, 6.0);
+    canvas.fitted_paragraph(label, tr("run_your_cards"), Style::body(13.0).muted());
+    let side = (row.w / cards.len() as f32 - 3.0).min(row.h);
+    for card in cards {
+        card_art::picture(canvas, row.cut_left(side, 3.0).centred(side, side), card);
+    }
+}
+
+/// Lives, and the next opponent.
 fn prospect(canvas: &mut Canvas, mut rect: Rect, climb: &Climb, their_cards: &str) {
     let mut heading = rect.cut_top(30.0, 6.0);
     for life in (0..Climb::LIVES).rev() {
@@ -332,8 +368,6 @@ fn prospect(canvas: &mut Canvas, mut rect: Rect, climb: &Climb, their_cards: &st
     }
     let title = format!("#{} · {}/{}", climb.seed, climb.beaten(), Climb::RUNGS);
     canvas.text(heading, &title, Style::display(21.0));
-    let style = Style::body(14.0).color(theme::AMBER);
-    canvas.fitted_paragraph(rect.cut_bottom(40.0, 2.0), &run::card_list(climb), style);
     let (opponent, handicap) = run::opponent(climb);
     let mood = if handicap.level() > 0 {
         Mood::Worried
@@ -361,7 +395,11 @@ fn ending(canvas: &mut Canvas, mut rect: Rect, records: &Records, climb: &Climb)
     let style = Style::display(28.0).color(theme::AMBER);
     canvas.text(rect.cut_top(34.0, 6.0), title, style);
     best(canvas, rect.cut_bottom(20.0, 4.0), records);
-    canvas.fitted_paragraph(rect, &run::line(records, climb), Style::body(17.0));
+    canvas.fitted_paragraph(
+        rect,
+        &format!("#{} · {}", climb.seed, run::figures(records, climb)),
+        Style::body(19.0),
+    );
 }
 
 fn introduction(canvas: &mut Canvas, mut rect: Rect, records: &Records) {

@@ -1,4 +1,4 @@
-//! Name, language and sound.
+//! Names and language.
 
 use counterstack_shared::{Name, text};
 use macroquad::math::Rect;
@@ -36,9 +36,6 @@ pub(super) fn show(
     settings.import.me = imported_name.text();
     settings.name = Name::new(&name.text());
     let next = super::language::row(ui, column.cut_top(ui.target(ROW), GAP));
-    if ui.button("sound", column.cut_top(ui.target(ROW), GAP), tr("sound")) {
-        return Next::open(super::sound::SoundPage::default());
-    }
     let file = match IS_BROWSER {
         true => tr("settings_in_browser").to_owned(),
         false => tr_with(

@@ -21,6 +21,7 @@ use handling::TestBoard;
 use look::LookForm;
 pub(super) use look::import_skin;
 use rebinding::Rebinding;
+use sound::SoundForm;
 
 /// The height of a row, which lets nine of them fit a short window.
 const LINE: f32 = 41.0;
@@ -32,6 +33,7 @@ enum Tab {
     Keys,
     Look,
     Display,
+    Sound,
 }
 
 pub(super) struct SettingsForm {
@@ -42,6 +44,7 @@ pub(super) struct SettingsForm {
     test_board: TestBoard,
     rebinding: Rebinding,
     look: LookForm,
+    sound: SoundForm,
 }
 
 impl SettingsForm {
@@ -54,6 +57,7 @@ impl SettingsForm {
             test_board: TestBoard::new(name),
             rebinding: Rebinding::new(),
             look: LookForm::new(shell),
+            sound: SoundForm::default(),
         }
     }
 
@@ -80,12 +84,13 @@ impl SettingsForm {
             ),
             (Tab::Look, "look tab", tr("settings_look")),
             (Tab::Display, "display tab", tr("settings_display")),
+            (Tab::Sound, "sound", tr("sound")),
         ];
         ui.prefer_focus(tabs[self.tab as usize].1);
         ui.gather_focus(&tabs.map(|it| it.1), tabs[self.tab as usize].1);
         for ((tab, id, label), place) in tabs
             .into_iter()
-            .zip(area.cut_top(ui.target(42.0), GAP).columns::<5>(6.0))
+            .zip(area.cut_top(ui.target(42.0), GAP).columns::<6>(4.0))
         {
             if ui.tab(id, place, label, self.tab == tab)
                 || (ui.focus() == Some(id) && ui.has_moved_sideways())
@@ -113,6 +118,7 @@ impl SettingsForm {
                 &mut shell.profile.settings.keys,
             ),
             Tab::Look => self.look.look(shell, ui, area),
+            Tab::Sound => self.sound.show(shell, ui, area),
             Tab::Display => self
                 .look
                 .display(ui, area, &mut shell.profile.settings.look),

@@ -10,7 +10,7 @@ use crate::messages::{tr, tr_with};
 use crate::paint::{Cut, Style, theme};
 use crate::platform::{self, IS_BROWSER};
 use crate::screens::shell::Shell;
-use crate::screens::{Alert, Next, Screen};
+use crate::screens::{Next, Screen};
 use crate::sound::music::{Layer, PIECES};
 use crate::sound::own::{self, OwnSounds};
 use crate::sound::{Cue, Mood, SoundRequest, SoundSettings};
@@ -21,7 +21,7 @@ const ROW: f32 = 46.0;
 const LOOK_AGAIN: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
-pub(super) struct SoundPage {
+pub(super) struct SoundForm {
     looked_at: Option<Duration>,
     /// When to play a sound of the pack that has just been chosen, which takes a moment to load.
     sample_at: Option<Duration>,
@@ -71,15 +71,15 @@ fn packs(own: &OwnSounds) -> Vec<(String, String)> {
     options
 }
 
-impl Screen for SoundPage {
-    fn frame(&mut self, shell: &mut Shell, ui: &mut Ui) -> Next {
+impl SoundForm {
+    pub(super) fn show(&mut self, shell: &mut Shell, ui: &mut Ui, area: Rect) -> Next {
         if self.looked_at.is_none_or(|at| ui.now > at + LOOK_AGAIN) {
             self.looked_at = Some(ui.now);
             shell.own_sounds = OwnSounds::find(&shell.profile.home);
         }
         let (settings, own) = (&mut shell.profile.settings.sound, &shell.own_sounds);
         let is_short = ui.canvas.is_short();
-        let (mut area, back) = ui.page(tr("sound"), if is_short { 1040.0 } else { 600.0 });
+        let mut area = area.centred(if is_short { area.w } else { 600.0 }, area.h);
         let height = (if is_short { 4.0 } else { 8.0 }) * (ui.target(ROW) + GAP) - GAP;
         let mut rows = ui.spread(area.cut_top(height, 2.0 * GAP), 8, ROW, GAP);
 
@@ -156,17 +156,23 @@ impl Screen for SoundPage {
                 ],
             ),
         };
-        let [add, kept] = rows.take().columns::<2>(GAP);
-        if ui.button("open", add, tr("sound_add")) && !platform::ask_for_file() {
-            return Next::open(Alert::notice(tr("sound_add"), &help));
+        let mut kept = rows.take();
+        if IS_BROWSER
+            && ui.button(
+                "open",
+                kept.cut_left((kept.w - GAP) / 2.0, GAP),
+                tr("sound_add"),
+            )
+        {
+            platform::ask_for_file();
         }
         let count = own.music.len() + own.clips.len();
         if ui.button("files", kept, &format!("{} · {count}", tr("sound_files"))) {
             return Next::open(OwnFiles::default());
         }
         ui.canvas
-            .paragraph(area, &help, Style::body(14.0).muted().centre());
-        Next::back_if(back)
+            .fitted_paragraph(area, &help, Style::body(14.0).muted().centre());
+        Next::Stay
     }
 }
 

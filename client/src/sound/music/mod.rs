@@ -43,7 +43,11 @@ pub(crate) static PIECES: [Piece; 5] = [
 
 impl Piece {
     pub(crate) fn named(name: &str) -> Option<&'static Self> {
-        PIECES.iter().find(|it| it.name.eq_ignore_ascii_case(name))
+        PIECES.iter().find(|it| {
+            [it.name, it.title]
+                .iter()
+                .any(|its| its.eq_ignore_ascii_case(name))
+        })
     }
 }
 
