@@ -1,6 +1,6 @@
 // Measures the page's figures for docs/contributing/performance.md. Usage: node figures.js
 
-import { eventually, Rig, SCREENS } from "./rig.js";
+import { eventually, Rig, SCREENS, SHARP } from "./rig.js";
 
 const RUNS = 7;
 const at = (share, values) => values.toSorted((a, b) => a - b)[Math.round(share * (values.length - 1))];
@@ -9,7 +9,7 @@ for (const [transport, host] of [["WebTransport", "127.0.0.1"], ["WebSocket", "l
   const [times, sizes] = [[], []];
   for (let run = 0; run < RUNS; run++) {
     const rig = new Rig();
-    const [server, { page }] = [await rig.server(), await rig.tab(SCREENS.upright)];
+    const [server, { page }] = [await rig.server(), await rig.tab(SCREENS.upright, SHARP)];
     await page.addInitScript(() => {
       window.counterstackProbe = (controls) => {
         // A newcomer is asked for a name. This one joins at once.
@@ -29,7 +29,7 @@ for (const [transport, host] of [["WebTransport", "127.0.0.1"], ["WebSocket", "l
 
 // A frame's own time, while the strongest two opponents play each other.
 const rig = new Rig();
-const [server, tab] = [await rig.server(), await rig.tab(SCREENS.desktop)];
+const [server, tab] = [await rig.server(), await rig.tab(SCREENS.desktop, SHARP)];
 await tab.page.goto(`http://${server.address}/`);
 await tab.tap("cpu");
 await tab.page.keyboard.press("End");

@@ -5,7 +5,7 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { eventually, Rig, SCREENS, verify } from "./rig.js";
+import { eventually, Rig, SCREENS, SHARP, verify } from "./rig.js";
 
 test("two phones meet by quick match, and the set, a run and an identity go where they should", async (t) => {
   const rig = new Rig(t);
@@ -15,7 +15,7 @@ test("two phones meet by quick match, and the set, a run and an identity go wher
   const api = async (route) => (await fetch(`http://${address}/api/${route}`)).json();
 
   // Two origins are two players, and the second has only WebSocket.
-  const ada = await rig.tab(SCREENS.upright);
+  const ada = await rig.tab(SCREENS.upright, SHARP);
   const bo = await rig.beside(ada);
   const pages = [`http://${address}/`, `http://lan.test:${port}/`];
   for (const [tab, page, name] of [[ada, pages[0], "Ada"], [bo, pages[1], "<b>Bo"]]) {

@@ -17,6 +17,8 @@ export const PAGE = path.join(TARGET, "web");
 export const PROGRAMS = process.env.COUNTERSTACK_PROGRAMS ?? path.join(TARGET, "debug");
 
 const phone = (width, height) => ({ viewport: { width, height }, isMobile: true, hasTouch: true });
+// A tab has half as many pixels each way unless it is given this, since drawing them in software is most of a test's time.
+export const SHARP = { deviceScaleFactor: 1 };
 export const SCREENS = {
   upright: phone(390, 844),
   sideways: phone(844, 390),
@@ -134,7 +136,7 @@ export class Rig {
       env,
     });
     this.#cleanUps.push(() => browser.close());
-    return this.#open(await browser.newContext({ locale: "en-GB", ...screen, ...options }), screen.hasTouch);
+    return this.#open(await browser.newContext({ locale: "en-GB", deviceScaleFactor: 0.5, ...screen, ...options }), screen.hasTouch);
   }
 
   // Another tab of the same browser.

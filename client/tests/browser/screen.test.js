@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
-import { eventually, Rig } from "./rig.js";
+import { eventually, Rig, SHARP } from "./rig.js";
 
 const SIZE = { width: 640, height: 360 };
 
@@ -13,7 +13,7 @@ async function opacities(tab) {
 
 test("a screen link waits for its room, shows a round over nothing and replays its end, with no click", async (t) => {
   const rig = new Rig(t);
-  const [server, tab] = [await rig.server(), await rig.tab({ viewport: SIZE })];
+  const [server, tab] = [await rig.server(), await rig.tab({ viewport: SIZE }, SHARP)];
   await tab.page.goto(`http://${server.address}/#screen=club&transparent&chance`);
   await tab.at("screen waiting");
   const player = await rig.beside(tab);

@@ -2,14 +2,14 @@
 
 import fs from "node:fs";
 import path from "node:path";
-import { Rig, ROOT, SCREENS } from "./rig.js";
+import { Rig, ROOT, SCREENS, SHARP } from "./rig.js";
 
 const [folder, only, locale = "en-GB"] = process.argv.slice(2);
 fs.mkdirSync(folder, { recursive: true });
 
 for (const size of only ? [only] : Object.keys(SCREENS)) {
   const rig = new Rig();
-  const [server, tab] = [await rig.server("--keep-replays", "1"), await rig.tab(SCREENS[size], { locale })];
+  const [server, tab] = [await rig.server("--keep-replays", "1"), await rig.tab(SCREENS[size], { locale, ...SHARP })];
   const { page, hasTouch } = tab;
   let count = 0;
   // Taps those of the controls that this size has, and photographs where they lead.
