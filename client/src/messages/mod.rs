@@ -9,14 +9,15 @@ mod tests;
 mod worded;
 
 use std::cell::Cell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt::Display;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use counterstack_bot::Opponent;
 use counterstack_bot::book::Opener;
 use counterstack_shared::cards::{Card, Phrases};
 use counterstack_shared::{Explain, text};
+use foldhash::fast::FixedState;
 pub(crate) use offers::{
     Offer, add_own_languages, is_a_languages_name, is_awaited, keep_up, language_for, languages,
     speak,
@@ -36,6 +37,9 @@ pub(crate) struct Language {
     /// What its speakers call it.
     pub(crate) name: String,
     messages: Table,
+    /// Those over the English, for the lookups that every frame makes.
+    #[serde(skip)]
+    index: OnceLock<HashMap<&'static str, &'static str, FixedState>>,
     /// What card descriptions are made of.
     phrases: Phrases,
     /// By a card's English name, where its generated description is hard to take in.
@@ -67,12 +71,13 @@ pub(crate) fn speak_in(language: &'static Language) {
 }
 
 pub(crate) fn tr(key: &'static str) -> &'static str {
-    SPOKEN
-        .get()
-        .messages
-        .get(key)
-        .or_else(|| ENGLISH.messages.get(key))
-        .map_or(key, String::as_str)
+    let language = SPOKEN.get();
+    let texts = language.index.get_or_init(|| {
+        let both = ENGLISH.messages.iter().chain(&language.messages);
+        both.map(|(key, text)| (key.as_str(), text.as_str()))
+            .collect()
+    });
+    texts.get(key).copied().unwrap_or(key)
 }
 
 /// A message with its `{placeholders}` filled in. Braces in a value stay as they are.

@@ -6,10 +6,10 @@ use macroquad::color::Color;
 use macroquad::math::{Rect, Vec2, Vec4, vec2};
 use macroquad::models::{Mesh, Vertex, draw_mesh};
 
-use super::Look;
 use super::atlas::{self, Atlas, Bitmap, Key, Sprite};
 use super::raster::{Polygon, Raster};
 use super::shapes::{Icon, Shape};
+use super::{Cut, Look};
 
 /// Every screen is laid out to fit this, and the window is scaled until it does.
 const LEAST_SIZE: Vec2 = vec2(480.0, 720.0);
@@ -181,10 +181,31 @@ impl Canvas {
 
     /// A rectangle with two corners cut off, which is the shape of every panel and control.
     pub(crate) fn card(&mut self, rect: Rect, cut: f32, color: Color) {
-        self.stretch(rect, cut, color, false, |cut| Shape::Card {
-            cut,
-            stroke: 0,
-        });
+        let target = self.to_pixels(rect);
+        let cut = self.corner(target, cut);
+        let source = self
+            .shape(Shape::Card {
+                cut: cut as u16,
+                stroke: 0,
+            })
+            .source;
+        let middle = Rect::new(source.center().x, source.center().y, 0.0, 0.0);
+        // Only two corners need their picture, so it takes five quads and not nine.
+        let [mut target, mut source] = [target, source];
+        let (mut top, mut bottom) = (target.cut_top(cut, 0.0), target.cut_bottom(cut, 0.0));
+        let first = source.cut_top(cut, 0.0).cut_left(cut, 0.0);
+        let last = source.cut_bottom(cut, 0.0).cut_right(cut, 0.0);
+        self.quad(top.cut_left(cut, 0.0), first, color, color);
+        self.quad(bottom.cut_right(cut, 0.0), last, color, color);
+        for plain in [top, target, bottom] {
+            self.quad(plain, middle, color, color);
+        }
+    }
+
+    /// In whole pixels, and no larger than fits.
+    fn corner(&self, target: Rect, size: f32) -> f32 {
+        let pixels = (size * self.scale + 0.5).min(target.size().min_element() / 2.0);
+        f32::from(pixels.min(LARGEST_PICTURE) as u16)
     }
 
     pub(crate) fn card_outline(&mut self, rect: Rect, cut: f32, width: f32, color: Color) {
@@ -285,11 +306,7 @@ impl Canvas {
         shape: impl FnOnce(u16) -> Shape,
     ) {
         let target = self.to_pixels(rect);
-        let radius = (radius * self.scale)
-            .round()
-            .min(target.size().min_element() / 2.0)
-            .clamp(0.0, LARGEST_PICTURE)
-            .floor();
+        let radius = self.corner(target, radius);
         let source = self.shape(shape(radius as u16)).source;
         // Start and length of the three bands along one axis, on the screen and in the texture.
         let bands = |to: f32, length: f32, from: f32| {

@@ -116,7 +116,7 @@ impl Canvas {
 
     fn stars(&mut self, horizon: f32, weather: &Weather) {
         let width = self.bounds().w;
-        for star in 0..36 {
+        for star in 0..24 {
             let near = 0.5 + 0.5 * scatter(star + 200);
             let risen = scatter(star + 100) - weather.drift * (0.1 + 0.25 * near);
             let at = vec2(
@@ -183,7 +183,7 @@ impl Canvas {
         while column < reach {
             let height = steps(theme, ridge, column);
             let is_level = |next: &i16| steps(theme, ridge, *next) == height;
-            let columns = (column..reach.min(column + 4)).take_while(is_level).count() as i16;
+            let columns = (column..reach.min(column + 8)).take_while(is_level).count() as i16;
             let (x, top) = (all.w / 2.0 + f32::from(column) * step, base - height * step);
             // No valley of the next ridge is deeper, and every pixel costs a phone something.
             let bottom = if ridge == 2 {
@@ -193,13 +193,16 @@ impl Canvas {
             };
             let stack = Rect::new(x, top, f32::from(columns) * step, bottom - top);
             self.fill(stack, color);
-            self.fill(
-                Rect {
-                    h: 0.12 * step,
-                    ..stack
-                },
-                rim,
-            );
+            // The furthest is too far off to show its lit edge.
+            if ridge > 0 {
+                self.fill(
+                    Rect {
+                        h: 0.12 * step,
+                        ..stack
+                    },
+                    rim,
+                );
+            }
             if let Some(wave) = weather.wave {
                 let front = (stack.center().x - wave.from_x).abs() - 1100.0 * wave.seconds;
                 let lit = (1.0 - front.abs() / 220.0).max(0.0) * wave.strength;

@@ -76,8 +76,10 @@ fn sample() -> Match {
         _ => Piece::from_letter(letter.into()).map(Block::Piece),
     };
     let row = |row: &str| std::array::from_fn::<_, WIDTH, _>(|x| block(row.as_bytes()[x]));
-    let mut drill = Drill::default();
-    drill.board = SAMPLE.map(row).into();
+    let drill = Drill {
+        board: SAMPLE.map(row).into(),
+        ..Drill::default()
+    };
     let setup = Setup::free_for_all(Preset::default().rules(), 1, [Name::new("")]);
     let setup = setup.and_then(|setup| setup.with_drill(drill));
     Match::new(setup.expect("the sample is a position"))
