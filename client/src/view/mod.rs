@@ -243,7 +243,9 @@ impl MatchView {
         boards
             .iter()
             .for_each(|board| board.ground(canvas, seconds));
-        self.faces(canvas, places, scene, now);
+        if !self.is_bare {
+            self.faces(canvas, places, scene, now);
+        }
         boards.iter().for_each(|board| board.flourishes(canvas));
         let travel = time_of(scene.setup.rules().garbage.travel_ticks).as_secs_f32();
         attacks::draw(canvas, places, &recent, travel, |seat| look(seat).0);

@@ -188,7 +188,6 @@ impl MatchView {
             let Some(face) = &shown.face else { continue };
             let rect = match host(scene, places, seat) {
                 Some(host) => square(&places[host]),
-                None if self.is_bare => continue,
                 None => place.rect(7.0, -3.0, 3.0, 3.0),
             };
             let (mood, age) = mood(scene, seat, &self.recent, now);

@@ -8,6 +8,7 @@ use super::ground;
 use super::tiles::Tile;
 use crate::messages::tr;
 use crate::paint::{Canvas, Cut, Style, theme};
+use crate::view::faces::Mood;
 use crate::view::layout::Place;
 use crate::view::{SeatView, team_letter};
 
@@ -37,6 +38,13 @@ pub(super) fn plate(
 
     let player = shown.player;
     let mut room = rect.inset(side * 0.2, 0.0);
+    if let Some(face) = &shown.face {
+        let place = match is_mirrored {
+            true => room.cut_right(side, side * 0.15),
+            false => room.cut_left(side, side * 0.15),
+        };
+        face.draw(canvas, place, if is_out { Mood::Out } else { Mood::Calm });
+    }
     if let Some(team) = player.team {
         let style = Style::display(side * 0.6).color(color);
         let letter = team_letter(team).to_string();
