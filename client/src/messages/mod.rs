@@ -130,7 +130,7 @@ pub(crate) fn describe(card: &Card) -> String {
 }
 
 /// What a card does, at a glance. A player's own card, or an older one of the same name, is described in full.
-pub(crate) fn gist(card: &Card) -> String {
+pub(crate) fn in_brief(card: &Card) -> String {
     let plain = SPOKEN.get().plain_cards.get(card.name().as_str());
     let plain = plain.filter(|_| Card::shipped().contains(card));
     plain.cloned().unwrap_or_else(|| describe(card))

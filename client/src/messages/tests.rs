@@ -103,8 +103,8 @@ fn a_plain_sentence_stands_for_just_the_games_own_card_in_every_language() {
             .find(|it| it.is_called(name))
             .unwrap();
         let namesake = Card::read_all(&format!("card {name}\nevery second\nscore 1")).unwrap();
-        assert_eq!(gist(card), ENGLISH.plain_cards[name]);
-        assert_eq!(gist(&namesake[0]), describe(&namesake[0]));
+        assert_eq!(in_brief(card), ENGLISH.plain_cards[name]);
+        assert_eq!(in_brief(&namesake[0]), describe(&namesake[0]));
     }
     for language in translations() {
         assert_has_just(

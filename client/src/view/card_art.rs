@@ -6,7 +6,7 @@ use counterstack_shared::cards::{Card, Deed, Gist, Handicap, Occasion};
 use macroquad::color::Color;
 use macroquad::math::{Rect, Vec2, vec2};
 
-use crate::messages::{card_name, gist, tr};
+use crate::messages::{card_name, in_brief, tr};
 use crate::paint::{Canvas, Cut, Style, theme};
 use crate::platform::{Asset, asset};
 
@@ -186,7 +186,7 @@ pub(crate) fn face(canvas: &mut Canvas, rect: Rect, card: &Card, note: &str) {
         canvas.text(words.cut_bottom(18.0, 2.0), note, faint);
     }
     let body = Style::body(if is_upright { 18.0 } else { 16.0 });
-    canvas.fitted_paragraph(words, &gist(card), body.color(theme::INK));
+    canvas.fitted_paragraph(words, &in_brief(card), body.color(theme::INK));
 }
 
 #[cfg(test)]

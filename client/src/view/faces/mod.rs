@@ -67,7 +67,8 @@ impl Face {
 
     /// For a member of a room who has said that they are a program.
     pub(crate) fn of_program(name: &str) -> Self {
-        Self::called(name).unwrap_or(Self::ROBOT)
+        // The bot command puts that before an opponent's name.
+        Self::called(name.trim_start_matches("CPU ")).unwrap_or(Self::ROBOT)
     }
 
     /// A replay does not say who is a program, and online anyone may call themselves Wolf. So only
@@ -222,6 +223,7 @@ mod tests {
         for (at, opponent) in Opponent::all().iter().chain(&dial).enumerate() {
             assert_eq!(Face::of(opponent), Face::Drawn(at), "{}", opponent.name());
         }
+        assert_eq!(Face::of_program("CPU Sprout"), Face::Drawn(0));
         let local = setup([("Owl", 0), ("Wolf 2", 1)]);
         let faces = [0, 1].map(|seat| Face::in_record(&local, seat, Some(0)));
         assert_eq!(faces, [None, Face::called("Wolf")]);
